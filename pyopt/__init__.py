@@ -1,0 +1,1 @@
+"""An opt-style MLIR optimizer."""

@@ -1,0 +1,1 @@
+"""Op definitions: fields, syntax, verifier, effects and fold."""

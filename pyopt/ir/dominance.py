@@ -1,0 +1,65 @@
+"""Which blocks and values are sure to come before others."""
+
+from __future__ import annotations
+
+from pyopt.ir.core import Block, Op, Region, Value
+
+
+def post_order(region: Region) -> list[Block]:
+    """The reachable blocks, successors first."""
+    order: list[Block] = []
+    seen = set(region.blocks[:1])
+    stack = [(block, iter(block.successors)) for block in region.blocks[:1]]
+    while stack:
+        successor = next((block for block in stack[-1][1] if block not in seen), None)
+        if successor is None:
+            order.append(stack.pop()[0])
+        else:
+            seen.add(successor)
+            stack.append((successor, iter(successor.successors)))
+    return order
+
+
+def immediate_dominators(region: Region) -> dict[Block, Block]:
+    """For each reachable block, in reverse post-order; the entry maps to itself."""
+    order = post_order(region)
+    height = {block: position for position, block in enumerate(order)}
+    predecessors = region.predecessors()
+    dominator = {block: block for block in order[-1:]}
+
+    def meet(a: Block, b: Block) -> Block:
+        while a is not b:
+            a, b = (dominator[a], b) if height[a] < height[b] else (a, dominator[b])
+        return a
+
+    changed = True
+    while changed:
+        changed = False
+        for block in reversed(order[:-1]):
+            common, *others = [branch.block for branch, _ in predecessors[block] if branch.block in dominator]
+            for other in others:
+                common = meet(common, other)
+            changed |= dominator.get(block) is not common
+            dominator[block] = common
+    return dominator
+
+
+def block_dominates(dominators: dict[Block, Block], above: Block, below: Block) -> bool:
+    if below not in dominators:
+        return True
+    while below is not above and dominators[below] is not below:
+        below = dominators[below]
+    return below is above
+
+
+def is_available(value: Value, user: Op) -> bool:
+    """Whether `user` could take the value as an operand."""
+    home = value.block
+    if home is None or home.region is None:
+        return False
+    for op in (user, *user.ancestors()):
+        if op.block is home:
+            return value.producer is None or value.producer.is_before(op)
+        if op.block and op.block.region is home.region:
+            return block_dominates(immediate_dominators(home.region), home, op.block)
+    return False

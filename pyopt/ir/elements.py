@@ -1,0 +1,184 @@
+"""Attributes that hold a tensor's data."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from pyopt.ir.attributes import ArrayAttr, Attribute, FloatAttr, IntegerAttr, TypedAttr, scalar_from_bits
+from pyopt.ir.interned import Speller
+from pyopt.ir.types import I1, ComplexType, Type, bit_width
+from pyopt.support.spelling import name_or_string, quote
+
+
+def storage_bytes(element: Type) -> int:
+    if isinstance(element, ComplexType):
+        return 2 * storage_bytes(element.part)
+    return max(1, (bit_width(element) + 7) // 8)
+
+
+def _nest(literals: list[str], shape: Sequence[int]) -> str:
+    for size in reversed(shape):
+        literals = [f"[{', '.join(literals[start : start + size])}]" for start in range(0, len(literals), size)]
+    return literals[0]
+
+
+class ElementsAttr(TypedAttr):
+    is_splat = False
+
+    @property
+    def count(self) -> int:
+        return math.prod(self.type.shape)
+
+    def spell_data(self, speller: Speller) -> str:
+        raise NotImplementedError
+
+    def spell(self, speller: Speller) -> str:
+        elided = speller.elide_above is not None and self.count > speller.elide_above and not self.is_splat
+        return f"{'dense_resource<__elided__>' if elided else self.spell_data(speller)} : {speller.type(self.type)}"
+
+
+class DenseElements(ElementsAttr):
+    """Numbers, held as upper-case hex text so that a weight which no pass reads is never decoded.
+
+    Elements are little-endian whole bytes, `i1` included. A splat holds one element.
+    """
+
+    __match_args__ = ("type", "hex", "is_splat")
+    hex: str
+
+    def __new__(cls, type: Type, hex: str) -> DenseElements:
+        first = hex[: 2 * storage_bytes(type.element)]
+        is_splat = bool(hex) and hex.endswith(first) and hex == first * (len(hex) // len(first))
+        return cls.intern(type, first if is_splat else hex, is_splat)
+
+    @classmethod
+    def from_bytes(cls, type: Type, data: bytes) -> DenseElements:
+        return cls(type, data.hex().upper())
+
+    @classmethod
+    def from_bits(cls, type: Type, scalars: Iterable[int]) -> DenseElements:
+        """From integers or float bit patterns; a complex element takes two. One element makes a splat."""
+        part = _part(type)
+        size, mask = storage_bytes(part), (1 << bit_width(part)) - 1
+        return cls.from_bytes(type, b"".join([(bits & mask).to_bytes(size, "little") for bits in scalars]))
+
+    @classmethod
+    def from_elements(cls, type: Type, elements: Iterable[Attribute]) -> DenseElements:
+        """From integer or float attributes, or pairs of them in arrays. One element makes a splat."""
+        scalars = []
+        for element in elements:
+            for scalar in element.items if isinstance(element, ArrayAttr) else (element,):
+                assert isinstance(scalar, (IntegerAttr, FloatAttr))
+                scalars.append(scalar.bits)
+        return cls.from_bits(type, scalars)
+
+    @property
+    def data(self) -> bytes:
+        return bytes.fromhex(self.hex)
+
+    def reshaped(self, type: Type) -> DenseElements:
+        """The same data under another shape; a splat may change its size."""
+        return DenseElements(type, self.hex)
+
+    def element(self, position: int) -> Attribute:
+        """The element at a row-major position; a complex one is an array of two."""
+        width = 2 * storage_bytes(self.type.element)
+        start = 0 if self.is_splat else position * width
+        scalars = self._scalars(self.hex[start : start + width])
+        return ArrayAttr(scalars) if len(scalars) == 2 else scalars[0]
+
+    def elements(self) -> list[Attribute]:
+        return [self.element(position) for position in range(self.count)]
+
+    @cached_property
+    def splat(self) -> Attribute | None:
+        return self.element(0) if self.is_splat else None
+
+    def _scalars(self, hex: str) -> list[IntegerAttr | FloatAttr]:
+        part, data = _part(self.type), bytes.fromhex(hex)
+        size = storage_bytes(part)
+        starts = range(0, len(data), size)
+        return [scalar_from_bits(int.from_bytes(data[start : start + size], "little"), part) for start in starts]
+
+    def spell_contents(self, hex_above: int | None) -> str:
+        if not self.is_splat and hex_above is not None and self.count > hex_above:
+            return f'"0x{pack_bits(self.data).hex().upper() if self.type.element is I1 else self.hex}"'
+        literals = [scalar.literal for scalar in self._scalars(self.hex)]
+        if isinstance(self.type.element, ComplexType):
+            literals = [f"({re},{im})" for re, im in zip(literals[::2], literals[1::2], strict=True)]
+        return _nest(literals, () if self.is_splat else self.type.shape) if literals else ""
+
+    def spell_data(self, speller: Speller) -> str:
+        return f"dense<{self.spell_contents(speller.hex_above)}>"
+
+
+def _part(type: Type) -> Type:
+    return type.element.part if isinstance(type.element, ComplexType) else type.element
+
+
+def pack_bits(booleans: bytes) -> bytes:
+    """In hex form, `i1` data takes one bit an element."""
+    digits = booleans[::-1].translate(bytes.maketrans(b"\0\1", b"01"))
+    return int(digits, 2).to_bytes((len(booleans) + 7) // 8, "little")
+
+
+def unpack_bits(packed: bytes, count: int) -> bytes:
+    digits = f"{int.from_bytes(packed, 'little'):0{count}b}".encode()
+    return digits[::-1][:count].translate(bytes.maketrans(b"01", b"\0\1"))
+
+
+class DenseStrings(ElementsAttr):
+    __match_args__ = ("type", "strings", "is_splat")
+    strings: tuple[str, ...]
+
+    def __new__(cls, type: Type, strings: Sequence[str]) -> DenseStrings:
+        is_splat = len(set(strings)) == 1
+        return cls.intern(type, tuple(strings[:1] if is_splat else strings), is_splat)
+
+    def spell_contents(self, hex_above: int | None) -> str:
+        literals = [quote(string) for string in self.strings]
+        return _nest(literals, () if self.is_splat else self.type.shape) if literals else ""
+
+    def spell_data(self, speller: Speller) -> str:
+        return f"dense<{self.spell_contents(None)}>"
+
+
+class SparseElements(ElementsAttr):
+    __match_args__ = ("type", "indices", "values")
+    indices: DenseElements
+    values: DenseElements | DenseStrings
+
+    def __new__(cls, type: Type, indices: DenseElements, values: DenseElements | DenseStrings) -> SparseElements:
+        return cls.intern(type, indices, values)
+
+    def spell_data(self, speller: Speller) -> str:
+        if not self.indices.count:
+            return "sparse<>"
+        return f"sparse<{self.indices.spell_contents(None)}, {self.values.spell_contents(speller.hex_above)}>"
+
+
+class Resource:
+    """A named blob of the `{-# ... #-}` section, which follows its uses in the file."""
+
+    def __init__(self, key: str) -> None:
+        self.key = key
+        self.hex: str | None = None
+        """Four bytes of alignment, then the data."""
+
+    @property
+    def data(self) -> bytes | None:
+        return None if self.hex is None else bytes.fromhex(self.hex[8:])
+
+
+class ResourceElements(ElementsAttr):
+    __match_args__ = ("type", "resource")
+    resource: Resource
+
+    def __new__(cls, type: Type, resource: Resource) -> ResourceElements:
+        return cls.intern(type, resource)
+
+    def spell(self, speller: Speller) -> str:
+        speller.resources[self.resource] = None
+        return f"dense_resource<{name_or_string(self.resource.key)}> : {speller.type(self.type)}"

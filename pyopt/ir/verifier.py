@@ -1,0 +1,171 @@
+"""Checks a whole op: each op's own rules, then block structure, dominance, isolation and symbols."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from functools import partial
+
+from pyopt.ir.core import Block, Op, Region, Value
+from pyopt.ir.dominance import block_dominates, immediate_dominators
+from pyopt.ir.signature import verify_signature
+from pyopt.ir.symbols import SymbolTables, visibility
+from pyopt.ir.traits import Trait
+from pyopt.support.diagnostics import Error
+
+_MAY_END_BLOCK = Trait.TERMINATOR | Trait.UNREGISTERED
+_MAY_LACK_TERMINATOR = Trait.NO_TERMINATOR | Trait.UNREGISTERED
+_MAY_BE_GRAPH = Trait.GRAPH | Trait.UNREGISTERED
+
+
+def verify(root: Op) -> None:
+    """Raise an Error for the first fault in `root`."""
+    verifier = _Verifier()
+    verifier.check_op(root)
+    for op in verifier.symbol_users:
+        op.verify_symbol_uses(partial(verifier.symbols.lookup, op))
+    for user, index in verifier.unproven_uses:
+        _check_distant_use(root, user, index, verifier.dominators)
+
+
+class _Verifier:
+    def __init__(self) -> None:
+        self.valid_signatures: set[Hashable] = set()
+        self.symbols = SymbolTables()
+        self.symbol_users: list[Op] = []
+        self.visible: set[Value] = set()
+        """Values defined earlier in the blocks being walked. Any other use needs a closer look."""
+        self.unproven_uses: list[tuple[Op, int]] = []
+        self.dominators: dict[Region, dict[Block, Block]] = {}
+
+    def check_op(self, op: Op) -> None:
+        kind = type(op)
+        signature = (
+            kind,
+            id(op.attributes),
+            op.segments,
+            len(op.regions),
+            len(op.successors),
+            len(op.results),
+            *[value.type for value in op.operands + op.results],
+        )
+        if signature not in self.valid_signatures:
+            verify_signature(op)
+            self.valid_signatures.add(signature)
+        if op.parents and (op.parent is None or op.parent.name not in op.parents):
+            one_of = "to be one of " * (len(op.parents) > 1)
+            raise op.error(f"expects parent op {one_of}'{', '.join(op.parents)}'")
+        if op.next is not None:
+            if op.successors:
+                raise op.plain_error("operation with block successors must terminate its parent block")
+            if op.traits & Trait.TERMINATOR:
+                raise op.error("must be the last operation in the parent block")
+        if op.successors:
+            _check_successors(op)
+        if "sym_name" in op.inherent:
+            _check_symbol(op)
+        if op.regions:
+            _check_region_shapes(op)
+        op.verify()
+        if not self.visible.issuperset(op.operands):
+            self.unproven_uses += [(op, index) for index, value in enumerate(op.operands) if value not in self.visible]
+        if kind.verify_symbol_uses is not Op.verify_symbol_uses:
+            self.symbol_users.append(op)
+        if op.regions:
+            self.check_regions(op)
+
+    def check_regions(self, op: Op) -> None:
+        outer = self.visible
+        if op.traits & Trait.ISOLATED:
+            self.visible = set()
+        for region in op.regions:
+            for block in region.blocks:
+                self.check_block(block, op, needs_end=len(region.blocks) > 1 or not op.traits & _MAY_LACK_TERMINATOR)
+        self.visible = outer
+        op.verify_regions()
+        if op.traits & Trait.SYMBOL_TABLE:
+            self.symbols.tables[op]
+
+    def check_block(self, block: Block, parent: Op, needs_end: bool) -> None:
+        if needs_end and block.last is None:
+            raise parent.plain_error("empty block: expect at least a terminator")
+        visible = self.visible
+        defined: list[Value] = [*block.arguments]
+        visible.update(defined)
+        op = block.first
+        while op is not None:
+            self.check_op(op)
+            defined += op.results
+            visible.update(op.results)
+            op = op.next
+        visible.difference_update(defined)
+        if needs_end and not block.terminator.traits & _MAY_END_BLOCK:
+            raise block.terminator.plain_error(f"block with no terminator, has '{block.terminator.name}'")
+
+
+def _check_region_shapes(op: Op) -> None:
+    for index, region in enumerate(op.regions):
+        if op.traits & Trait.SINGLE_BLOCK and region.blocks:
+            if len(region.blocks) > 1:
+                raise op.error(f"expects region #{index} to have 0 or 1 blocks")
+            if region.blocks[0].last is None and not op.traits & Trait.NO_TERMINATOR:
+                raise op.error("expects a non-empty block")
+        for block in region.blocks:
+            if block.last is not None and region.blocks[0] in block.last.successors:
+                raise op.plain_error("entry block of region may not have predecessors")
+
+
+def _check_successors(op: Op) -> None:
+    for index, successor in enumerate(op.successors):
+        if op.block is None or successor.region is not op.block.region:
+            raise op.error("branching to block of a different region")
+        passed = op.successor_operand_range(index)
+        if passed is None:
+            continue
+        if len(passed) != len(successor.arguments):
+            raise op.plain_error(
+                f"branch has {len(passed)} operands for successor #{index}, "
+                f"but target block has {len(successor.arguments)}"
+            )
+        for position, argument in zip(passed, successor.arguments, strict=True):
+            if position >= len(op.operands) or op.operands[position].type is not argument.type:
+                raise op.plain_error(f"type mismatch for bb argument #{argument.index} of successor #{index}")
+
+
+def _check_symbol(op: Op) -> None:
+    if visibility(op) not in ("public", "private", "nested"):
+        raise op.error(f'visibility expected to be one of ["public", "private", "nested"], but got "{visibility(op)}"')
+    if "sym_name" in op.attributes and op.parent and not op.parent.traits & (Trait.SYMBOL_TABLE | Trait.UNREGISTERED):
+        raise op.error("symbol's parent must have the SymbolTable trait")
+
+
+def _check_distant_use(root: Op, user: Op, index: int, dominators: dict[Region, dict[Block, Block]]) -> None:
+    """A use from another block, from a graph region, or of something out of reach."""
+    value = user.operands[index]
+    home = value.block
+    op: Op | None = user
+    while op is not None and op.block is not None and (region := op.block.region) is not None:
+        if len(region.blocks) > 1:
+            if region not in dominators:
+                dominators[region] = immediate_dominators(region)
+            if op is user and op.block not in dominators[region] and home and home.region is region:
+                return  # Order means nothing in a block that never runs.
+        if home is not None and region is home.region:
+            if op.block is not home:
+                if block_dominates(dominators[region], home, op.block):
+                    return
+            elif (
+                value.producer is None
+                or value.producer.is_before(op)
+                or (len(region.blocks) == 1 and region.parent and region.parent.traits & _MAY_BE_GRAPH)
+            ):
+                return
+            break
+        op = region.parent
+        if op is not None and op.traits & Trait.ISOLATED:
+            error = user.error("using value defined outside the region")
+            raise error.note("required by region isolation constraints", op.place())
+    error = Error(f"operand #{index} does not dominate this use", user.place())
+    if value.producer is not None and value.producer.block is not None:
+        where = "op in the same block" if value.producer.block is user.block else "op in another block"
+        error.note(f"operand defined here ({where})", value.producer.place())
+    raise error

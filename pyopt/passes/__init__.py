@@ -1,0 +1,1 @@
+"""Passes: thin functions that choose patterns. Keyword-only parameters are their options."""

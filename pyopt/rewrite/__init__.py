@@ -1,0 +1,1 @@
+"""Changing the IR: builders, patterns and the drivers that apply them."""

@@ -1,0 +1,157 @@
+"""The greedy driver. Its order of work decides the printed bytes, so it is upstream's exactly."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import Literal
+
+from pyopt.ir.core import InPlace, Op, Region
+from pyopt.ir.effects import is_dead
+from pyopt.ir.traits import Trait
+from pyopt.rewrite import folding
+from pyopt.rewrite.constants import ConstantPool
+from pyopt.rewrite.observers import rewrite_observers, rewritten
+from pyopt.rewrite.pattern import Pattern, PatternSet
+from pyopt.rewrite.regions import erase_unreachable_blocks, simplify_regions
+from pyopt.rewrite.rewriter import Rewriter
+from pyopt.support.diagnostics import Error, InternalError
+
+Simplify = Literal["disabled", "normal", "aggressive"]
+
+
+def apply_greedily(
+    root: Op,
+    patterns: Iterable[Pattern] | PatternSet,
+    *,
+    top_down: bool = False,
+    max_iterations: int = 10,
+    max_rewrites: int = -1,
+    simplify: Simplify = "aggressive",
+) -> bool:
+    """Erase dead ops, fold, and apply patterns inside `root`; True if that converged. -1 lifts a limit."""
+    indexed = patterns if isinstance(patterns, PatternSet) else PatternSet(patterns)
+    converged = True
+    for region in root.regions:
+        converged &= _Driver(region, indexed).run(top_down, max_iterations, max_rewrites, simplify)
+    return converged
+
+
+def apply_once(root: Op, patterns: Iterable[Pattern]) -> None:
+    """Offer each op inside `root` to the patterns once, innermost first, with no folding or clean-up."""
+    indexed, rewriter = PatternSet(patterns), Rewriter()
+    for op in root.walk_post_order()[:-1]:
+        if op.block is not None and (name := try_patterns(op, indexed[type(op)], rewriter)):
+            rewritten(name, op)
+
+
+def try_patterns(op: Op, patterns: list[Pattern], rewriter: Rewriter) -> str | None:
+    """The name of the first pattern that rewrites the op."""
+    rewriter.location = op.location
+    for pattern in patterns:
+        rewriter.block, rewriter.anchor = op.block, op
+        try:
+            if pattern.rewrite(op, rewriter):
+                return pattern.name
+        except (Error, InternalError):
+            raise
+        except Exception as fault:
+            raise InternalError(pattern.name, op.name, op.place()) from fault
+    return None
+
+
+class _Driver(Rewriter):
+    def __init__(self, scope: Region, patterns: PatternSet) -> None:
+        super().__init__()
+        self.scope = scope
+        self.patterns = patterns
+        self.worklist: dict[Op, None] = {}
+        """A stack: assignment leaves a queued op where it is, and `popitem` takes the newest."""
+
+    def push(self, op: Op) -> None:
+        """Queue the op and then its ancestors, provided that it lies within the scope."""
+        chain = [op]
+        while (block := op.block) is not None and (region := block.region) is not None:
+            if region is self.scope:
+                for op in chain:
+                    self.worklist[op] = None
+                return
+            if region.parent is None:
+                return
+            op = region.parent
+            chain.append(op)
+
+    inserted = modified = push
+
+    def erased(self, op: Op) -> None:
+        """A producer left with at most one other user may now be dead, or fusable."""
+        for value in op.operands:
+            if value.producer is None:
+                continue
+            other = None
+            for user, _ in value.uses:
+                if user is not op and user is not other:
+                    if other is not None:
+                        break
+                    other = user
+            else:
+                self.push(value.producer)
+        self.worklist.pop(op, None)
+
+    def run(self, top_down: bool, max_iterations: int, max_rewrites: int, simplify: Simplify) -> bool:
+        iteration, changed = 0, True
+        while changed and iteration != max_iterations:
+            iteration += 1
+            self.seed(top_down)
+            changed = erase_unreachable_blocks(self.scope, self)
+            changed |= self.drain(max_rewrites)
+            if simplify != "disabled" and simplify_regions(self.scope, self, simplify == "aggressive"):
+                changed = True
+                if self.scope.parent:
+                    rewritten("simplify_regions", self.scope.parent)
+        return not changed
+
+    def seed(self, top_down: bool) -> None:
+        self.worklist = {}
+        constants = ConstantPool(self)
+        for op in self.scope.collect([]) if top_down else self.scope.collect_post_order([]):
+            if not op.traits & Trait.CONSTANT or constants.keep(op):
+                self.push(op)
+        if top_down:
+            self.worklist = dict.fromkeys(reversed(self.worklist))
+
+    def drain(self, max_rewrites: int) -> bool:
+        worklist, changed = self.worklist, False
+        while worklist and max_rewrites:
+            op = worklist.popitem()[0]
+            if is_dead(op):
+                self.erase(op)
+                name: str | None = "erase_dead_op"
+            elif not op.traits & Trait.CONSTANT and self.fold(op):
+                name = "fold"
+            elif name := try_patterns(op, self.patterns[type(op)], self):
+                max_rewrites -= 1
+            if name:
+                changed = True
+                if rewrite_observers:
+                    rewritten(name, op)
+        return changed
+
+    def fold(self, op: Op) -> bool:
+        try:
+            folded = folding.fold(op)
+        except Exception as fault:
+            raise InternalError("fold", op.name, op.place()) from fault
+        if folded is None:
+            return False
+        if isinstance(folded, InPlace):
+            self.push(op)
+            return True
+        replacement = folding.materialize(op, folded)
+        if replacement is None:
+            return False
+        values, constants = replacement
+        self.before(op)
+        for constant in constants:
+            self.insert(constant)
+        self.replace(op, values)
+        return True

@@ -1,0 +1,57 @@
+"""Runs an op's fold together with those that its traits imply."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pyopt import registry
+from pyopt.ir.attributes import Attribute
+from pyopt.ir.core import IN_PLACE, Folded, InPlace, Op, Value
+from pyopt.ir.traits import Trait
+
+_FOLDING_TRAITS = Trait.COMMUTATIVE | Trait.IDEMPOTENT | Trait.INVOLUTION | Trait.CAST
+
+
+def fold(op: Op) -> Sequence[Value | Attribute] | InPlace | None:
+    """One replacement for each result, IN_PLACE, or None."""
+    folded = op.fold()
+    if op.traits & _FOLDING_TRAITS and (folded is None or folded is IN_PLACE):
+        folded = _fold_traits(op) or folded
+    if isinstance(folded, (Value, Attribute)):
+        # In a graph region an op can be its own operand.
+        return None if folded is op.results[0] else (folded,)
+    return folded
+
+
+def _fold_traits(op: Op) -> Folded:
+    traits, operands = op.traits, op.operands
+    if traits & Trait.COMMUTATIVE:
+        ordered = sorted(operands, key=lambda value: bool(value.producer and value.producer.traits & Trait.CONSTANT))
+        if ordered != operands:
+            op.set_operands(ordered)
+            return IN_PLACE
+    if traits & Trait.CAST and operands and op.operand_types == op.result_types:
+        return list(operands)
+    inner = operands[0].producer if len(operands) == 1 else None
+    repeated = inner is not None and type(inner) is type(op)
+    if traits & Trait.IDEMPOTENT and (repeated or (len(operands) == 2 and operands[0] is operands[1])):
+        return operands[0]
+    if traits & Trait.INVOLUTION and inner and repeated:
+        return inner.operands[0]
+    return None
+
+
+def materialize(op: Op, folded: Sequence[Value | Attribute]) -> tuple[list[Value], list[Op]] | None:
+    """Values for a fold's answer, and the detached constants among them; None if one cannot be built."""
+    dialect = registry.find_dialect(op.dialect)
+    values, constants = [], []
+    for item, result in zip(folded, op.results, strict=True):
+        if isinstance(item, Attribute):
+            constant = dialect.materialize(item, result.type) if dialect and dialect.materialize else None
+            if constant is None:
+                return None
+            constant.location = op.location
+            constants.append(constant)
+            item = constant.result
+        values.append(item)
+    return values, constants

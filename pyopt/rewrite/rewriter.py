@@ -1,0 +1,119 @@
+"""Every edit that a pattern may make, each reported to the driver in upstream's order."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+
+from pyopt.ir.attributes import Attribute
+from pyopt.ir.core import Block, Op, Region, Value
+from pyopt.ir.dominance import post_order
+from pyopt.rewrite.builder import Builder
+
+
+class Rewriter(Builder):
+    """On its own it tells no one; a driver overrides `inserted`, `modified` and `erased`."""
+
+    def modified(self, op: Op) -> None:
+        """Call this after changing an op in place by other means."""
+
+    def erased(self, op: Op) -> None:
+        """Told of each op just before it goes, innermost and last first."""
+
+    def set_operand(self, op: Op, index: int, value: Value) -> None:
+        op.set_operand(index, value)
+        self.modified(op)
+
+    def set_operands(self, op: Op, values: Iterable[Value], segments: tuple[int, ...] | None = None) -> None:
+        op.set_operands(values, segments)
+        self.modified(op)
+
+    def set_attribute(self, op: Op, name: str, value: Attribute | None) -> None:
+        op.set_attribute(name, value)
+        self.modified(op)
+
+    def replace_uses(self, old: Value, new: Value, where: Callable[[Op], bool] | None = None) -> None:
+        """Redirect the uses of `old`, or only those whose user `where` accepts."""
+        for user, index in list(reversed(old.uses)):
+            if where is None or where(user):
+                user.set_operand(index, new)
+                self.modified(user)
+
+    def replace(self, op: Op, new: Op | Value | Sequence[Value]) -> None:
+        """Erase `op` in favour of values, or of another op's results; a detached op is inserted first."""
+        if isinstance(new, Op):
+            new = (new if new.block else self.insert(new)).results
+        for old, value in zip(op.results, (new,) if isinstance(new, Value) else new, strict=True):
+            value.name = value.name or (old.name if value.producer else None)
+            self.replace_uses(old, value)
+        self.erase(op)
+
+    def erase(self, op: Op) -> None:
+        if self.anchor is op:
+            self.anchor = op.next
+        for region in reversed(op.regions):
+            blocks = region.blocks
+            if len(blocks) > 1:
+                blocks = list(dict.fromkeys(post_order(region) + blocks))
+            for block in blocks:
+                self._erase_contents(block)
+        self.erased(op)
+        op.set_operands(())
+        op.detach()
+
+    def _erase_contents(self, block: Block) -> None:
+        while block.last is not None:
+            self.erase(block.last)
+
+    def erase_block(self, block: Block) -> None:
+        self._erase_contents(block)
+        if block.region is not None:
+            block.region.remove(block)
+
+    def move(self, op: Op, block: Block, before: Op | None = None) -> None:
+        """Move an op before another, or to the end of the block."""
+        if op is before:
+            return
+        if self.anchor is op:
+            self.anchor = op.next
+        op.detach()
+        block.insert(op, before)
+        self.inserted(op)
+
+    def move_before(self, op: Op, other: Op) -> None:
+        assert other.block is not None
+        self.move(op, other.block, other)
+
+    def move_after(self, op: Op, other: Op) -> None:
+        assert other.block is not None
+        self.move(op, other.block, other.next)
+
+    def inline_block(self, source: Block, into: Block, before: Op | None, arguments: Sequence[Value] = ()) -> None:
+        """Move all of a block's ops, with `arguments` standing for its own, and drop the block."""
+        for old, new in zip(source.arguments, arguments, strict=False):
+            self.replace_uses(old, new)
+        for op in source.ops:
+            self.move(op, into, before)
+        if source.region is not None:
+            source.region.remove(source)
+
+    def inline_before(self, source: Block, op: Op, arguments: Sequence[Value] = ()) -> None:
+        assert op.block is not None
+        self.inline_block(source, op.block, op, arguments)
+
+    def split_block(self, first: Op) -> Block:
+        """Move `first` and the ops after it into a new block that follows theirs."""
+        block = first.block
+        assert block is not None
+        assert block.region is not None
+        tail = block.region.insert(Block(), block.region.blocks.index(block) + 1)
+        while tail.first is not first:
+            self.move(block.terminator, tail, tail.first)
+        return tail
+
+    def clone_region(self, region: Region, into: Region) -> None:
+        """Append a copy of a region's blocks to one that is already in place."""
+        for block in region.clone({}).blocks:
+            into.insert(block)
+            for op in block.ops:
+                for nested in op.walk():
+                    self.inserted(nested)

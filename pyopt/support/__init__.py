@@ -1,0 +1,1 @@
+"""Diagnostics and number formats; nothing here knows about the IR."""

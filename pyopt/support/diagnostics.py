@@ -1,0 +1,69 @@
+"""Source text, places in it, and the errors that point at them."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from functools import cached_property
+from typing import NamedTuple
+
+
+class Source:
+    """One input, or one section of a split input."""
+
+    def __init__(self, text: str, name: str = "<string>", first_line: int = 1) -> None:
+        self.text = text
+        self.name = name
+        self.first_line = first_line
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        starts = [0]
+        while start := self.text.find("\n", starts[-1]) + 1:
+            starts.append(start)
+        return starts
+
+    def place(self, offset: int) -> Place:
+        row = bisect_right(self._line_starts, offset) - 1
+        return Place(self.name, row + self.first_line, offset - self._line_starts[row] + 1, self)
+
+    def line(self, number: int) -> str:
+        start = self._line_starts[number - self.first_line]
+        end = self.text.find("\n", start)
+        return self.text[start : None if end < 0 else end].rstrip("\r")
+
+
+class Place(NamedTuple):
+    file: str
+    line: int
+    column: int
+    source: Source | None = None
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}:{self.column}"
+
+
+class Error(Exception):
+    """A fault in the user's input."""
+
+    def __init__(self, message: str, place: Place | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.place = place
+        self.notes: list[tuple[str, Place | None]] = []
+
+    def note(self, message: str, place: Place | None = None) -> Error:
+        self.notes.append((message, place))
+        return self
+
+    def __str__(self) -> str:
+        return f"{self.place}: error: {self.message}" if self.place else f"error: {self.message}"
+
+
+class InternalError(Exception):
+    """A fault in a rewrite; `__cause__` holds the original exception."""
+
+    def __init__(self, rewrite: str, op_name: str, place: Place | None) -> None:
+        super().__init__(f"{rewrite} failed on '{op_name}'")
+        self.rewrite = rewrite
+        self.op_name = op_name
+        self.place = place

@@ -1,0 +1,188 @@
+"""Actions for the attribute and location rules of mlir.lark, apart from numbers and tensor data."""
+
+from __future__ import annotations
+
+from pyopt import registry
+from pyopt.ir import attributes, locations
+from pyopt.ir.affine_expr import AffineExpr, Const, Dim, Symbol
+from pyopt.ir.affine_map import AffineMap, IntegerSet
+from pyopt.ir.attributes import UNIT, Attribute, Attributes
+from pyopt.ir.interned import Interned
+from pyopt.ir.locations import UNKNOWN, Location
+from pyopt.ir.types import DYNAMIC, NONE, Type
+from pyopt.syntax.grammar import CORE, word
+from pyopt.syntax.parser import Parser, Token
+from pyopt.syntax.type_actions import opaque_text
+
+action = CORE.action
+
+
+@action
+def alias(p: Parser, name: Token) -> Interned:
+    if word(name) not in p.aliases:
+        raise p.error(f"undefined symbol alias id '{word(name)[1:]}'", name)
+    return p.aliases[word(name)]
+
+
+@action
+def dictionary(p: Parser, *entries: tuple[str, Attribute | None]) -> Attributes:
+    found: dict[str, Attribute] = {}
+    for key, value in entries:
+        if not key:
+            raise p.error("expected valid attribute name")
+        if key in found:
+            raise p.error(f"duplicate key '{key}' in dictionary attribute")
+        found[key] = value or UNIT
+    return found
+
+
+@action
+def unit_attribute(p: Parser) -> Attribute:
+    return UNIT
+
+
+@action
+def string_attribute(p: Parser, value: str, type: Type | None) -> Attribute:
+    return attributes.StringAttr(value, None if type is NONE else type)
+
+
+@action
+def array_attribute(p: Parser, *items: Attribute) -> Attribute:
+    return attributes.ArrayAttr(items)
+
+
+@action
+def dictionary_attribute(p: Parser, entries: Attributes) -> Attribute:
+    return attributes.DictionaryAttr(entries)
+
+
+@action
+def type_attribute(p: Parser, type: Type) -> Attribute:
+    return attributes.TypeAttr(type)
+
+
+@action
+def strided_layout(p: Parser, strides: list[int], offset: int | None) -> Attribute:
+    return attributes.StridedLayout(strides, offset or 0)
+
+
+@action
+def dynamic_size(p: Parser) -> int:
+    return DYNAMIC
+
+
+@action
+def distinct_attribute(p: Parser, number: int, referenced: Attribute | None) -> Attribute:
+    known = p.distinct.setdefault(number, attributes.DistinctAttr(referenced or UNIT))
+    if known.referenced is not (referenced or UNIT):
+        raise p.error(f"referenced attribute does not match previous definition: {known.referenced}")
+    return known
+
+
+@action
+def dialect_attribute(p: Parser, name: Token, body: str | None, type: Type | None) -> Attribute:
+    text = opaque_text(p, name, body)
+    kind, _, cases = text[1:].partition("<")
+    dialect = registry.find_dialect(kind.partition(".")[0])
+    if dialect is None or kind not in dialect.enumerations:
+        return attributes.OpaqueAttr(text, None if type is NONE else type)
+    try:
+        return dialect.enumerations[kind](cases[:-1].strip())
+    except ValueError as error:
+        raise p.error(str(error), name) from None
+
+
+@action
+def affine_inputs(p: Parser, dims: list[Token] | None, symbols: list[Token] | None) -> tuple[int, int]:
+    variables: dict[str, AffineExpr] = {}
+    for kind, names in (Dim, dims), (Symbol, symbols):
+        for position, name in enumerate(names or ()):
+            if word(name) in variables:
+                raise p.error(f"redefinition of identifier '{word(name)}'", name)
+            variables[word(name)] = kind(position)
+
+    def look_up(name: Token, is_symbol: bool) -> AffineExpr:
+        if word(name) not in variables:
+            raise p.error("use of undeclared identifier", name)
+        return variables[word(name)]
+
+    p.affine_variable = look_up
+    return len(dims or ()), len(symbols or ())
+
+
+@action
+def affine_map(p: Parser, counts: tuple[int, int], results: list[AffineExpr]) -> Attribute:
+    return AffineMap(counts[0], results, counts[1])
+
+
+@action
+def affine_set(p: Parser, counts: tuple[int, int], *constraints: tuple[AffineExpr, bool]) -> Attribute:
+    exprs, equalities = zip(*constraints or [(Const(0), True)], strict=True)
+    return IntegerSet(AffineMap(counts[0], exprs, counts[1]), equalities)
+
+
+@action
+def at_least(p: Parser, lhs: AffineExpr, rhs: AffineExpr) -> tuple[AffineExpr, bool]:
+    return lhs - rhs, False
+
+
+@action
+def at_most(p: Parser, lhs: AffineExpr, rhs: AffineExpr) -> tuple[AffineExpr, bool]:
+    return rhs - lhs, False
+
+
+@action
+def equal_to(p: Parser, lhs: AffineExpr, rhs: AffineExpr) -> tuple[AffineExpr, bool]:
+    return lhs - rhs, True
+
+
+@action
+def location(p: Parser, place: Location) -> Location:
+    return place
+
+
+@action
+def deferred_location(p: Parser, name: Token) -> Location | Token:
+    """A trailing location may name an alias that the end of the file defines."""
+    return aliased_location(p, name) if word(name) in p.aliases else name
+
+
+@action
+def location_attribute(p: Parser, written: Location | Token) -> Location:
+    return written if isinstance(written, Location) else aliased_location(p, written)
+
+
+@action
+def aliased_location(p: Parser, name: Token) -> Location:
+    found = alias(p, name)
+    if not isinstance(found, Location):
+        raise p.error(f"expected location, but found '{found}'", name)
+    return found
+
+
+@action
+def unknown_location(p: Parser) -> Location:
+    return UNKNOWN
+
+
+@action
+def file_location(
+    p: Parser, file: str, line: int, column: int | None, end_line: int | None, end_column: int | None
+) -> Location:
+    end = None if end_column is None else (line if end_line is None else end_line, end_column)
+    return locations.FileLocation(file, line, column or 0, end)
+
+
+@action
+def name_location(p: Parser, name: str, child: Location | None) -> Location:
+    return locations.NameLocation(name, child or UNKNOWN)
+
+
+@action
+def call_site_location(p: Parser, callee: Location, caller: Location) -> Location:
+    return locations.CallSiteLocation(callee, caller)
+
+
+@action
+def fused_location(p: Parser, metadata: Attribute | None, *parts: Location) -> Location:
+    return locations.fused(parts, metadata)

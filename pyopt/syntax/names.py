@@ -1,0 +1,94 @@
+"""Chooses the printed names of values and blocks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from functools import cache
+
+from pyopt.ir.core import Block, Op, Region, Value
+
+
+@cache
+def _sanitized(suggestion: str) -> str:
+    def escape(found: re.Match[str]) -> str:
+        return "_" if found[0] == " " else found[0].encode(errors="surrogateescape").hex().upper()
+
+    return "%" + "_" * suggestion[0].isdigit() + re.sub(r"[^A-Za-z0-9$._-]", escape, suggestion)
+
+
+class Names:
+    def __init__(self, root: Op, generic: bool) -> None:
+        self.values: dict[Value, str] = {}
+        self.blocks: dict[Block, str] = {}
+        self.result_lists: dict[Op, str] = {}
+        """What stands left of `=`, for ops with several results."""
+        self._generic = generic
+        self._taken: set[str] = set()
+        self._number = self._argument = self._clash = 0
+        self._name_results(root, [])
+        self._name_regions(root.regions)
+
+    def _name_regions(self, regions: Sequence[Region]) -> None:
+        """Siblings start from the same counters, except in generic form, which never reuses a number."""
+        counters = self._number, self._argument, self._clash
+        for region in reversed(regions):
+            if not self._generic:
+                self._number, self._argument, self._clash = counters
+            claimed: list[str] = []
+            self._name_regions(self._name_region(region, claimed))
+            self._taken.difference_update(claimed)
+
+    def _name_region(self, region: Region, claimed: list[str]) -> list[Region]:
+        """Name the region's own values, and give the regions directly inside."""
+        values = self.values
+        nested: list[Region] = []
+        if region.blocks and region.parent and not self._generic:
+            for argument, name in zip(region.blocks[0].arguments, region.parent.argument_names(region), strict=False):
+                values[argument] = self._claim(_sanitized(name), claimed)
+        for position, block in enumerate(region.blocks):
+            self.blocks[block] = f"^bb{position}"
+            for argument in block.arguments:
+                if position:
+                    values[argument] = self._next_number()
+                elif argument not in values:
+                    values[argument] = self._claim(f"%arg{self._argument}", claimed)
+                    self._argument += 1
+            op = block.first
+            while op is not None:
+                if op.results:
+                    self._name_results(op, claimed)
+                nested += op.regions
+                op = op.next
+        return nested
+
+    def _name_results(self, op: Op, claimed: list[str]) -> None:
+        suggestions = () if self._generic else op.result_names()
+        if len(op.results) == 1:
+            name = suggestions[0] if suggestions else None
+            self.values[op.results[0]] = self._claim(_sanitized(name), claimed) if name else self._next_number()
+            return
+        groups: list[tuple[str, list[Value]]] = []
+        for index, result in enumerate(op.results):
+            if index < len(suggestions) and (name := suggestions[index]):
+                groups.append((self._claim(_sanitized(name), claimed), []))
+            elif not groups:
+                groups.append((self._next_number(), []))
+            groups[-1][1].append(result)
+        for name, members in groups:
+            for index, result in enumerate(members):
+                self.values[result] = f"{name}#{index}" if len(members) > 1 else name
+        self.result_lists[op] = ", ".join([f"{name}:{len(group)}" if group[1:] else name for name, group in groups])
+
+    def _next_number(self) -> str:
+        self._number += 1
+        return f"%{self._number - 1}"
+
+    def _claim(self, wanted: str, claimed: list[str]) -> str:
+        name = wanted
+        while name in self._taken:
+            name = f"{wanted}_{self._clash}"
+            self._clash += 1
+        self._taken.add(name)
+        claimed.append(name)
+        return name

@@ -1,0 +1,123 @@
+"""Actions for the rules of mlir.lark that read files, blocks and ops."""
+
+from __future__ import annotations
+
+from pyopt import registry
+from pyopt.ir.attributes import Attribute, Attributes, DictionaryAttr
+from pyopt.ir.core import Block, Op, Region, UnregisteredOp
+from pyopt.ir.interned import Interned
+from pyopt.ir.locations import Location, SourceLocation
+from pyopt.ir.types import Type
+from pyopt.syntax.grammar import CORE, word
+from pyopt.syntax.parser import Argument, Parser, Token
+
+action = CORE.action
+
+
+@action
+def skip(p: Parser, *children: object) -> None:
+    """The parts have already had their effect."""
+
+
+@action
+def define_alias(p: Parser, _: None, name: Token, value: Interned) -> None:
+    if word(name) in p.aliases:
+        kind = "type" if isinstance(value, Type) else "attribute"
+        raise p.error(f"redefinition of {kind} alias id '{word(name)[1:]}'", name)
+    p.aliases[word(name)] = value
+
+
+def _append(p: Parser, op: Op, location: Location | Token | None) -> None:
+    scope = p.scope
+    if scope.block is None:
+        scope.block = scope.region.insert(Block())
+    scope.block.insert(op)
+    if location is not None:
+        assert isinstance(op.location, SourceLocation)
+        op.location = p.locate(op.location.offset, location)
+
+
+@action
+def single_result_statement(p: Parser, _: None, name: Token, op: Op, location: Location | Token | None) -> None:
+    if len(op.results) != 1:
+        return statement(p, None, [(name, None)], op, location)
+    p.define(p.new_name(name), op.results[0], name)
+    return _append(p, op, location)
+
+
+@action
+def statement(
+    p: Parser, _: None, groups: list[tuple[Token, int | None]] | None, op: Op, location: Location | Token | None
+) -> None:
+    if groups:
+        sizes = [1 if size is None else size for _, size in groups]
+        if min(sizes) < 1:
+            raise p.error("expected named operation to have at least 1 result", groups[0][0])
+        if not op.results:
+            raise p.error("cannot name an operation with no results", groups[0][0])
+        if sum(sizes) != len(op.results):
+            message = f"operation defines {len(op.results)} results but was provided {sum(sizes)} to bind"
+            raise p.error(message, groups[0][0])
+        results = iter(op.results)
+        for (name, _size), size in zip(groups, sizes, strict=True):
+            for number in range(size):
+                p.define(p.new_name(name) + f"#{number}" * bool(number), next(results), name)
+    _append(p, op, location)
+
+
+@action
+def label(p: Parser, _: None, name: Token, arguments: list[Argument] | None) -> None:
+    scope = p.scope
+    if scope.block is not None and scope.block.first is None and not scope.blocks:
+        raise p.error("invalid block name in region with named arguments", name)
+    if word(name) not in scope.blocks:
+        scope.blocks[word(name)] = Block()
+    elif scope.undefined_blocks.pop(word(name), None) is None:
+        raise p.error(f"redefinition of block '{word(name)}'", name)
+    scope.block = scope.region.insert(scope.blocks[word(name)])
+    p.add_arguments(scope.block, arguments or ())
+
+
+@action
+def generic_op(
+    p: Parser,
+    name: str,
+    operands: list[Token],
+    successors: list[Block] | None,
+    properties: Attribute | None,
+    regions: list[Region] | None,
+    attributes: Attributes | None,
+    type: Type,
+) -> Op:
+    kind = registry.find_op(name) or _unregistered(p, name)
+    signature = p.function_type(type)
+    if len(operands) != len(signature.inputs):
+        plural = "s" * (len(operands) != 1)
+        raise p.error(f"expected {len(operands)} operand type{plural} but had {len(signature.inputs)}")
+    if properties is not None:
+        if issubclass(kind, UnregisteredOp):
+            attributes = {**(attributes or {}), UnregisteredOp.PROPERTIES: properties}
+        elif isinstance(properties, DictionaryAttr):
+            known = {*kind.inherent, *["operandSegmentSizes", "operand_segment_sizes"] * kind.has_segments}
+            attributes = {**(attributes or {}), **{key: value for key, value in properties.items if key in known}}
+        else:
+            raise p.error(f"invalid properties {properties} for op {name}: expected DictionaryAttr to set properties")
+    values = p.resolve_each(operands, signature.inputs)
+    return p.create(kind, values, signature.results, attributes, regions or (), successors or ())
+
+
+def _unregistered(p: Parser, name: str) -> type[Op]:
+    if not name or "\0" in name:
+        raise p.error("empty operation name is invalid" if not name else "null character not allowed in operation name")
+    namespace = name.partition(".")[0]
+    dialect = registry.find_dialect(namespace)
+    if dialect is None and not p.allow_unregistered:
+        raise p.error(
+            f"operation '{name}' belongs to the unregistered dialect '{namespace}'; "
+            "pass --allow-unregistered-dialect to keep such ops as they are"
+        )
+    if dialect is not None and not (dialect.allows_unknown_ops or p.allow_unregistered):
+        raise p.error(
+            f"unregistered operation '{name}' found in dialect ('{namespace}') that does not allow unknown operations"
+        )
+    return registry.unregistered_op(name)

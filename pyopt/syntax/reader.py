@@ -1,0 +1,137 @@
+"""Reads a file: starts the grammar, and reads the terminals that are themselves rules."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import Any, cast
+
+from pyopt import registry
+from pyopt.ir.core import Block, Op, Region
+from pyopt.ir.locations import FileLocation
+from pyopt.support.diagnostics import Source
+from pyopt.syntax import attribute_actions, common_actions, number_actions, op_actions, type_actions  # noqa: F401
+from pyopt.syntax.forms import CustomOp
+from pyopt.syntax.grammar import CORE, offset, word
+from pyopt.syntax.parser import Parser, Scope, Token
+
+# Guesses at where a type or dictionary ends. A guess is remembered only once the grammar has read
+# exactly that text, so a wrong one costs time and nothing else.
+_TYPE_EXTENT = re.compile(r"[\w$.]+(?:<[^<>\n]*(?:<[^<>\n]*>[^<>\n]*)*>)?")
+_DICTIONARY_EXTENT = re.compile(r"\{[^{}]{0,2000}\}")
+_CLOSERS = {"<": ">", "[": "]", "(": ")", "{": "}"}
+
+
+def parse(source: Source, *, allow_unregistered: bool = False, implicit_module: bool = True) -> Op:
+    """The file's top-level op, not yet verified."""
+    return Reader(source, allow_unregistered).read_file(implicit_module)
+
+
+class Reader(Parser):
+    def __init__(self, source: Source, allow_unregistered: bool) -> None:
+        super().__init__(source, allow_unregistered)
+        self.readers = {
+            "TYPE": self._remembering("type", _TYPE_EXTENT),
+            "DICTIONARY": self._remembering("dictionary", _DICTIONARY_EXTENT),
+            "ATTRIBUTE": lambda token: self._read("attribute", token),
+            "LOCATION": lambda token: self._read("location", token),
+            "REGION": self._region,
+            "OPERATION": self._operation,
+            "BODY": self._body,
+        }
+
+    def read_file(self, implicit_module: bool) -> Op:
+        top = self.scope.block = self.scope.region.insert(Block())
+        self.run(CORE, "file", 0, 0)
+        rest = CORE.tables.lexer.match(self.text, self.position)
+        if rest and offset(rest) < len(self.text):
+            raise self.error("expected operation name", rest)
+        self._close_scope()
+        for _, use in self.forward_values.values():
+            raise self.error("use of undeclared SSA value name", use)
+        for location, name in self.deferred_locations:
+            if word(name) not in self.aliases:
+                raise self.error("operation location alias was never defined", name)
+            location.target = attribute_actions.aliased_location(self, name)
+
+        only = top.first if top.first is top.last else None
+        if only is not None and (only.name == "builtin.module" or not implicit_module):
+            only.detach()
+            return only
+        if not implicit_module:
+            raise self.error(f"source must contain a single top-level operation, found: {len(top.ops)}", 0)
+        module = registry.find_op("builtin.module")
+        assert module is not None
+        return module(regions=[self.scope.region], location=FileLocation(self.source.name, 0, 0))
+
+    def _read(self, rule: str, token: Token) -> Any:
+        start = offset(token)
+        return self.run(CORE, rule, start, start)
+
+    def _remembering(self, rule: str, extent: re.Pattern[str]) -> Callable[[Token], Any]:
+        known: dict[str, Any] = {}
+        text = self.text
+
+        def read(token: Token) -> Any:
+            guess = extent.match(text, offset(token))
+            if guess is None:
+                return self._read(rule, token)
+            value = known.get(guess[0])
+            if value is not None:
+                self.position = guess.end()
+                return value
+            value = self._read(rule, token)
+            if self.position == guess.end():
+                known[guess[0]] = value
+            return value
+
+        return read
+
+    def _region(self, token: Token) -> Region:
+        outer = self.scope, self.default_dialect, self.op_class
+        scope = self.scope = Scope()
+        if self.op_class is not None:
+            self.default_dialect, self.op_class = self.op_class.default_dialect, None
+        arguments, self.entry_arguments = self.entry_arguments, ()
+        if arguments:
+            scope.block = scope.region.insert(Block())
+            self.add_arguments(scope.block, arguments)
+        self._read("region", token)
+        self._close_scope()
+        self.scope, self.default_dialect, self.op_class = outer
+        return scope.region
+
+    def _close_scope(self) -> None:
+        for use in self.scope.undefined_blocks.values():
+            raise self.error("reference to an undefined block", use)
+        for name in self.scope.value_names:
+            del self.values[name]
+
+    def _operation(self, token: Token) -> Op:
+        name = word(token)
+        if name[0] == '"':
+            return cast("Op", self._read("generic_op", token))
+        kind = registry.find_op(name if "." in name else f"{self.default_dialect}.{name}")
+        if kind is None or not issubclass(kind, CustomOp):
+            raise self.error(f"custom op '{name}' is unknown", token)
+        self.op_class = kind
+        outer_start = self.start
+        start = offset(token)
+        grammar, rule = kind.syntax
+        children = self.run(grammar, rule, start, token.end())
+        self.start = start
+        op = kind.read(self, *children)
+        self.start, self.op_class, self.entry_arguments = outer_start, None, ()
+        return op
+
+    def _body(self, token: Token) -> str:
+        start, closers = offset(token), []
+        for piece in re.compile(r'"(?:[^"\\\n]|\\.)*"|->|[<>\[\](){}]').finditer(self.text, start):
+            if piece[0] in _CLOSERS:
+                closers.append(_CLOSERS[piece[0]])
+            elif len(piece[0]) == 1 and piece[0] != closers.pop():
+                raise self.error(f"unbalanced '{piece[0]}' character in pretty dialect name", piece.start())
+            if not closers:
+                self.position = piece.end()
+                return self.text[start : self.position].replace("\r\n", "\n")
+        raise self.error("unbalanced '<' character in pretty dialect name", token)

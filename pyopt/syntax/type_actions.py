@@ -1,0 +1,134 @@
+"""Actions for the type rules of mlir.lark."""
+
+from __future__ import annotations
+
+import re
+from typing import cast
+
+from pyopt.ir import types
+from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.attributes import Attribute, DictionaryAttr, EnumAttr, IntegerAttr, OpaqueAttr, StridedLayout, StringAttr
+from pyopt.ir.types import DYNAMIC, Type
+from pyopt.support.floats import FORMATS
+from pyopt.support.integers import INT64_MAX
+from pyopt.syntax.grammar import CORE, word
+from pyopt.syntax.parser import Parser, Token
+
+action = CORE.action
+MAX_INTEGER_WIDTH = (1 << 24) - 1
+_NUMBERS = (types.IntegerType, types.IndexType, types.FloatType)
+_ELEMENTS = (*_NUMBERS, types.ComplexType, types.VectorType, types.OpaqueType)
+
+
+@action
+def scalar_type(p: Parser, token: Token) -> Type:
+    name = word(token)
+    if name in FORMATS:
+        return types.FloatType(name)
+    if name in ("index", "none"):
+        return types.INDEX if name == "index" else types.NONE
+    signedness, _, width = name.partition("i")
+    if signedness not in ("", "s", "u") or not width.isdigit():
+        raise p.error(f"expected a type, but got '{name}'", token)
+    if len(width) > 20 or int(width) > MAX_INTEGER_WIDTH:
+        raise p.error(f"integer bitwidth is limited to {MAX_INTEGER_WIDTH} bits", token)
+    return types.IntegerType(int(width), cast("types.Signedness", signedness))
+
+
+def _entries(dimensions: Token | None) -> list[str]:
+    return "".join(dimensions[1].split()).split("x")[:-1] if dimensions else []
+
+
+def _sizes(p: Parser, entries: list[str]) -> list[int]:
+    for entry in entries:
+        if entry != "?" and not (entry.isdigit() and len(entry) < 30 and int(entry) <= INT64_MAX):
+            raise p.error(f"invalid dimension '{entry}'")
+    return [DYNAMIC if entry == "?" else int(entry) for entry in entries]
+
+
+@action
+def tensor_type(p: Parser, dimensions: Token | None, element: Type, encoding: Attribute | None) -> Type:
+    if not isinstance(element, _ELEMENTS):
+        raise p.error("invalid tensor element type")
+    entries = _entries(dimensions)
+    if entries != ["*"]:
+        return types.RankedTensorType(_sizes(p, entries), element, encoding)
+    if encoding is not None:
+        raise p.error("cannot apply encoding to unranked tensor")
+    return types.UnrankedTensorType(element)
+
+
+@action
+def memref_type(p: Parser, dimensions: Token | None, element: Type, *extras: Attribute) -> Type:
+    if not isinstance(element, (*_ELEMENTS, types.BufferType)):
+        raise p.error("invalid memref element type")
+    entries = _entries(dimensions)
+    layout: AffineMap | StridedLayout | None = None
+    space = None
+    for extra in extras:
+        if not isinstance(extra, (AffineMap, StridedLayout)):
+            if space is not None:
+                raise p.error("multiple memory spaces specified in memref type")
+            if not isinstance(extra, (IntegerAttr, StringAttr, DictionaryAttr, OpaqueAttr, EnumAttr)):
+                raise p.error("unsupported memory space Attribute")
+            space = extra
+        elif entries == ["*"]:
+            raise p.error("cannot have affine map for unranked memref type")
+        elif space is not None:
+            raise p.error("expected memory space to be last in memref type")
+        else:
+            layout = extra
+    if isinstance(space, IntegerAttr) and space.value == 0:
+        space = None
+    if entries == ["*"]:
+        return types.UnrankedMemRefType(element, space)
+    if isinstance(layout, StridedLayout) and len(layout.strides) != len(entries):
+        raise p.error("expected the number of strides to match the rank")
+    if isinstance(layout, AffineMap):
+        if layout.dim_count != len(entries):
+            raise p.error(f"memref layout mismatch between rank and affine map: {len(entries)} != {layout.dim_count}")
+        layout = None if layout.is_identity else layout
+    return types.MemRefType(_sizes(p, entries), element, layout, space)
+
+
+@action
+def vector_type(p: Parser, dimensions: Token | None, element: Type) -> Type:
+    if not isinstance(element, (*_NUMBERS, types.OpaqueType)):
+        raise p.error("vector elements must be int/index/float type")
+    entries = _entries(dimensions)
+    shape = _sizes(p, [entry.strip("[]") for entry in entries])
+    if any(size <= 0 for size in shape):
+        raise p.error("vector types must have positive constant sizes")
+    return types.VectorType(shape, element, [axis for axis, entry in enumerate(entries) if "[" in entry])
+
+
+@action
+def complex_type(p: Parser, part: Type) -> Type:
+    if not isinstance(part, (types.IntegerType, types.FloatType)):
+        raise p.error("invalid element type for complex")
+    return types.ComplexType(part)
+
+
+@action
+def tuple_type(p: Parser, members: list[Type] | None) -> Type:
+    return types.TupleType(members or ())
+
+
+@action
+def function_type(p: Parser, inputs: list[Type] | None, results: list[Type]) -> Type:
+    return types.FunctionType(inputs or (), results)
+
+
+@action
+def dialect_type(p: Parser, name: Token, body: str | None) -> Type:
+    return types.OpaqueType(opaque_text(p, name, body))
+
+
+def opaque_text(p: Parser, name: Token, body: str | None) -> str:
+    """`!dialect.data` where the data is plain enough to be read back that way, else `!dialect<data>`."""
+    dialect, dot, data = word(name).partition(".")
+    if not re.fullmatch(r"[A-Za-z_][\w$]*", dialect[1:]):
+        raise p.error(f"invalid dialect namespace '{dialect[1:]}'", name)
+    data = data + (body or "") if dot else (body or "")[1:-1]
+    is_plain = re.fullmatch(r"[A-Za-z][A-Za-z0-9._]*(<.*>)?", data, re.S)
+    return f"{dialect}.{data}" if is_plain else f"{dialect}<{data}>"

@@ -1,0 +1,1 @@
+"""The rewrites behind the passes."""
