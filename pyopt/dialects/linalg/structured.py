@@ -1,0 +1,297 @@
+"""Structured ops: a scalar body, run at each point of a loop nest on the elements that the maps pick."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pyopt import registry
+from pyopt.dialects import arith
+from pyopt.dialects.interfaces import DestinationStyle, ReifiesShapes
+from pyopt.dialects.linalg import loops
+from pyopt.dialects.linalg.loops import Maps
+from pyopt.ir import field
+from pyopt.ir.attributes import Attributes, IntegerAttr
+from pyopt.ir.constraints import AN_INDEX
+from pyopt.ir.core import IN_PLACE, Effects, Folded, Op, Value
+from pyopt.ir.mixed import Mixed
+from pyopt.ir.traits import Effect, Trait
+from pyopt.ir.types import DYNAMIC, I64, INDEX, BufferType, MemRefType, TensorType, Type
+from pyopt.rewrite.builder import Builder
+from pyopt.syntax.forms import CustomOp
+from pyopt.syntax.grammar import Grammar
+from pyopt.syntax.parser import Parser, Token, merged
+from pyopt.syntax.printer import Printer
+
+GRAMMAR = Grammar("linalg.lark")
+PARALLEL, REDUCTION = "parallel", "reduction"
+
+
+@GRAMMAR.action
+def operand_list(p: Parser, names: list[Token] | None, types: list[Type]) -> list[Value]:
+    return p.resolve_each(names, types)
+
+
+def scalar_type(type: Type) -> Type:
+    """What the body sees of an operand: an element of a tensor or memref, or else all of it."""
+    return type.element if isinstance(type, (TensorType, BufferType)) else type
+
+
+def dim_of(builder: Builder, shaped: Value, axis: int) -> Value:
+    """A tensor's or memref's size as a value, folded where that is possible."""
+    dim = registry.find_op("memref.dim" if isinstance(shaped.type, BufferType) else "tensor.dim")
+    assert dim is not None
+    return builder.add_folded(dim([shaped, builder.add(arith.index(axis))], [INDEX]))
+
+
+def size_of(builder: Builder, shaped: Value, axis: int) -> Mixed:
+    size = shaped.type.shape[axis]
+    return dim_of(builder, shaped, axis) if size == DYNAMIC else size
+
+
+class Structured(CustomOp, DestinationStyle, ReifiesShapes):
+    """Operands are the inputs and then the inits. Subclasses give `maps` and `iterators`."""
+
+    traits = Trait.RECURSIVE_EFFECTS | Trait.SINGLE_BLOCK
+    region_count = 1
+
+    @property
+    def maps(self) -> Maps:
+        """For each operand, from loop indices to its subscripts."""
+        raise NotImplementedError
+
+    @property
+    def iterators(self) -> tuple[str, ...]:
+        """PARALLEL or REDUCTION for each loop."""
+        raise NotImplementedError
+
+    @property
+    def input_count(self) -> int:
+        return self.segments[0]
+
+    @property
+    def inputs(self) -> list[Value]:
+        return self.operands[: self.input_count]
+
+    @property
+    def inits(self) -> list[Value]:
+        return self.operands[self.input_count :]
+
+    @property
+    def init_positions(self) -> range:
+        return range(self.input_count, len(self.operands))
+
+    @property
+    def loop_count(self) -> int:
+        return len(self.iterators)
+
+    @property
+    def is_all_parallel(self) -> bool:
+        return REDUCTION not in self.iterators
+
+    @property
+    def on_tensors(self) -> bool:
+        """Upstream's "pure tensor semantics". A valid op never mixes tensors with memrefs."""
+        return bool(self.results) or any(isinstance(value.type, TensorType) for value in self.operands)
+
+    @property
+    def on_buffers(self) -> bool:
+        return not self.results and any(isinstance(value.type, BufferType) for value in self.operands)
+
+    @property
+    def yielded(self) -> list[Value]:
+        return self.body.terminator.operands
+
+    @property
+    def index_ops(self) -> list[Index]:
+        return [op for op in self.body.ops if isinstance(op, Index)]
+
+    @property
+    def static_loop_sizes(self) -> tuple[int, ...]:
+        """From the first operand that has each loop; `known_loop_sizes` asks them all."""
+        return loops.static_loop_sizes(self.maps, tuple(self.operand_types))
+
+    @property
+    def known_loop_sizes(self) -> tuple[int, ...]:
+        return loops.known_loop_sizes(self.maps, tuple(self.operand_types))
+
+    def reads(self, position: int) -> bool:
+        """Whether the body uses the operand's elements."""
+        arguments = self.body.arguments
+        return position < len(arguments) and bool(arguments[position].uses)
+
+    def loop_sizes(self, builder: Builder) -> list[Mixed]:
+        sizes = self._operand_sizes(builder)
+        return [sizes[operand][axis] for operand, axis in loops.loop_sources(self.maps) or ()]
+
+    def _operand_sizes(self, builder: Builder) -> list[list[Mixed]]:
+        # All of them, needed or not: the order of the constants that this leaves shows in the output.
+        pairs = zip(self.operands, self.maps, strict=True)
+        return [[size_of(builder, value, axis) for axis in range(len(map.results))] for value, map in pairs]
+
+    def reify_shapes(self, builder: Builder) -> list[list[Mixed]]:
+        """A size comes from an input that shares its loop. An axis with any other subscript says nothing of its size."""
+        sizes, sources = self._operand_sizes(builder), loops.loop_sources(self.maps) or ()
+
+        def result_size(position: int, axis: int, loop: int | None) -> Mixed:
+            init = self.operands[position]
+            if init.type.shape[axis] != DYNAMIC or loop is None or sources[loop][0] >= self.input_count:
+                return size_of(builder, init, axis)
+            operand, source_axis = sources[loop]
+            return arith.as_value(builder, sizes[operand][source_axis])
+
+        return [
+            [result_size(position, axis, loop) for axis, loop in enumerate(self.maps[position].result_dims)]
+            for position in self.init_positions
+        ]
+
+    def write_operands(self, p: Printer) -> str:
+        """` ins(...) outs(...)`"""
+        inputs, inits = self.inputs, self.inits
+        ins = f" ins({p.typed_values(inputs)})" if inputs else ""
+        return f"{ins} outs({p.typed_values(inits)})" if inits else ins
+
+    def effects(self) -> Effects:
+        if self.results:
+            return ()
+        found: list[tuple[str, Value | None]] = []
+        for position, value in enumerate(self.operands):
+            if isinstance(value.type, MemRefType):
+                if position < self.input_count or self.reads(position):
+                    found.append((Effect.READ, value))
+                if position >= self.input_count:
+                    found.append((Effect.WRITE, value))
+        return found
+
+    def is_speculatable(self) -> bool:
+        return self.on_tensors and all(op.is_speculatable() for op in self.body.ops)
+
+    def fold(self) -> Folded:
+        """Reads and writes through a memref.cast of a ranked buffer."""
+        folded = None
+        for position, value in enumerate(() if self.results else self.operands):
+            cast = value.producer
+            if cast is not None and cast.name == "memref.cast" and cast.operands[0].type.has_rank:
+                operands = [*self.operand_types[:position], cast.operands[0].type, *self.operand_types[position + 1 :]]
+                if not loops.indexing_fault(self.maps, tuple(operands), self.loop_count):
+                    self.set_operand(position, cast.operands[0])
+                    folded = IN_PLACE
+        return folded
+
+    def verify_regions(self) -> None:
+        types = tuple([value.type for value in self.operands])
+        self._verify_destinations(types[self.input_count :])
+        if any(isinstance(type, BufferType) for type in types) and self.on_tensors:
+            raise self.error("expected to have pure tensor or buffer semantics")
+        if fault := loops.indexing_fault(self.maps, types, self.loop_count):
+            raise self.error(fault)
+        if not self.regions[0].blocks:
+            raise self.error("expects to have 1 region with 1 block")
+        if not isinstance(self.body.last, Yield):
+            raise self.error(f"expects regions to end with 'linalg.yield', found '{self.body.terminator.name}'")
+        self.verify_arguments(types)
+
+    def _verify_destinations(self, inits: Sequence[Type]) -> None:
+        if list(inits) == self.result_types:
+            return
+        for position, type in enumerate(inits, self.input_count):
+            if not isinstance(type, (TensorType, BufferType)):
+                raise self.error(f"expected that operand #{position} is a tensor or a memref")
+        tensors = [(position, type) for position, type in enumerate(inits, self.input_count) if isinstance(type, TensorType)]
+        if len(tensors) != len(self.results):
+            raise self.error(
+                f"expected the number of tensor results ({len(self.results)}) "
+                f"to be equal to the number of output tensors ({len(tensors)})"
+            )
+        for (position, type), result in zip(tensors, self.results, strict=True):
+            if type is not result.type:
+                raise self.error(
+                    f"expected type of operand #{position} ('{type}') "
+                    f"to match type of corresponding result ('{result.type}')"
+                )
+
+    def verify_arguments(self, types: Sequence[Type]) -> None:
+        """The body takes one scalar for each of these operand types."""
+        if len(types) != len(self.body.arguments):
+            raise self.error(
+                "expected as many non-induction variable region arguments as the number of input/output operands"
+            )
+        for type, argument in zip(types, self.body.arguments, strict=True):
+            if argument.type is not scalar_type(type):
+                raise self.error(
+                    f"expected type of bb argument #{argument.index} ('{argument.type}') to match "
+                    f"element or self type of the corresponding operand ('{scalar_type(type)}')"
+                )
+
+
+class Yield(CustomOp, name="linalg.yield"):
+    traits = Trait.PURE | Trait.TERMINATOR
+    syntax = GRAMMAR.rule("yield_op")
+    values = field.operands()
+
+    @classmethod
+    def build(cls, values: Sequence[Value]) -> Yield:
+        return cls(values)
+
+    @classmethod
+    def read(cls, p: Parser, names: list[Token] | None, attributes: Attributes | None, types: list[Type] | None) -> Op:
+        return p.create(cls, p.resolve_each(names, types), (), attributes)
+
+    def write(self, p: Printer) -> str:
+        if not self.operands:
+            return p.attributes(self)
+        return f" {p.values(self.operands)}{p.attributes(self)} : {p.types_of(self.operands)}"
+
+    def verify(self) -> None:
+        parent = self.parent
+        if not isinstance(parent, Structured):
+            raise self.error("expected parent op with LinalgOp interface")
+        inits = parent.inits
+        if len(inits) != len(self.operands):
+            raise self.error(
+                f"expected number of yield values ({len(self.operands)}) to match "
+                f"the number of inits / outs operands of the enclosing LinalgOp ({len(inits)})"
+            )
+        for number, (value, init) in enumerate(zip(self.operands, inits, strict=True), 1):
+            if value.type is not scalar_type(init.type):
+                raise self.error(
+                    f"type of yield operand {number} ('{value.type}') doesn't match "
+                    f"the element type of the enclosing linalg.generic op ('{scalar_type(init.type)}')"
+                )
+
+
+class Index(CustomOp, name="linalg.index"):
+    traits = Trait.PURE
+    syntax = GRAMMAR.rule("index_op")
+    position = field.result(AN_INDEX)
+    dim = field.attribute(
+        IntegerAttr,
+        where=lambda dim: dim.type is I64 and dim.value >= 0,
+        description="64-bit signless integer attribute whose minimum value is 0",
+    )
+
+    @classmethod
+    def build(cls, dim: int) -> Index:
+        return cls((), [INDEX], {"dim": IntegerAttr(dim)})
+
+    @classmethod
+    def read(cls, p: Parser, dim: int, attributes: Attributes | None, type: Type) -> Op:
+        return p.create(cls, (), [type], merged(attributes, dim=IntegerAttr(dim)))
+
+    def write(self, p: Printer) -> str:
+        return f" {self.dim.value}{p.attributes(self, 'dim')} : index"
+
+    def verify(self) -> None:
+        parent = self.parent
+        if not isinstance(parent, Structured):
+            raise self.error("expected parent op with LinalgOp interface")
+        if self.dim.value >= parent.loop_count:
+            raise self.error(
+                f"expected dim ({self.dim.value}) to be lower than the number of loops ({parent.loop_count}) "
+                "of the enclosing LinalgOp"
+            )
+
+    def fold(self) -> Folded:
+        parent = self.parent
+        if isinstance(parent, Structured) and parent.static_loop_sizes[self.dim.value] == 1:
+            return IntegerAttr(0, INDEX)
+        return None
