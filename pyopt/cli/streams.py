@@ -1,0 +1,66 @@
+"""Where the commands read and write."""
+
+from __future__ import annotations
+
+import os
+import stat
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import BinaryIO
+
+from pyopt.support.diagnostics import Error, Source
+from pyopt.syntax.sources import read_source
+
+_CHUNK = 1 << 20
+
+
+def read_input(path: str) -> Source:
+    """A file's text; `-` is standard input."""
+    return read_source(None if path == "-" else path)
+
+
+def is_standard_output(path: str) -> bool:
+    return path in ("-", "/dev/stdout")
+
+
+def write_output(path: str, pieces: Iterable[str]) -> None:
+    with open_output(path) as file:
+        for piece in pieces:
+            for start in range(0, len(piece), _CHUNK):  # A weight is never encoded whole.
+                file.write(piece[start : start + _CHUNK].encode(errors="surrogateescape"))
+
+
+@contextmanager
+def open_output(path: str) -> Iterator[BinaryIO]:
+    """A file that replaces `path` only if the block succeeds. `-`, devices and pipes are written directly."""
+    try:
+        if is_standard_output(path):
+            sys.stdout.flush()
+            with open(sys.stdout.fileno(), "wb", closefd=False) as file:
+                yield file
+        elif os.path.exists(path) and not os.path.isfile(path):
+            with open(path, "wb") as file:
+                yield file
+        else:
+            with _replacing(os.path.realpath(path)) as draft:
+                yield draft
+    except BrokenPipeError:
+        raise
+    except OSError as fault:
+        raise Error(f"cannot write output file '{path}': {fault.strerror}") from None
+
+
+@contextmanager
+def _replacing(path: str) -> Iterator[BinaryIO]:
+    draft = os.path.join(os.path.dirname(path), f".pyopt-{os.urandom(6).hex()}")
+    try:
+        with open(draft, "xb") as file:
+            # Opening the old file refuses one that is write-protected, which a rename would not.
+            with suppress(FileNotFoundError), open(path, "r+b") as old:
+                os.chmod(draft, stat.S_IMODE(os.fstat(old.fileno()).st_mode))
+            yield file
+        os.replace(draft, path)
+    finally:
+        with suppress(FileNotFoundError):
+            os.remove(draft)
