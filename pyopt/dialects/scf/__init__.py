@@ -1,0 +1,28 @@
+"""Structured control flow: loops and conditionals whose bodies are regions."""
+
+from pyopt.dialects.scf.conditionals import ExecuteRegion, If, IndexSwitch
+from pyopt.dialects.scf.flow import Edge, RegionBranch, Yield
+from pyopt.dialects.scf.forall import Forall, InParallel
+from pyopt.dialects.scf.loops import Condition, For, While
+from pyopt.dialects.scf.parallel import Parallel, Reduce, ReduceReturn
+from pyopt.ir.dialect import Dialect
+
+__all__ = [
+    "DIALECT",
+    "Condition",
+    "Edge",
+    "ExecuteRegion",
+    "For",
+    "Forall",
+    "If",
+    "InParallel",
+    "IndexSwitch",
+    "Parallel",
+    "Reduce",
+    "ReduceReturn",
+    "RegionBranch",
+    "While",
+    "Yield",
+]
+
+DIALECT = Dialect()
