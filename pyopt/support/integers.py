@@ -19,3 +19,12 @@ def fits_int64(value: int) -> bool:
 
 def ceil_div(numerator: int, denominator: int) -> int:
     return -(-numerator // denominator)
+
+
+def truncating_div(numerator: int, denominator: int) -> int:
+    """C's division, which rounds toward zero."""
+    return numerator // denominator if (numerator < 0) == (denominator < 0) else ceil_div(numerator, denominator)
+
+
+def truncating_rem(numerator: int, denominator: int) -> int:
+    return numerator - truncating_div(numerator, denominator) * denominator

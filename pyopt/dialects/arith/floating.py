@@ -1,0 +1,94 @@
+"""Float arithmetic."""
+
+from __future__ import annotations
+
+import math
+from typing import ClassVar
+
+from pyopt.dialects.arith.base import COMMUTATIVE, FLOAT_LIKE, Binary, FloatUnary, format_of
+from pyopt.dialects.arith.flags import FASTMATH, GRAMMAR, fastmath_field
+from pyopt.dialects.arith.folding import fold_floats, is_float, uniform_bits
+from pyopt.ir import field
+from pyopt.ir.core import Folded
+from pyopt.support import float_arithmetic
+from pyopt.support.floats import FloatFormat
+
+
+class NegF(FloatUnary, name="arith.negf"):
+    def fold(self) -> Folded:
+        match self.operand.producer:
+            case NegF(operand=a):
+                return a
+        return fold_floats(self, float_arithmetic.negate)
+
+
+class FloatBinary(Binary):
+    syntax = GRAMMAR.rule("float_binary_op")
+    lhs, rhs = field.operand(FLOAT_LIKE), field.operand(FLOAT_LIKE)
+    result = field.result(FLOAT_LIKE)
+    fastmath = fastmath_field()
+    compute: ClassVar[staticmethod[[FloatFormat, int, int], int | None] | None] = None
+    neutral: ClassVar[float | None] = None
+    """The right operand that changes nothing."""
+
+    def fold(self) -> Folded:
+        if self.neutral is not None and is_float(self.rhs, self.neutral):
+            return self.lhs
+        return fold_floats(self, self.compute) if self.compute else None
+
+
+class AddF(FloatBinary, name="arith.addf"):
+    traits = COMMUTATIVE
+    compute, neutral = staticmethod(float_arithmetic.add), -0.0
+
+
+class SubF(FloatBinary, name="arith.subf"):
+    compute, neutral = staticmethod(float_arithmetic.subtract), 0.0
+
+
+class MulF(FloatBinary, name="arith.mulf"):
+    traits = COMMUTATIVE
+    compute, neutral = staticmethod(float_arithmetic.multiply), 1.0
+
+    def fold(self) -> Folded:
+        is_zero = is_float(self.rhs, 0.0) or is_float(self.rhs, -0.0)
+        return self.rhs if is_zero and {"nnan", "nsz"} <= FASTMATH.members(self.fastmath) else super().fold()
+
+
+class DivF(FloatBinary, name="arith.divf"):
+    compute, neutral = staticmethod(float_arithmetic.divide), 1.0
+
+
+class RemF(FloatBinary, name="arith.remf"):
+    compute = staticmethod(float_arithmetic.remainder)
+
+
+class FloatExtremum(FloatBinary):
+    traits = COMMUTATIVE
+
+    def fold(self) -> Folded:
+        return self.rhs if self.lhs is self.rhs else super().fold()
+
+
+class MaximumF(FloatExtremum, name="arith.maximumf"):
+    compute, neutral = staticmethod(float_arithmetic.maximum), -math.inf
+
+
+class MinimumF(FloatExtremum, name="arith.minimumf"):
+    compute, neutral = staticmethod(float_arithmetic.minimum), math.inf
+
+
+class NumberExtremum(FloatExtremum):
+    """Passes over a NaN."""
+
+    def fold(self) -> Folded:
+        bits = uniform_bits(self.rhs)
+        return self.lhs if bits is not None and format_of(self.rhs).is_nan(bits) else super().fold()
+
+
+class MaxNumF(NumberExtremum, name="arith.maxnumf"):
+    compute = staticmethod(float_arithmetic.max_number)
+
+
+class MinNumF(NumberExtremum, name="arith.minnumf"):
+    compute = staticmethod(float_arithmetic.min_number)
