@@ -1,0 +1,187 @@
+"""Ops that name a window by offsets, sizes and strides, and the unit axes that such a window may drop."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, TypeVar
+
+from pyopt.dialects.reshaping import GRAMMAR
+from pyopt.ir import field
+from pyopt.ir.attributes import Attributes, DenseArray
+from pyopt.ir.core import Op, Value
+from pyopt.ir.mixed import Mixed, as_mixed, constant_int, merge_mixed, split_mixed
+from pyopt.ir.types import DYNAMIC, Type
+from pyopt.syntax.forms import CustomOp
+from pyopt.syntax.parser import Parser, Token, merged
+from pyopt.syntax.printer import Printer
+
+AWindowed = TypeVar("AWindowed", bound="Windowed")
+Item = TypeVar("Item")
+_PARTS = "offsets", "sizes", "strides"
+
+
+def static_sizes(items: Iterable[Mixed]) -> tuple[int, ...]:
+    return split_mixed(items)[0]
+
+
+def fold_constants(items: Iterable[Mixed], *, negative: bool = False) -> list[Mixed]:
+    """Constant values as numbers; those below zero only if `negative`."""
+    numbers = [(constant_int(item), item) for item in items]
+    return [item if number in (None, DYNAMIC) or (number < 0 and not negative) else number for number, item in numbers]
+
+
+def rank_reduction(full: Sequence[int], reduced: Sequence[int]) -> list[int] | None:
+    """Unit axes of `full` whose removal gives `reduced`, the last ones where there is a choice; or None."""
+    dropped: list[int] = []
+    for axis, size in enumerate(full):
+        position = axis - len(dropped)
+        if position >= len(reduced) or reduced[position] != size:
+            if size != 1:
+                return None
+            dropped.append(axis)
+    return dropped if len(full) - len(dropped) == len(reduced) else None
+
+
+def without_axes(items: Iterable[Item], axes: Sequence[int]) -> list[Item]:
+    return [item for axis, item in enumerate(items) if axis not in axes]
+
+
+class Window(NamedTuple):
+    """Along each axis, the positions `offset + i * stride` for `i` below `size`."""
+
+    offsets: Sequence[Mixed]
+    sizes: Sequence[Mixed]
+    strides: Sequence[Mixed]
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return static_sizes(self.sizes)
+
+    @property
+    def has_unit_strides(self) -> bool:
+        return all(as_mixed(stride) == 1 for stride in self.strides)
+
+    @property
+    def has_zero_offsets(self) -> bool:
+        return all(as_mixed(offset) == 0 for offset in self.offsets)
+
+    def covers(self, shape: Sequence[int]) -> bool:
+        """Whether it is provably the whole of a static shape, in order."""
+        return self.has_zero_offsets and self.has_unit_strides and [*map(as_mixed, self.sizes)] == [*shape]
+
+    def overrun(self, shape: Sequence[int]) -> str | None:
+        """How its numbers place it outside the shape, if they do."""
+        for axis, (limit, offset, size, stride) in enumerate(zip(shape, *map(static_sizes, self), strict=True)):
+            if DYNAMIC in (limit, offset):
+                continue
+            if offset >= limit:
+                return f"offset {axis} is out-of-bounds: {offset} >= {limit}"
+            if DYNAMIC not in (size, stride) and (last := offset + (size - 1) * stride) >= limit:
+                return f"slice along dimension {axis} runs out-of-bounds: {last} >= {limit}"
+        return None
+
+    def fold_constants(self) -> Window | None:
+        """The first of the three lists to hold constant values, with numbers in their place; None if none does."""
+        for part, items in zip(_PARTS, self, strict=True):
+            folded = fold_constants(items, negative=part == "strides")
+            if folded != list(items):
+                return self._replace(**{part: folded})
+        return None
+
+    def split(self) -> tuple[list[list[Value]], Attributes]:
+        """The three operand groups and the three attributes that hold it."""
+        parts = [split_mixed(items) for items in self]
+        attributes = {f"static_{name}": DenseArray(static) for name, (static, _) in zip(_PARTS, parts, strict=True)}
+        return [values for _, values in parts], attributes
+
+    def write(self, p: Printer) -> str:
+        return " ".join([p.mixed(items) for items in self])
+
+
+@GRAMMAR.action
+def window(p: Parser, *written: list[Token | int]) -> Window:
+    return Window(*map(p.resolve_mixed, written))
+
+
+class Windowed(CustomOp):
+    """A subclass declares its operands, ending in the groups `offsets`, `sizes` and `strides`."""
+
+    offsets: list[Value]
+    sizes: list[Value]
+    strides: list[Value]
+    static_offsets, static_sizes, static_strides = field.integers(), field.integers(), field.integers()
+
+    @classmethod
+    def with_window(
+        cls: type[AWindowed], leading: Sequence[Value], window: Window, result_types: Sequence[Type]
+    ) -> AWindowed:
+        groups, attributes = window.split()
+        return cls.from_groups([*[[value] for value in leading], *groups], result_types, attributes)
+
+    @classmethod
+    def read_with_window(
+        cls, p: Parser, leading: Sequence[Value], window: Window, types: Sequence[Type], written: Attributes | None
+    ) -> Op:
+        groups, attributes = window.split()
+        return p.create_grouped(cls, [*[[value] for value in leading], *groups], types, merged(written, **attributes))
+
+    @property
+    def mixed_offsets(self) -> list[Mixed]:
+        return merge_mixed(self.static_offsets, self.offsets)
+
+    @property
+    def mixed_sizes(self) -> list[Mixed]:
+        return merge_mixed(self.static_sizes, self.sizes)
+
+    @property
+    def mixed_strides(self) -> list[Mixed]:
+        return merge_mixed(self.static_strides, self.strides)
+
+    @property
+    def window(self) -> Window:
+        return Window(self.mixed_offsets, self.mixed_sizes, self.mixed_strides)
+
+    def verify_window(self, rank: int, offset_count: int | None = None) -> None:
+        """Check the lists' lengths and signs. There is an offset for each axis unless `offset_count` says not."""
+        static = self.static_offsets, self.static_sizes, self.static_strides
+        for part, numbers, values in zip(_PARTS, static, (self.offsets, self.sizes, self.strides), strict=True):
+            if numbers.count(DYNAMIC) != len(values):
+                raise self.plain_error(
+                    f"expected the number of '{part}' to match the number of dynamic entries in 'static_{part}' "
+                    f"({len(values)} vs {numbers.count(DYNAMIC)})"
+                )
+        counts = rank if offset_count is None else offset_count, rank, rank
+        for first in (1,) if len(static[0]) == counts[0] == 1 else (0, 1):
+            if len(static[first]) != len(static[first + 1]):
+                raise self.plain_error(
+                    f"expected mixed {_PARTS[first]} rank to match mixed {_PARTS[first + 1]} rank ({len(static[first])}"
+                    f" vs {len(static[first + 1])}) so the rank of the result type is well-formed."
+                )
+        for part, numbers, count in zip(_PARTS, static, counts, strict=True):
+            if len(numbers) != count:
+                raise self.plain_error(f"expected {count} {part[:-1]} values, got {len(numbers)}")
+        for part, numbers in zip(_PARTS[:2], static, strict=False):
+            for number in numbers:
+                if number < 0 and number != DYNAMIC:
+                    raise self.plain_error(f"expected {part} to be non-negative, but got {number}")
+
+    def verify_bounds(self, shape: Sequence[int]) -> None:
+        if message := self.window.overrun(shape):
+            raise self.plain_error(message)
+
+
+class SliceForm(Windowed):
+    """`%source[0] [4] [1] : type to type`"""
+
+    syntax = GRAMMAR.rule("slice_op")
+
+    @classmethod
+    def read(
+        cls, p: Parser, source: Token, window: Window, attributes: Attributes | None, source_type: Type, type: Type
+    ) -> Op:
+        return cls.read_with_window(p, [p.resolve(source, source_type)], window, [type], attributes)
+
+    def write(self, p: Printer) -> str:
+        source = self.operands[0]
+        head = f" {p.value(source)}{self.window.write(p)}{p.attributes(self, *self.inherent)}"
+        return f"{head} : {p.type(source.type)} to {p.type(self.result.type)}"

@@ -1,0 +1,72 @@
+"""The tensor dialect: making, slicing, reshaping and padding tensors."""
+
+from pyopt import registry
+from pyopt.dialects import arith
+from pyopt.dialects.tensor.access import Extract, Insert
+from pyopt.dialects.tensor.casts import (
+    Bitcast,
+    Cast,
+    absorb_casts,
+    before_cast,
+    cast_to,
+    join_types,
+    preserves_static_information,
+)
+from pyopt.dialects.tensor.common import encoding_of, resized_splat
+from pyopt.dialects.tensor.concat import Concat
+from pyopt.dialects.tensor.creation import Empty, FromElements, Generate, Splat, Yield
+from pyopt.dialects.tensor.indexed import Gather, Scatter
+from pyopt.dialects.tensor.pad import Pad
+from pyopt.dialects.tensor.reshapes import CollapseShape, ExpandShape, Reshape, expand
+from pyopt.dialects.tensor.sizes import Dim, Rank, dim_of, size_of, sizes_of
+from pyopt.dialects.tensor.slices import ExtractSlice, InsertSlice, ParallelInsertSlice, SliceInsertion
+from pyopt.ir.attributes import Attribute
+from pyopt.ir.core import Op
+from pyopt.ir.dialect import Dialect
+from pyopt.ir.types import ComplexType, Type
+
+__all__ = [
+    "DIALECT",
+    "Bitcast",
+    "Cast",
+    "CollapseShape",
+    "Concat",
+    "Dim",
+    "Empty",
+    "ExpandShape",
+    "Extract",
+    "ExtractSlice",
+    "FromElements",
+    "Gather",
+    "Generate",
+    "Insert",
+    "InsertSlice",
+    "Pad",
+    "ParallelInsertSlice",
+    "Rank",
+    "Reshape",
+    "Scatter",
+    "SliceInsertion",
+    "Splat",
+    "Yield",
+    "absorb_casts",
+    "before_cast",
+    "cast_to",
+    "dim_of",
+    "encoding_of",
+    "expand",
+    "join_types",
+    "preserves_static_information",
+    "resized_splat",
+    "size_of",
+    "sizes_of",
+]
+
+
+def _materialize(value: Attribute, type: Type) -> Op | None:
+    # Few programs hold complex numbers, so that dialect loads only for them.
+    dialect = registry.find_dialect("complex") if isinstance(type, ComplexType) else arith.DIALECT
+    return dialect.materialize(value, type) if dialect and dialect.materialize else None
+
+
+DIALECT = Dialect(materialize=_materialize)

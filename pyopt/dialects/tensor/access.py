@@ -1,0 +1,126 @@
+"""Ops that read or write one element."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pyopt.dialects.interfaces import DestinationStyle
+from pyopt.dialects.tensor.common import GRAMMAR, require_type
+from pyopt.dialects.tensor.creation import FromElements
+from pyopt.ir import field
+from pyopt.ir.attributes import Attribute, Attributes, IntegerAttr
+from pyopt.ir.constraints import A_RANKED_TENSOR, AN_INDEX
+from pyopt.ir.core import Folded, Op, Value
+from pyopt.ir.elements import DenseElements, SparseElements
+from pyopt.ir.mixed import as_mixed
+from pyopt.ir.traits import Trait
+from pyopt.ir.types import ComplexType, Type
+from pyopt.syntax.forms import CustomOp
+from pyopt.syntax.parser import Parser, Token
+from pyopt.syntax.printer import Printer
+
+
+def _flat_position(indices: Sequence[int], shape: Sequence[int]) -> int | None:
+    """The row-major position, or None outside the shape."""
+    position = 0
+    for index, size in zip(indices, shape, strict=True):
+        if not 0 <= index < size:
+            return None
+        position = position * size + index
+    return position
+
+
+def _sparse_element(data: SparseElements, indices: list[int]) -> Attribute | None:
+    if not isinstance(data.values, DenseElements):
+        return None
+    stored = [item.value for item in data.indices.elements() if isinstance(item, IntegerAttr)]
+    rank = len(indices)
+    for entry in range(data.values.count):
+        if stored[entry * rank : (entry + 1) * rank] == indices:
+            return data.values.element(entry)
+    zero = [0, 0] if isinstance(data.type.element, ComplexType) else [0]
+    return DenseElements.from_bits(data.type, zero).splat
+
+
+class Extract(CustomOp, name="tensor.extract"):
+    traits = Trait.PURE
+    result_name = "extracted"
+    syntax = GRAMMAR.rule("extract_op")
+    tensor, indices = field.operand(A_RANKED_TENSOR), field.operands(AN_INDEX)
+    element = field.result()
+
+    @classmethod
+    def build(cls, tensor: Value, indices: Sequence[Value]) -> Extract:
+        return cls([tensor, *indices], [tensor.type.element])
+
+    @classmethod
+    def read(cls, p: Parser, tensor: Token, indices: list[Token], attributes: Attributes | None, type: Type) -> Op:
+        require_type(p, "tensor", type, A_RANKED_TENSOR)
+        return p.create(cls, [p.resolve(tensor, type), *p.resolve_all(indices)], [type.element], attributes)
+
+    def write(self, p: Printer) -> str:
+        return f" {p.value(self.tensor)}[{p.values(self.indices)}]{p.attributes(self)} : {p.type(self.tensor.type)}"
+
+    def verify(self) -> None:
+        if self.result.type is not self.tensor.type.element:
+            raise self.error("failed to verify that result type matches element type of tensor")
+        if len(self.indices) != self.tensor.type.rank:
+            raise self.error("incorrect number of indices for extract_element")
+
+    def fold(self) -> Folded:
+        data, producer = self.tensor.constant, self.tensor.producer
+        if isinstance(data, DenseElements) and data.is_splat:
+            return data.splat
+        indices = [index for index in map(as_mixed, self.indices) if isinstance(index, int)]
+        if len(indices) != len(self.indices):
+            return None
+        if isinstance(producer, Insert):
+            return producer.scalar if [*map(as_mixed, producer.indices)] == indices else None
+        position = _flat_position(indices, self.tensor.type.shape)
+        if position is None:
+            return None
+        if isinstance(producer, FromElements):
+            return producer.operands[position]
+        if isinstance(data, SparseElements):
+            return _sparse_element(data, indices)
+        return data.element(position) if isinstance(data, DenseElements) else None
+
+
+class Insert(CustomOp, DestinationStyle, name="tensor.insert"):
+    traits = Trait.PURE
+    result_name = "inserted"
+    syntax = GRAMMAR.rule("insert_op")
+    scalar, dest, indices = field.operand(), field.operand(A_RANKED_TENSOR), field.operands(AN_INDEX)
+    updated = field.result(A_RANKED_TENSOR)
+
+    @classmethod
+    def build(cls, scalar: Value, dest: Value, indices: Sequence[Value]) -> Insert:
+        return cls([scalar, dest, *indices], [dest.type])
+
+    @property
+    def init_positions(self) -> range:
+        return range(1, 2)
+
+    @classmethod
+    def read(
+        cls, p: Parser, scalar: Token, dest: Token, indices: list[Token], attributes: Attributes | None, type: Type
+    ) -> Op:
+        require_type(p, "dest", type, A_RANKED_TENSOR)
+        operands = [p.resolve(scalar, type.element), p.resolve(dest, type), *p.resolve_all(indices)]
+        return p.create(cls, operands, [type], attributes)
+
+    def write(self, p: Printer) -> str:
+        head = f" {p.value(self.scalar)} into {p.value(self.dest)}[{p.values(self.indices)}]"
+        return f"{head}{p.attributes(self)} : {p.type(self.dest.type)}"
+
+    def verify(self) -> None:
+        if self.result.type is not self.dest.type:
+            raise self.error("failed to verify that result type matches type of dest")
+        if self.scalar.type is not self.dest.type.element:
+            raise self.error("failed to verify that scalar type matches element type of dest")
+        if len(self.indices) != self.dest.type.rank:
+            raise self.error("incorrect number of indices")
+
+    def fold(self) -> Folded:
+        data = self.dest.constant
+        return data if isinstance(data, DenseElements) and data.splat and data.splat is self.scalar.constant else None

@@ -1,0 +1,179 @@
+"""Ops that make a tensor out of sizes and scalars."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+
+from pyopt.dialects.interfaces import ReifiesShapes
+from pyopt.dialects.tensor.common import A_STATIC_TENSOR, GRAMMAR, require_type, verify_dynamic_sizes
+from pyopt.ir import field
+from pyopt.ir.attributes import ArrayAttr, Attribute, Attributes, FloatAttr, IntegerAttr
+from pyopt.ir.constraints import A_RANKED_TENSOR, AN_INDEX
+from pyopt.ir.core import Folded, Op, Region, Value
+from pyopt.ir.elements import DenseElements
+from pyopt.ir.mixed import Mixed, merge_mixed, split_mixed
+from pyopt.ir.traits import Trait
+from pyopt.ir.types import INDEX, ComplexType, FloatType, IndexType, IntegerType, RankedTensorType, Type
+from pyopt.rewrite.builder import Builder
+from pyopt.syntax.forms import CustomOp
+from pyopt.syntax.parser import Parser, Token
+from pyopt.syntax.printer import Printer
+
+
+class Sized(CustomOp, ReifiesShapes):
+    """Takes one operand for each dynamic size of its result."""
+
+    traits = Trait.PURE
+    dynamic_sizes = field.operands(AN_INDEX)
+    tensor = field.result(A_RANKED_TENSOR)
+
+    @property
+    def mixed_sizes(self) -> list[Mixed]:
+        return merge_mixed(self.result.type.shape, self.dynamic_sizes)
+
+    def reify_shapes(self, builder: Builder) -> list[list[Mixed]]:
+        return [self.mixed_sizes]
+
+    def verify(self) -> None:
+        verify_dynamic_sizes(self, self.dynamic_sizes)
+
+
+class Empty(Sized, name="tensor.empty"):
+    syntax = GRAMMAR.rule("empty_op")
+
+    @classmethod
+    def build(cls, sizes: Sequence[Mixed], element: Type, encoding: Attribute | None = None) -> Empty:
+        shape, dynamic = split_mixed(sizes)
+        return cls(dynamic, [RankedTensorType(shape, element, encoding)])
+
+    @classmethod
+    def read(cls, p: Parser, sizes: list[Token], attributes: Attributes | None, type: Type) -> Op:
+        return p.create(cls, p.resolve_all(sizes), [type], attributes)
+
+    def write(self, p: Printer) -> str:
+        return f"({p.values(self.operands)}){p.attributes(self)} : {p.type(self.result.type)}"
+
+
+class Splat(Sized, name="tensor.splat"):
+    result_name = "splat"
+    syntax = GRAMMAR.rule("splat_op")
+    input, dynamic_sizes = field.operand(), field.operands(AN_INDEX)
+
+    @classmethod
+    def build(cls, input: Value, type: Type, dynamic_sizes: Sequence[Value] = ()) -> Splat:
+        return cls([input, *dynamic_sizes], [type])
+
+    @classmethod
+    def read(cls, p: Parser, input: Token, sizes: list[Token] | None, attributes: Attributes | None, type: Type) -> Op:
+        require_type(p, "aggregate", type, A_RANKED_TENSOR)
+        return p.create(cls, [p.resolve(input, type.element), *p.resolve_all(sizes)], [type], attributes)
+
+    def write(self, p: Printer) -> str:
+        sizes = f"[{p.values(self.dynamic_sizes)}]" if self.dynamic_sizes else ""
+        return f" {p.value(self.input)}{sizes}{p.attributes(self)} : {p.type(self.result.type)}"
+
+    def verify(self) -> None:
+        if self.input.type is not self.result.type.element:
+            raise self.error("failed to verify that operand type matches element type of result")
+        super().verify()
+
+    def fold(self) -> Folded:
+        scalar, type = self.input.constant, self.result.type
+        if isinstance(scalar, (IntegerAttr, FloatAttr)) and type.is_static:
+            return DenseElements.from_elements(type, () if 0 in type.shape else [scalar])
+        return None
+
+
+class Yield(CustomOp, name="tensor.yield"):
+    traits = Trait.PURE | Trait.TERMINATOR
+    parents = ("tensor.generate", "tensor.pad")
+    syntax = GRAMMAR.rule("one_value_op")
+    value = field.operand()
+
+    @classmethod
+    def build(cls, value: Value) -> Yield:
+        return cls([value])
+
+    @classmethod
+    def read(cls, p: Parser, value: Token, attributes: Attributes | None, type: Type) -> Op:
+        return p.create(cls, [p.resolve(value, type)], (), attributes)
+
+    def write(self, p: Printer) -> str:
+        return f" {p.value(self.value)}{p.attributes(self)} : {p.type(self.value.type)}"
+
+
+def yielded_type(op: Op) -> Type:
+    """The type that the op's region yields, once it is checked to be one block that does."""
+    if not op.regions[0].blocks:
+        raise op.error("region #0 failed to verify constraint: region with 1 blocks")
+    last = op.body.terminator
+    if not isinstance(last, Yield):
+        raise op.error(f"expects regions to end with 'tensor.yield', found '{last.name}'")
+    return last.value.type
+
+
+class Generate(Sized, name="tensor.generate"):
+    traits = Trait.RECURSIVE_EFFECTS | Trait.SINGLE_BLOCK
+    region_count = 1
+    result_name = "generated"
+    syntax = GRAMMAR.rule("generate_op")
+
+    @classmethod
+    def build(cls, type: Type, dynamic_sizes: Sequence[Value], region: Region) -> Generate:
+        return cls(dynamic_sizes, [type], None, [region])
+
+    @classmethod
+    def read(cls, p: Parser, sizes: list[Token] | None, body: Region, attributes: Attributes | None, type: Type) -> Op:
+        return p.create(cls, p.resolve_all(sizes), [type], attributes, [body])
+
+    def write(self, p: Printer) -> str:
+        head = f" {p.values(self.operands)} {p.region(self.regions[0])}"
+        return f"{head}{p.attributes(self)} : {p.type(self.result.type)}"
+
+    def verify_regions(self) -> None:
+        yielded, type = yielded_type(self), self.result.type
+        if any(argument.type is not INDEX for argument in self.body.arguments):
+            raise self.plain_error("all body arguments must be index")
+        if len(self.body.arguments) != type.rank:
+            raise self.plain_error("must have one body argument per input dimension")
+        if yielded is not type.element:
+            raise self.error("body must be terminated with a `yield` operation of the tensor element type")
+
+
+class FromElements(CustomOp, name="tensor.from_elements"):
+    traits = Trait.PURE
+    result_name = "from_elements"
+    syntax = GRAMMAR.rule("from_elements_op")
+    elements, tensor = field.operands(), field.result(A_STATIC_TENSOR)
+
+    @classmethod
+    def build(cls, elements: Sequence[Value], type: Type | None = None) -> FromElements:
+        return cls(elements, [type or RankedTensorType([len(elements)], elements[0].type)])
+
+    @classmethod
+    def read(cls, p: Parser, elements: list[Token] | None, attributes: Attributes | None, type: Type) -> Op:
+        require_type(p, "result", type, A_STATIC_TENSOR)
+        found, count = len(elements or ()), math.prod(type.shape)
+        if found != count:
+            raise p.op_error(f"number of operands and types do not match: got {found} operands and {count} types")
+        return p.create(cls, p.resolve_all(elements, type.element), [type], attributes)
+
+    def write(self, p: Printer) -> str:
+        return f" {p.values(self.operands)}{p.attributes(self)} : {p.type(self.result.type)}"
+
+    def verify(self) -> None:
+        type = self.result.type
+        if len(self.operands) != math.prod(type.shape) or any(v.type is not type.element for v in self.operands):
+            raise self.error("failed to verify that operand types match result element type")
+
+    def fold(self) -> Folded:
+        if not isinstance(self.result.type.element, (IntegerType, IndexType, FloatType, ComplexType)):
+            return None
+        scalars = []
+        for value in self.operands:
+            scalar = value.constant
+            if not isinstance(scalar, (IntegerAttr, FloatAttr, ArrayAttr)):
+                return None
+            scalars.append(scalar)
+        return DenseElements.from_elements(self.result.type, scalars)

@@ -1,0 +1,149 @@
+"""Padding a tensor's edges."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pyopt.dialects import affine, arith
+from pyopt.dialects.interfaces import ReifiesShapes
+from pyopt.dialects.slicing import static_sizes
+from pyopt.dialects.tensor.common import GRAMMAR
+from pyopt.dialects.tensor.creation import Yield, yielded_type
+from pyopt.dialects.tensor.sizes import dim_of
+from pyopt.ir import field
+from pyopt.ir.affine_expr import Dim
+from pyopt.ir.attributes import UNIT, Attribute, Attributes, DenseArray
+from pyopt.ir.constraints import A_RANKED_TENSOR, AN_INDEX
+from pyopt.ir.core import Block, Folded, Op, Region, Value
+from pyopt.ir.mixed import Mixed, constant_int, merge_mixed, split_mixed
+from pyopt.ir.traits import Trait
+from pyopt.ir.types import DYNAMIC, INDEX, RankedTensorType, Type
+from pyopt.rewrite.builder import Builder
+from pyopt.syntax.forms import CustomOp
+from pyopt.syntax.parser import Parser, Token, merged
+from pyopt.syntax.printer import Printer
+
+
+def _parts(
+    source: Value, low: Sequence[Mixed], high: Sequence[Mixed], nofold: bool, written: Attributes | None = None
+) -> tuple[list[list[Value]], Attributes]:
+    (static_low, dynamic_low), (static_high, dynamic_high) = split_mixed(low), split_mixed(high)
+    attributes = merged(
+        written, static_low=DenseArray(static_low), static_high=DenseArray(static_high), nofold=UNIT if nofold else None
+    )
+    return [[source], dynamic_low, dynamic_high], attributes
+
+
+class Pad(CustomOp, ReifiesShapes, name="tensor.pad"):
+    traits = Trait.PURE | Trait.SINGLE_BLOCK
+    region_count = 1
+    result_name = "padded"
+    syntax = GRAMMAR.rule("pad_op")
+    source, low, high = field.operand(A_RANKED_TENSOR), field.operands(AN_INDEX), field.operands(AN_INDEX)
+    padded = field.result(A_RANKED_TENSOR)
+    static_low, static_high, nofold = field.integers(), field.integers(), field.flag()
+
+    @classmethod
+    def build(
+        cls,
+        source: Value,
+        low: Sequence[Mixed],
+        high: Sequence[Mixed],
+        padding: Value | Region,
+        type: Type | None = None,
+        nofold: bool = False,
+    ) -> Pad:
+        """`padding` is the scalar to pad with, or a region that computes it."""
+        if isinstance(padding, Value):
+            padding = Region(Block([INDEX] * source.type.rank, [Yield.build(padding)]))
+        groups, attributes = _parts(source, low, high, nofold)
+        return cls.from_groups(groups, [type or cls.infer_type(source.type, low, high)], attributes, [padding])
+
+    @staticmethod
+    def infer_type(source: Type, low: Sequence[Mixed], high: Sequence[Mixed], known: Sequence[int] = ()) -> Type:
+        """The padded type; `known` gives the sizes that do not follow from the rest."""
+        axes = zip(source.shape, static_sizes(low), static_sizes(high), strict=True)
+        known = known or [DYNAMIC] * source.rank
+        shape = [known[axis] if DYNAMIC in terms else sum(terms) for axis, terms in enumerate(axes)]
+        return RankedTensorType(shape, source.element)
+
+    @property
+    def mixed_low(self) -> list[Mixed]:
+        return merge_mixed(self.static_low, self.low)
+
+    @property
+    def mixed_high(self) -> list[Mixed]:
+        return merge_mixed(self.static_high, self.high)
+
+    @property
+    def constant_padding(self) -> Value | None:
+        """The one scalar that all the padding holds, if it is defined outside the op."""
+        value = self.body.terminator.operands[0]
+        return None if value.block is self.body else value
+
+    @property
+    def padded_axes(self) -> list[int]:
+        """Those not provably free of padding."""
+        edges = zip(self.mixed_low, self.mixed_high, strict=True)
+        return [axis for axis, edge in enumerate(edges) if [*map(constant_int, edge)] != [0, 0]]
+
+    @classmethod
+    def read(
+        cls,
+        p: Parser,
+        source: Token,
+        nofold: Attribute | None,
+        low: list[Token | int],
+        high: list[Token | int],
+        body: Region,
+        written: Attributes | None,
+        source_type: Type,
+        type: Type,
+    ) -> Op:
+        value = p.resolve(source, source_type)
+        groups, attributes = _parts(value, p.resolve_mixed(low), p.resolve_mixed(high), bool(nofold), written)
+        return p.create_grouped(cls, groups, [type], attributes, [body])
+
+    def write(self, p: Printer) -> str:
+        edges = f"{' nofold' * self.nofold} low{p.mixed(self.mixed_low)} high{p.mixed(self.mixed_high)}"
+        head = f" {p.value(self.source)}{edges} {p.region(self.regions[0])}{p.attributes(self, *self.inherent)}"
+        return f"{head} : {p.type(self.source.type)} to {p.type(self.result.type)}"
+
+    def verify(self) -> None:
+        source, type = self.source.type, self.result.type
+        if not len(self.static_low) == len(self.static_high) == source.rank:
+            raise self.plain_error(
+                f"failed to infer expectedType from sourceType '{source}', specified resultType is '{type}'"
+            )
+        if (self.static_low.count(DYNAMIC), self.static_high.count(DYNAMIC)) != (len(self.low), len(self.high)):
+            raise self.error("expected one operand for each dynamic entry of 'static_low' and 'static_high'")
+        expected = self.infer_type(source, self.mixed_low, self.mixed_high)
+        sizes = zip(expected.shape, type.shape, strict=False)
+        if type.rank != source.rank or any(size not in (DYNAMIC, given) for size, given in sizes):
+            raise self.plain_error(f"specified type '{type}' does not match the inferred type '{expected}'")
+
+    def verify_regions(self) -> None:
+        yielded, type = yielded_type(self), self.result.type
+        if len(self.body.arguments) != type.rank:
+            raise self.plain_error(f"expected the block to have {type.rank} arguments")
+        for argument in self.body.arguments:
+            if argument.type is not INDEX:
+                raise self.error(f"expected block argument {argument.index + 1} to be an index")
+        if yielded is not type.element:
+            raise self.error("expected yield type to match shape element type")
+
+    def fold(self) -> Folded:
+        """A pad that keeps a static shape adds nothing, unless it also crops by a negative amount."""
+        if self.result.type is not self.source.type or not self.source.type.is_static or self.nofold:
+            return None
+        return (
+            None if any((constant_int(amount) or 0) < 0 for amount in self.mixed_low + self.mixed_high) else self.source
+        )
+
+    def reify_shapes(self, builder: Builder) -> list[list[Mixed]]:
+        sizes: list[Mixed] = [*self.result.type.shape]
+        for axis, edge in enumerate(zip(self.mixed_low, self.mixed_high, strict=True)):
+            if sizes[axis] == DYNAMIC:
+                terms = [dim_of(builder, self.source, axis), *edge]
+                sizes[axis] = arith.as_value(builder, affine.composed_apply(builder, Dim(0) + Dim(1) + Dim(2), terms))
+        return [sizes]

@@ -1,0 +1,180 @@
+"""Ops that read or write a window of a tensor."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TypeVar
+
+from pyopt.dialects.interfaces import DestinationStyle, ReifiesShapes
+from pyopt.dialects.reshaping import GRAMMAR
+from pyopt.dialects.slicing import SliceForm, Window, Windowed, rank_reduction, static_sizes, without_axes
+from pyopt.dialects.tensor.common import resized_splat
+from pyopt.ir import field
+from pyopt.ir.attributes import Attributes
+from pyopt.ir.constraints import A_RANKED_TENSOR, AN_INDEX
+from pyopt.ir.core import IN_PLACE, Folded, Op, Value
+from pyopt.ir.mixed import Mixed, as_mixed
+from pyopt.ir.traits import Trait
+from pyopt.ir.types import Type
+from pyopt.rewrite.builder import Builder
+from pyopt.syntax.parser import Parser, Token
+from pyopt.syntax.printer import Printer
+
+AnInsertion = TypeVar("AnInsertion", bound="SliceInsertion")
+
+
+class Slice(Windowed):
+    """Relates a window of the `whole` tensor to a `part` that may leave out unit axes."""
+
+    @property
+    def whole(self) -> Value:
+        raise NotImplementedError
+
+    @property
+    def part(self) -> Value:
+        raise NotImplementedError
+
+    @property
+    def dropped_axes(self) -> list[int]:
+        """The window's axes that the part leaves out: the first ones, where there is a choice."""
+        sizes = self.static_sizes
+        from_end = rank_reduction(sizes[::-1], self.part.type.shape[::-1]) or []
+        return [len(sizes) - 1 - axis for axis in reversed(from_end)]
+
+    @property
+    def part_sizes(self) -> list[Mixed]:
+        return without_axes(self.mixed_sizes, self.dropped_axes)
+
+    def verify(self) -> None:
+        whole, part = self.whole.type, self.part.type
+        self.verify_window(whole.rank)
+        expected = whole.with_shape(self.static_sizes)
+        if part.rank > expected.rank:
+            raise self.plain_error("expected rank to be smaller or equal to the other rank. ")
+        if rank_reduction(expected.shape, part.shape) is None:
+            raise self.plain_error(f"expected type to be '{expected}' or a rank-reduced version. (size mismatch) ")
+        if part.element is not whole.element:
+            raise self.plain_error(f"expected element type to be '{whole.element}'")
+        self.verify_bounds(whole.shape)
+
+
+class ExtractSlice(Slice, SliceForm, ReifiesShapes, name="tensor.extract_slice"):
+    traits = Trait.PURE
+    result_name = "extracted_slice"
+    source = field.operand(A_RANKED_TENSOR)
+    offsets, sizes, strides = field.operands(AN_INDEX), field.operands(AN_INDEX), field.operands(AN_INDEX)
+    extracted = field.result(A_RANKED_TENSOR)
+
+    @classmethod
+    def build(
+        cls,
+        source: Value,
+        offsets: Sequence[Mixed],
+        sizes: Sequence[Mixed],
+        strides: Sequence[Mixed],
+        type: Type | None = None,
+    ) -> ExtractSlice:
+        type = type or source.type.with_shape(static_sizes(sizes))
+        return cls.with_window([source], Window(offsets, sizes, strides), [type])
+
+    @property
+    def whole(self) -> Value:
+        return self.source
+
+    @property
+    def part(self) -> Value:
+        return self.result
+
+    def reify_shapes(self, builder: Builder) -> list[list[Mixed]]:
+        return [self.part_sizes]
+
+    def fold(self) -> Folded:
+        source, type = self.source, self.result.type
+        if splat := resized_splat(source, type):
+            return splat
+        if source.type is type and self.window.covers(type.shape):
+            return source
+        insert = source.producer
+        if isinstance(insert, InsertSlice) and insert.source.type is type and insert.window == self.window:
+            return insert.source
+        return None
+
+
+class SliceInsertion(Slice):
+    syntax = GRAMMAR.rule("insert_slice_op")
+    source, dest = field.operand(A_RANKED_TENSOR), field.operand(A_RANKED_TENSOR)
+    offsets, sizes, strides = field.operands(AN_INDEX), field.operands(AN_INDEX), field.operands(AN_INDEX)
+
+    @classmethod
+    def build(
+        cls: type[AnInsertion],
+        source: Value,
+        dest: Value,
+        offsets: Sequence[Mixed],
+        sizes: Sequence[Mixed],
+        strides: Sequence[Mixed],
+    ) -> AnInsertion:
+        return cls.with_window([source, dest], Window(offsets, sizes, strides), [dest.type] * len(cls.result_groups))
+
+    @property
+    def whole(self) -> Value:
+        return self.dest
+
+    @property
+    def part(self) -> Value:
+        return self.source
+
+    @classmethod
+    def read(
+        cls,
+        p: Parser,
+        source: Token,
+        dest: Token,
+        window: Window,
+        attributes: Attributes | None,
+        source_type: Type,
+        type: Type,
+    ) -> Op:
+        tensors = [p.resolve(source, source_type), p.resolve(dest, type)]
+        return cls.read_with_window(p, tensors, window, [type] * len(cls.result_groups), attributes)
+
+    def write(self, p: Printer) -> str:
+        head = f" {p.value(self.source)} into {p.value(self.dest)}{self.window.write(p)}"
+        return f"{head}{p.attributes(self, *self.inherent)} : {p.type(self.source.type)} into {p.type(self.dest.type)}"
+
+
+class InsertSlice(SliceInsertion, DestinationStyle, name="tensor.insert_slice"):
+    traits = Trait.PURE
+    result_name = "inserted_slice"
+    updated = field.result(A_RANKED_TENSOR)
+
+    @property
+    def init_positions(self) -> range:
+        return range(1, 2)
+
+    def verify(self) -> None:
+        if self.result.type is not self.dest.type:
+            raise self.error("failed to verify that expected result type to match dest type")
+        super().verify()
+
+    def fold(self) -> Folded:
+        source, dest, window = self.source, self.dest, self.window
+        if source.type is dest.type and window.covers(dest.type.shape):
+            return source
+        earlier = dest.producer
+        overwrites = earlier is not self and isinstance(earlier, InsertSlice) and earlier.window == window
+        if overwrites and earlier and earlier.operands[0].type is source.type:
+            self.set_operand(1, earlier.operands[1])
+            return IN_PLACE
+        extract = source.producer
+        if isinstance(extract, ExtractSlice) and extract.source is dest and extract.window == window:
+            return dest
+        return dest if 0 in map(as_mixed, window.sizes) else None
+
+
+class ParallelInsertSlice(SliceInsertion, name="tensor.parallel_insert_slice"):
+    def verify(self) -> None:
+        if self.parent is None or self.parent.name != "scf.forall.in_parallel":
+            parent = self.parent.name if self.parent else ""
+            raise self.plain_error(f"expected InParallelOpInterface parent, got: '{parent}'")
+        super().verify()
