@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import math
 import operator
-from collections.abc import Callable
 from typing import Any, ClassVar
 
 from pyopt.dialects.arith import FloatBinary, FloatUnary, materialize
@@ -37,56 +35,103 @@ from pyopt.syntax.printer import Printer
 DIALECT = Dialect(materialize=materialize)
 
 
-class Elementary(FloatUnary):
-    """Folds at f32 and f64, as the C library computes it."""
+class Elementary(Scalar):
+    """Folds at f32 and f64, by the C function of the same name."""
 
-    function: ClassVar[Callable[[float], float]]
-    least: ClassVar[float | None] = None
-    """Nothing below this folds, nor anything negative that equals it."""
+    c_name: ClassVar[str | None] = None
 
-    def compute(self, format: FloatFormat, bits: int) -> int | None:
-        if self.least is not None and format.is_negative(bits) and not format.decode(bits) >= self.least < 0:
+    def is_in_domain(self, format: FloatFormat, bits: int) -> bool:
+        return True
+
+    def compute(self, format: FloatFormat, *elements: int) -> int | None:
+        if format not in libm.C_FORMATS or not self.is_in_domain(format, elements[0]):
             return None
-        return libm.call(type(self).function, format, bits)
+        return libm.function(self.c_name or self.name.removeprefix("math."), format)(*elements)
 
     def fold(self) -> Folded:
         return fold_floats(self, self.compute)
 
 
-def _elementary(name: str, function: Callable[[float], float], least: float | None = None) -> type[Elementary]:
-    return type(name.title(), (Elementary,), {"function": function, "least": least}, name=f"math.{name}")
+class ElementaryUnary(Elementary, FloatUnary): ...
 
 
-Acos = _elementary("acos", math.acos)
-Acosh = _elementary("acosh", math.acosh)
-Asin = _elementary("asin", math.asin)
-Asinh = _elementary("asinh", math.asinh)
-Atan = _elementary("atan", math.atan)
-Atanh = _elementary("atanh", libm.atanh)
-Cos = _elementary("cos", math.cos)
-Cosh = _elementary("cosh", math.cosh)
-Erf = _elementary("erf", math.erf)
-Erfc = _elementary("erfc", math.erfc)
-Exp = _elementary("exp", math.exp)
-Exp2 = _elementary("exp2", libm.exp2)
-ExpM1 = _elementary("expm1", math.expm1)
-Log = _elementary("log", libm.log, least=0)
-Log10 = _elementary("log10", libm.log10, least=0)
-Log1p = _elementary("log1p", libm.log1p, least=-1)
-Log2 = _elementary("log2", libm.log2, least=0)
-Sin = _elementary("sin", math.sin)
-Sinh = _elementary("sinh", libm.sinh)
-Sqrt = _elementary("sqrt", math.sqrt, least=0)
-Tan = _elementary("tan", math.tan)
-Tanh = _elementary("tanh", math.tanh)
+class OfNonNegative(ElementaryUnary):
+    def is_in_domain(self, format: FloatFormat, bits: int) -> bool:
+        return not format.is_negative(bits)
 
 
-class Cbrt(FloatUnary, name="math.cbrt"):
-    pass
+class Acos(ElementaryUnary, name="math.acos"): ...
 
 
-class Rsqrt(FloatUnary, name="math.rsqrt"):
-    pass
+class Acosh(ElementaryUnary, name="math.acosh"): ...
+
+
+class Asin(ElementaryUnary, name="math.asin"): ...
+
+
+class Asinh(ElementaryUnary, name="math.asinh"): ...
+
+
+class Atan(ElementaryUnary, name="math.atan"): ...
+
+
+class Atanh(ElementaryUnary, name="math.atanh"): ...
+
+
+class Cos(ElementaryUnary, name="math.cos"): ...
+
+
+class Cosh(ElementaryUnary, name="math.cosh"): ...
+
+
+class Erf(ElementaryUnary, name="math.erf"): ...
+
+
+class Erfc(ElementaryUnary, name="math.erfc"): ...
+
+
+class Exp(ElementaryUnary, name="math.exp"): ...
+
+
+class Exp2(ElementaryUnary, name="math.exp2"): ...
+
+
+class ExpM1(ElementaryUnary, name="math.expm1"): ...
+
+
+class Sin(ElementaryUnary, name="math.sin"): ...
+
+
+class Sinh(ElementaryUnary, name="math.sinh"): ...
+
+
+class Tan(ElementaryUnary, name="math.tan"): ...
+
+
+class Tanh(ElementaryUnary, name="math.tanh"): ...
+
+
+class Log(OfNonNegative, name="math.log"): ...
+
+
+class Log10(OfNonNegative, name="math.log10"): ...
+
+
+class Log2(OfNonNegative, name="math.log2"): ...
+
+
+class Sqrt(OfNonNegative, name="math.sqrt"): ...
+
+
+class Log1p(ElementaryUnary, name="math.log1p"):
+    def is_in_domain(self, format: FloatFormat, bits: int) -> bool:
+        return not format.is_negative(bits) or format.decode(bits) >= -1
+
+
+class Cbrt(FloatUnary, name="math.cbrt"): ...
+
+
+class Rsqrt(FloatUnary, name="math.rsqrt"): ...
 
 
 class AbsF(FloatUnary, name="math.absf"):
@@ -137,6 +182,9 @@ class Sincos(FloatUnary, name="math.sincos"):
     def infer(cls, type: Type) -> list[Type]:
         return [type, type]
 
+    def result_names(self) -> tuple[str, str]:
+        return "sin", "cos"
+
     def verify(self) -> None:
         self.require_same_types("operand, sin, cos", self.operand, *self.results)
 
@@ -167,20 +215,16 @@ class IsNormal(Classification, name="math.isnormal"):
     test = staticmethod(float_arithmetic.is_normal)
 
 
-class Atan2(FloatBinary, name="math.atan2"):
-    @staticmethod
-    def compute(format: FloatFormat, y: int, x: int) -> int | None:
-        return libm.call(math.atan2, format, y, x)
+class Atan2(Elementary, FloatBinary, name="math.atan2"): ...
 
 
-class PowF(FloatBinary, name="math.powf"):
-    compute = staticmethod(lambda format, base, exponent: libm.call(libm.power, format, base, exponent))
+class PowF(Elementary, FloatBinary, name="math.powf"):
+    c_name = "pow"
 
 
 class CopySign(FloatBinary, name="math.copysign"):
-    compute = staticmethod(
-        lambda format, size, sign: float_arithmetic.with_sign(format, size, format.is_negative(sign))
-    )
+    def fold(self) -> Folded:
+        return fold_floats(self, lambda format, a, b: float_arithmetic.with_sign(format, a, format.is_negative(b)))
 
 
 class IntegerExponent(Binary):

@@ -27,26 +27,29 @@ class FloatBinary(Binary):
     lhs, rhs = field.operand(FLOAT_LIKE), field.operand(FLOAT_LIKE)
     result = field.result(FLOAT_LIKE)
     fastmath = fastmath_field()
-    compute: ClassVar[staticmethod[[FloatFormat, int, int], int | None] | None] = None
+
+
+class Arithmetic(FloatBinary):
+    compute: ClassVar[staticmethod[[FloatFormat, int, int], int | None]]
     neutral: ClassVar[float | None] = None
     """The right operand that changes nothing."""
 
     def fold(self) -> Folded:
         if self.neutral is not None and is_float(self.rhs, self.neutral):
             return self.lhs
-        return fold_floats(self, self.compute) if self.compute else None
+        return fold_floats(self, self.compute)
 
 
-class AddF(FloatBinary, name="arith.addf"):
+class AddF(Arithmetic, name="arith.addf"):
     traits = COMMUTATIVE
     compute, neutral = staticmethod(float_arithmetic.add), -0.0
 
 
-class SubF(FloatBinary, name="arith.subf"):
+class SubF(Arithmetic, name="arith.subf"):
     compute, neutral = staticmethod(float_arithmetic.subtract), 0.0
 
 
-class MulF(FloatBinary, name="arith.mulf"):
+class MulF(Arithmetic, name="arith.mulf"):
     traits = COMMUTATIVE
     compute, neutral = staticmethod(float_arithmetic.multiply), 1.0
 
@@ -55,15 +58,15 @@ class MulF(FloatBinary, name="arith.mulf"):
         return self.rhs if is_zero and {"nnan", "nsz"} <= FASTMATH.members(self.fastmath) else super().fold()
 
 
-class DivF(FloatBinary, name="arith.divf"):
+class DivF(Arithmetic, name="arith.divf"):
     compute, neutral = staticmethod(float_arithmetic.divide), 1.0
 
 
-class RemF(FloatBinary, name="arith.remf"):
+class RemF(Arithmetic, name="arith.remf"):
     compute = staticmethod(float_arithmetic.remainder)
 
 
-class FloatExtremum(FloatBinary):
+class FloatExtremum(Arithmetic):
     traits = COMMUTATIVE
 
     def fold(self) -> Folded:

@@ -129,6 +129,9 @@ class AddUIExtended(Extended, name="arith.addui_extended"):
     def write_types(self, p: Printer) -> str:
         return p.types_of(self.results)
 
+    def result_names(self) -> tuple[str, str]:
+        return "sum", "overflow"
+
     def verify(self) -> None:
         self.require_same_types("lhs, rhs, sum", *self.operands, self.sum)
 
@@ -142,6 +145,9 @@ class MulExtended(Extended):
     @classmethod
     def infer(cls, type: Type) -> list[Type]:
         return [type, type]
+
+    def result_names(self) -> tuple[str, str]:
+        return "low", "high"
 
     def verify(self) -> None:
         self.require_same_types("lhs, rhs, low, high", *self.operands, *self.results)
