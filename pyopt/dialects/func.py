@@ -62,7 +62,7 @@ def _is_flat(reference: SymbolRef) -> bool:
     return len(reference.path) == 1
 
 
-def _spell_entry(p: Printer, dictionaries: ArrayAttr | None, index: int) -> str:
+def spell_entry(p: Printer, dictionaries: ArrayAttr | None, index: int) -> str:
     entry = dictionaries.items[index] if dictionaries else None
     return f" {p.dictionary(entry.items)}" if isinstance(entry, DictionaryAttr) and entry.items else ""
 
@@ -129,14 +129,14 @@ class Function(HasArgumentAttributes):
     def _write_parameters(self, p: Printer) -> str:
         spelled = []
         for index, type in enumerate(self.signature.inputs):
-            type_text, attributes = p.type(type), _spell_entry(p, self.arg_attrs, index)
+            type_text, attributes = p.type(type), spell_entry(p, self.arg_attrs, index)
             declared = self.is_declaration
             spelled.append(type_text + attributes if declared else p.argument(self.body.arguments[index], attributes))
         return ", ".join(spelled)
 
     def _write_results(self, p: Printer) -> str:
         types = self.signature.results
-        spelled = [p.type(type) + _spell_entry(p, self.res_attrs, index) for index, type in enumerate(types)]
+        spelled = [p.type(type) + spell_entry(p, self.res_attrs, index) for index, type in enumerate(types)]
         return p.arrow(types) if spelled == [*map(p.type, types)] else f" -> ({', '.join(spelled)})"
 
     def verify(self) -> None:
