@@ -176,6 +176,10 @@ class Op:
         """Whether running it where the program would not is harmless."""
         return bool(self.traits & Trait.PURE)
 
+    def implied_attributes(self) -> Attributes:
+        """Attributes that follow from the rest of the op. They are not stored, and only generic form prints them."""
+        return NO_ATTRIBUTES
+
     def result_names(self) -> Sequence[str | None]:
         """Suggested SSA names; a result without one joins the group before it."""
         return (self.result_name,) if self.result_name else ()

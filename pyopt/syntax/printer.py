@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Sequence
 from typing import NamedTuple
 
 from pyopt.ir.attributes import Attribute, DenseArray
 from pyopt.ir.core import Block, BlockArgument, Op, Region, UnregisteredOp, Use, Value
 from pyopt.ir.interned import Interned, Speller
 from pyopt.ir.mixed import Mixed
+from pyopt.ir.traits import Trait
 from pyopt.ir.types import I32, Type, spell_results
 from pyopt.support.spelling import name_or_string, quote
 from pyopt.syntax.aliases import Aliases
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.names import Names
+from pyopt.syntax.resources import resource_section
 
 
 class PrintOptions(NamedTuple):
@@ -22,22 +24,62 @@ class PrintOptions(NamedTuple):
     syntax: str = "llvm-22"
     hex_above: int | None = 100
     elide_above: int | None = None
+    elide_resources_above: int | None = None
+    locations: bool = False
+    keep_names: bool = False
+
+
+_BULK_SIZE = 4096
+_BULK_MARK = "\0"
+"""Holds a weight's place while the text around it is joined and joined again. The parser lets none through."""
 
 
 def print_op(root: Op, options: PrintOptions | None = None) -> str:
     """The op's text, with its aliases and resources, ending in a newline."""
-    options = options or PrintOptions()
-    names = Names(root, options.generic)
+    return "".join(print_pieces(root, options or PrintOptions()))
+
+
+def print_pieces(root: Op, options: PrintOptions) -> list[str]:
+    """The text of `print_op` in parts, so that weights are never copied. An op inside another uses no aliases."""
+    if root.parent is not None:
+        options = options._replace(local_scope=True)
+    names = _names(root, options)
     printer = Printer(options, names, Aliases())
-    text = printer.op(root)
-    if options.local_scope:
-        return f"{text}\n"
-    aliases = printer.aliases.sorted()
-    if aliases.names != printer.aliases.names or printer.skipped_aliases:
-        printer = Printer(options, names, aliases)
-        text = printer.op(root)
-    header = "".join([f"{name} = {value.spell(printer)}\n" for value, name in aliases.names.items()])
-    return f"{header}{text}\n{printer.resource_section()}"
+    text = printer.op(root) + "\n"
+    if not options.local_scope:
+        aliases = printer.aliases.sorted()
+        if aliases.names != printer.aliases.names or printer.skipped_aliases:
+            printer = Printer(options, names, aliases)
+            text = printer.op(root) + "\n"
+        early = _early_aliases(root, options, names) if options.locations else aliases.names
+        definitions = {value: f"{name} = {value.spell(printer)}\n" for value, name in aliases.names.items()}
+        header = "".join([line for value, line in definitions.items() if value in early])
+        footer = "".join([line for value, line in definitions.items() if value not in early])
+        resources = resource_section(root, printer.resources, options.elide_resources_above, printer.bulk)
+        text = f"{header}{text}{footer}{resources}"
+    pieces = text.split(_BULK_MARK)
+    pieces[1::2] = [printer.bulk_texts[int(number)] for number in pieces[1::2]]
+    return pieces
+
+
+def _names(root: Op, options: PrintOptions) -> Names:
+    """Names are counted from the nearest op that no outside value reaches into."""
+    scope = root
+    while not scope.traits & Trait.ISOLATED and scope.parent is not None:
+        scope = scope.parent
+    if not options.keep_names:
+        return Names(scope, options.generic)
+    from pyopt.syntax.kept_names import KeptNames
+
+    return KeptNames(scope, options.generic)
+
+
+def _early_aliases(root: Op, options: PrintOptions, names: Names) -> Container[Interned]:
+    """The aliases that something other than an op's trailing location needs. The rest follow the module."""
+    printer = Printer(options, names, Aliases())
+    printer.locates_ops = False
+    printer.op(root)
+    return printer.aliases.names
 
 
 class Printer(Speller):
@@ -50,6 +92,8 @@ class Printer(Speller):
         self.names = names
         self.aliases = aliases
         self.skipped_aliases = False
+        self.locates_ops = options.locations
+        self.bulk_texts: list[str] = []
         self.value: Callable[[Value], str] = names.values.__getitem__
         self.successor: Callable[[Block], str] = names.blocks.__getitem__
         self.newline = "\n"
@@ -59,6 +103,12 @@ class Printer(Speller):
     def _spell(self, value: Interned) -> str:
         text = value.spell(self)
         return self.aliases.name(value) if value.alias and not self.options.local_scope else text
+
+    def bulk(self, text: str) -> str:
+        if len(text) < _BULK_SIZE:
+            return text
+        self.bulk_texts.append(text)
+        return f"{_BULK_MARK}{len(self.bulk_texts) - 1}{_BULK_MARK}"
 
     def values(self, values: Iterable[Value]) -> str:
         return ", ".join(map(self.value, values))
@@ -85,7 +135,12 @@ class Printer(Speller):
         return f"@{name_or_string(name)}"
 
     def argument(self, argument: BlockArgument, attributes: str = "") -> str:
-        return f"{self.value(argument)}: {self.type(argument.type)}{attributes}"
+        text = f"{self.value(argument)}: {self.type(argument.type)}{attributes}"
+        if not self.options.locations:
+            return text
+        location = argument.location.resolved()
+        self.attribute(location)  # Upstream gives it an alias, and then does not use that.
+        return f"{text} {location.spell(self)}"
 
     def attributes(self, op: Op, *elided: str, keyword: bool = False) -> str:
         """` {a = 1}`, or nothing if every attribute is elided."""
@@ -125,18 +180,23 @@ class Printer(Speller):
     def op(self, op: Op) -> str:
         results = op.results
         defined = "" if not results else f"{self.names.result_lists[op] if results[1:] else self.value(results[0])} = "
+        location = ""
+        if self.locates_ops:  # First, because it takes its alias before anything inside the op does.
+            location = self.attribute(op.location.resolved())
+            location = f" {location}" if self.options.local_scope else f" loc({location})"
         if self.options.generic or not isinstance(op, CustomOp):
-            return defined + self.generic(op)
+            return f"{defined}{self.generic(op)}{location}"
         name = op.name
         if op.dialect == self._default_dialect and name.count(".") == 1:
             name = name.partition(".")[2]
-        return f"{defined}{name}{op.write(self)}"
+        return f"{defined}{name}{op.write(self)}{location}"
 
     def generic(self, op: Op) -> str:
         # Upstream collects aliases from the regions first, then the types, then all attributes by name.
         regions = ", ".join([self.region(region, empty=True) for region in op.regions])
         signature = self.functional_type(op.operand_types, op.result_types)
-        attributes = {name: field.default for name, field in op.inherent.items() if field.default} | dict(op.attributes)
+        attributes = {name: field.default for name, field in op.inherent.items() if field.default}
+        attributes |= {**op.implied_attributes(), **op.attributes}
         opaque = attributes.pop(UnregisteredOp.PROPERTIES, None)
         self.dictionary(attributes.items())
 
@@ -144,13 +204,14 @@ class Printer(Speller):
         if op.has_segments:
             inherent.append(("operandSegmentSizes", DenseArray(op.segments, I32)))
         properties = self._without_new_aliases(opaque) if opaque else self.dictionary(inherent) if inherent else ""
+        discardable = [item for item in attributes.items() if item[0] not in op.inherent]
         successors = ", ".join(map(self.successor, op.successors))
         return (
             f"{quote(op.name)}({self.values(op.operands)})"
             f"{f'[{successors}]' if successors else ''}"
             f"{f' <{properties}>' if properties else ''}"
             f"{f' ({regions})' if regions else ''}"
-            f"{self.attributes(op, *op.inherent, UnregisteredOp.PROPERTIES)} : {signature}"
+            f"{f' {self.dictionary(discardable)}' if discardable else ''} : {signature}"
         )
 
     def _without_new_aliases(self, attribute: Attribute) -> str:
@@ -163,10 +224,3 @@ class Printer(Speller):
         text = spell(attribute)
         self.type, self.attribute = usual
         return text
-
-    def resource_section(self) -> str:
-        blobs = [f'{name_or_string(blob.key)}: "0x{blob.hex}"' for blob in self.resources if blob.hex is not None]
-        if not blobs:
-            return ""
-        entries = ",\n      ".join(blobs)
-        return f"\n{{-#\n  dialect_resources: {{\n    builtin: {{\n      {entries}\n    }}\n  }}\n#-}}\n"

@@ -54,7 +54,7 @@ def indexing_fault(maps: Maps, types: tuple[Type, ...], loop_count: int) -> str 
         rank = type.rank if isinstance(type, (TensorType, BufferType)) else 0
         if len(map.results) != rank:
             return (
-                f"expected operand rank ({rank}) to match the result rank of indexing_map #{index} ({len(map.results)})"
+                f"expected operand #{index} rank ({rank}) to match the result rank of indexing_map ({len(map.results)})"
             )
         if map.dim_count != loop_count:
             return f"expected indexing_map #{index} to have {loop_count} dim(s) to match the number of loops"

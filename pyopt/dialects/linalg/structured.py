@@ -48,6 +48,30 @@ def size_of(builder: Builder, shaped: Value, axis: int) -> Mixed:
     return dim_of(builder, shaped, axis) if size == DYNAMIC else size
 
 
+def verify_destinations(op: DestinationStyle) -> None:
+    """Each tensor init has a result of its type."""
+    inits = [init.type for init in op.inits]
+    if inits == op.result_types:
+        return
+    tensors = []
+    for position, type in zip(op.init_positions, inits, strict=True):
+        if isinstance(type, TensorType):
+            tensors.append((position, type))
+        elif not isinstance(type, BufferType):
+            raise op.error(f"expected that operand #{position} is a tensor or a memref")
+    if len(tensors) != len(op.results):
+        raise op.error(
+            f"expected the number of tensor results ({len(op.results)}) "
+            f"to be equal to the number of output tensors ({len(tensors)})"
+        )
+    for (position, type), result in zip(tensors, op.results, strict=True):
+        if type is not result.type:
+            raise op.error(
+                f"expected type of operand #{position} ('{type}') "
+                f"to match type of corresponding result ('{result.type}')"
+            )
+
+
 class Structured(CustomOp, DestinationStyle, ReifiesShapes):
     """Operands are the inputs and then the inits. Subclasses give `maps` and `iterators`."""
 
@@ -179,7 +203,7 @@ class Structured(CustomOp, DestinationStyle, ReifiesShapes):
 
     def verify_regions(self) -> None:
         types = tuple([value.type for value in self.operands])
-        self._verify_destinations(types[self.input_count :])
+        verify_destinations(self)
         if any(isinstance(type, BufferType) for type in types) and self.on_tensors:
             raise self.error("expected to have pure tensor or buffer semantics")
         if fault := loops.indexing_fault(self.maps, types, self.loop_count):
@@ -189,25 +213,6 @@ class Structured(CustomOp, DestinationStyle, ReifiesShapes):
         if not isinstance(self.body.last, Yield):
             raise self.error(f"expects regions to end with 'linalg.yield', found '{self.body.terminator.name}'")
         self.verify_arguments(types)
-
-    def _verify_destinations(self, inits: Sequence[Type]) -> None:
-        if list(inits) == self.result_types:
-            return
-        for position, type in enumerate(inits, self.input_count):
-            if not isinstance(type, (TensorType, BufferType)):
-                raise self.error(f"expected that operand #{position} is a tensor or a memref")
-        tensors = [(position, type) for position, type in enumerate(inits, self.input_count) if isinstance(type, TensorType)]
-        if len(tensors) != len(self.results):
-            raise self.error(
-                f"expected the number of tensor results ({len(self.results)}) "
-                f"to be equal to the number of output tensors ({len(tensors)})"
-            )
-        for (position, type), result in zip(tensors, self.results, strict=True):
-            if type is not result.type:
-                raise self.error(
-                    f"expected type of operand #{position} ('{type}') "
-                    f"to match type of corresponding result ('{result.type}')"
-                )
 
     def verify_arguments(self, types: Sequence[Type]) -> None:
         """The body takes one scalar for each of these operand types."""

@@ -1,0 +1,81 @@
+"""`linalg.softmax`, which stands for several structured ops and so has no body."""
+
+from __future__ import annotations
+
+from pyopt.dialects.interfaces import DestinationStyle, ReifiesShapes
+from pyopt.dialects.linalg.named import tensor_types
+from pyopt.dialects.linalg.structured import GRAMMAR, dim_of, verify_destinations
+from pyopt.ir import field
+from pyopt.ir.attributes import Attributes, IntegerAttr
+from pyopt.ir.constraints import A_RANKED_TENSOR, A_SHAPED
+from pyopt.ir.core import IN_PLACE, Effects, Folded, Op, Value
+from pyopt.ir.mixed import Mixed
+from pyopt.ir.traits import Effect
+from pyopt.ir.types import DYNAMIC, I64, MemRefType, Type, shapes_compatible
+from pyopt.rewrite.builder import Builder
+from pyopt.syntax.forms import CustomOp
+from pyopt.syntax.parser import Parser, merged
+from pyopt.syntax.printer import Printer
+
+
+class Softmax(CustomOp, DestinationStyle, ReifiesShapes, name="linalg.softmax"):
+    syntax = GRAMMAR.rule("softmax_op")
+    input, output = field.operand(A_SHAPED), field.operand(A_SHAPED)
+    result_tensors = field.results(A_RANKED_TENSOR)
+    dimension = field.attribute(
+        IntegerAttr, where=lambda axis: axis.type is I64, description="64-bit signless integer attribute"
+    )
+
+    @property
+    def init_positions(self) -> range:
+        return range(1, 2)
+
+    @classmethod
+    def build(cls, input: Value, output: Value, dimension: int) -> Softmax:
+        return cls([input, output], tensor_types([output]), {"dimension": IntegerAttr(dimension)})
+
+    @classmethod
+    def read(
+        cls,
+        p: Parser,
+        attributes: Attributes | None,
+        dimension: int,
+        inputs: list[Value],
+        inits: list[Value],
+        result_types: list[Type] | None,
+    ) -> Op:
+        return p.create(cls, inputs + inits, result_types or (), merged(attributes, dimension=IntegerAttr(dimension)))
+
+    def write(self, p: Printer) -> str:
+        return (
+            f"{p.attributes(self, 'dimension')} dimension({self.dimension.value})"
+            f" ins({p.typed_values([self.input])}) outs({p.typed_values([self.output])}){p.arrow(self.result_types)}"
+        )
+
+    def verify(self) -> None:
+        if self.input.type.element is not self.output.type.element:
+            raise self.error("failed to verify that input and output have same element type")
+        if not shapes_compatible(self.input.type, self.output.type):
+            raise self.error("incompatible output shape")
+        if not 0 <= self.dimension.value < self.input.type.rank:
+            raise self.error("incorrect dimension specified")
+        verify_destinations(self)
+
+    def effects(self) -> Effects:
+        accesses = (Effect.READ, self.input), (Effect.READ, self.output), (Effect.WRITE, self.output)
+        return [(effect, value) for effect, value in accesses if isinstance(value.type, MemRefType)]
+
+    def fold(self) -> Folded:
+        """Reads and writes through a memref.cast of a ranked buffer."""
+        for position, value in enumerate(self.operands):
+            cast, other = value.producer, self.operands[1 - position]
+            if cast is not None and cast.name == "memref.cast":
+                source = cast.operands[0]
+                if source.type.has_rank and shapes_compatible(source.type, other.type):
+                    self.set_operand(position, source)
+                    return IN_PLACE
+        return None
+
+    def reify_shapes(self, builder: Builder) -> list[list[Mixed]]:
+        sizes = enumerate(self.output.type.shape)
+        return [[dim_of(builder, self.input, axis) if size == DYNAMIC else size for axis, size in sizes]]
