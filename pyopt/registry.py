@@ -5,12 +5,17 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import cache
 from importlib import import_module
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 from pyopt.ir.core import OP_CLASSES, Op, UnregisteredOp
 from pyopt.ir.dialect import Dialect
+from pyopt.support.diagnostics import Error
 
-DIALECTS = {
+Pass = Callable[..., None]
+"""Takes the root op. Its keyword-only parameters are its options."""
+APass = TypeVar("APass", bound=Pass)
+
+DIALECTS: dict[str, str | Dialect] = {
     name: f"pyopt.dialects.{name}:DIALECT"
     for name in (
         "affine",
@@ -34,7 +39,7 @@ DIALECTS = {
     )
 }
 
-PASSES = {
+PASSES: dict[str, str | Pass] = {
     name: f"pyopt.passes.{target}"
     for name, target in {
         "canonicalize": "canonicalize:canonicalize",
@@ -60,8 +65,8 @@ PASSES = {
     }.items()
 }
 
-Pass = Callable[..., None]
-"""Takes the root op. Its keyword-only parameters are its options."""
+PIPELINES: dict[str, str] = {}
+"""Flags that stand for several passes. Each names a function that takes only options, and gives pipeline text."""
 
 
 @cache
@@ -70,12 +75,67 @@ def _load(target: str) -> Any:
     return getattr(import_module(module), attribute)
 
 
+@cache
+def _installed(group: str) -> dict[str, Any]:
+    from importlib.metadata import entry_points
+
+    return {entry.name: entry for entry in entry_points(group=group)}
+
+
+def _find(name: str, table: dict[str, Any], group: str) -> Any:
+    if name not in table and name in _installed(group):
+        entry = _installed(group)[name]
+        try:
+            table[name] = entry.load()
+        except Exception as fault:
+            raise Error(f"cannot load the plug-in '{name}' ({entry.value}): {fault!r}") from fault
+    found = table.get(name)
+    return _load(found) if isinstance(found, str) else found
+
+
 def find_dialect(name: str) -> Dialect | None:
-    return cast("Dialect", _load(DIALECTS[name])) if name in DIALECTS else None
+    return cast("Dialect | None", _find(name, DIALECTS, "pyopt.dialects"))
 
 
-def find_pass(name: str) -> Pass | None:
-    return cast("Pass", _load(PASSES[name])) if name in PASSES else None
+def find_pass(name: str) -> Callable[..., Any] | None:
+    """The function behind a pass's flag, or a named pipeline's."""
+    target = _load(PIPELINES[name]) if name in PIPELINES else _find(name, PASSES, "pyopt.passes")
+    return cast("Callable[..., Any] | None", target)
+
+
+def dialect_names() -> list[str]:
+    return sorted({*DIALECTS, *_installed("pyopt.dialects")})
+
+
+def pass_names() -> list[str]:
+    return sorted({*PASSES, *PIPELINES, *_installed("pyopt.passes")})
+
+
+def op_names(dialect: str) -> list[str]:
+    found = find_dialect(dialect)
+    return sorted({name for name in (*OP_CLASSES, *found.lazy_ops) if name.startswith(f"{dialect}.")}) if found else []
+
+
+def register_pass(name: str) -> Callable[[APass], APass]:
+    """Decorate a function to make it the pass `--name`.
+
+    It takes the op to run on. Its keyword-only parameters are its options, and its docstring is its help.
+    """
+
+    def register(function: APass) -> APass:
+        if name in PASSES or name in PIPELINES:
+            raise Error(f"a pass named '{name}' is already registered")
+        PASSES[name] = function
+        return function
+
+    return register
+
+
+def register_dialect(name: str, dialect: Dialect | None = None) -> None:
+    """Let the parser read the ops whose names start with `name.`; defining an op's class registers that op."""
+    if name in DIALECTS:
+        raise Error(f"a dialect named '{name}' is already registered")
+    DIALECTS[name] = dialect or Dialect()
 
 
 def find_op(name: str) -> type[Op] | None:

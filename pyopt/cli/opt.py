@@ -1,72 +1,169 @@
-"""`pyopt [flags] [FILE|-] [-o FILE]`"""
+"""`pyopt [flags] [FILE|-] [-o FILE]`. Whatever a plain run does not need is imported where it is used."""
 
 from __future__ import annotations
 
-import gc
-import re
+import os
 import sys
-from typing import Any
+from collections.abc import Iterable
+from itertools import chain
+from time import perf_counter
+from types import SimpleNamespace
 
-import click
-
-from pyopt import registry
+from pyopt.cli.arguments import CommandLine, read_command_line
+from pyopt.cli.errors import report, report_crash, run_command
+from pyopt.cli.streams import is_standard_output, read_input, write_output
+from pyopt.ir.core import Op
 from pyopt.ir.verifier import verify
-from pyopt.passes.pipeline import Step, parse_pipeline, parse_step, run_pipeline
+from pyopt.passes.pipeline import Instrument, Nest, check_anchor, run_pipeline
 from pyopt.support.diagnostics import Error, Source
-from pyopt.syntax.printer import PrintOptions, print_op
+from pyopt.support.recursion import deep_recursion
+from pyopt.syntax.printer import PrintOptions, print_op, print_pieces
 from pyopt.syntax.reader import parse
-
-SPLIT_MARKER = "// -----"
-
-
-def _report(error: Error) -> None:
-    for kind, message, place in [("error", error.message, error.place), *[("note", *note) for note in error.notes]]:
-        click.echo(f"{place or 'pyopt'}: {kind}: {message}", err=True)
-        if place and place.source:
-            click.echo(f"{place.source.line(place.line)[:300]}\n{'^':>{min(place.column, 300)}}", err=True)
+from pyopt.syntax.sources import split_source
 
 
-@click.command()
-@click.argument("file", type=click.File(encoding="utf-8-sig"), default="-")
-@click.option("-o", "output", type=click.File("w", encoding="utf-8"), default="-")
-@click.option("--pass-pipeline")
-@click.option("--split-input-file", is_flag=True)
-@click.option("--verify-diagnostics", is_flag=True)
-@click.option("--allow-unregistered-dialect", is_flag=True)
-@click.option("--mlir-print-op-generic", is_flag=True)
-@click.option("--mlir-print-local-scope", is_flag=True)
-@click.option("--print-syntax", type=click.Choice(["llvm-18", "llvm-22"]), default="llvm-22")
-@click.pass_obj
-def command(pass_flags: list[tuple[str, str]], /, file: Any, output: Any, **flags: Any) -> None:
-    """Parse MLIR, run the passes named by the flags in order, and print the result."""
-    steps: list[Step] = [parse_step(*flag) for flag in pass_flags] + parse_pipeline(flags["pass_pipeline"] or "")
-    options = PrintOptions(flags["mlir_print_op_generic"], flags["mlir_print_local_scope"], flags["print_syntax"])
-    text = file.read()
-    printed, failed, line = [], False, 1
-    for section in re.split(f"{SPLIT_MARKER}(?!-)", text) if flags["split_input_file"] else [text]:
+def _print_options(settings: SimpleNamespace) -> PrintOptions:
+    hex_above = settings.mlir_print_elementsattrs_with_hex_if_larger
+    return PrintOptions(
+        generic=settings.mlir_print_op_generic,
+        local_scope=settings.mlir_print_local_scope,
+        syntax=settings.print_syntax,
+        hex_above=None if hex_above < 0 else hex_above,
+        elide_above=settings.mlir_elide_elementsattrs_if_larger,
+        elide_resources_above=settings.mlir_elide_resource_strings_if_larger,
+        locations=settings.mlir_print_debuginfo,
+        keep_names=settings.keep_names,
+    )
+
+
+class Job:
+    """One run of the command, over every section of its input."""
+
+    def __init__(self, line: CommandLine, settings: SimpleNamespace) -> None:
+        self.line = line
+        self.settings = settings
+        self.options = _print_options(settings)
+        self.pipeline = line.pipeline(settings.pass_pipeline)
+        self.steps = self.pipeline.steps if isinstance(self.pipeline, Nest) else self.pipeline
+        self.instruments: list[Instrument] = []
+        self.failed = False
+        self.parsing_time = self.output_time = 0.0
+
+    def run(self) -> int:
+        settings, start = self.settings, perf_counter()
+        if any(name.startswith("mlir-print-ir-") for name, _ in self.line.flags):
+            from pyopt.cli.dumps import Dumps
+
+            self.instruments.append(Dumps(settings, self.options))
+        if settings.mlir_pass_statistics or settings.mlir_timing:
+            from pyopt.cli.measures import Statistics, Timing
+
+            # Last, so that they measure the pass and not the other instruments.
+            statistics, timing = Statistics(), Timing()
+            self.instruments += [statistics] * settings.mlir_pass_statistics + [timing]
+
+        self.process_file()
+        if settings.mlir_pass_statistics:
+            print(statistics.report(self.steps), file=sys.stderr)
+        if settings.mlir_timing:
+            times = self.parsing_time, self.output_time, perf_counter() - start
+            print(timing.report(self.steps, *times), file=sys.stderr)
+        return int(self.failed)
+
+    def process_file(self) -> None:
+        settings = self.settings
+        if settings.file == "-" and os.isatty(0):
+            print("(reading standard input; Ctrl-D ends it, and 'pyopt --help' lists the flags)", file=sys.stderr)
+        outputs: list[Iterable[str]] = []
+        for section in split_source(read_input(settings.file), settings.split_input_file):
+            outputs += [f"{settings.output_split_marker}\n"], self.process_section(section)
+        if is_standard_output(settings.output) or not self.failed:
+            start = perf_counter()
+            write_output(settings.output, chain.from_iterable(outputs[1:]))
+            self.output_time += perf_counter() - start
+
+    def process_section(self, section: Source) -> Iterable[str]:
+        """The section's output. A failure is reported, leaves none, and does not stop the next section."""
+        output: Iterable[str] = ()
+        errors: list[Error] = []
         try:
-            root = parse(Source(section, file.name, line), allow_unregistered=flags["allow_unregistered_dialect"])
-            verify(root)
-            run_pipeline(root, steps)
-            printed.append(print_op(root, options) + "\n" * (not options.local_scope))
-        except Exception as error:
-            _report(error) if isinstance(error, Error) else sys.excepthook(*sys.exc_info())
-            printed.append("")
-            failed = True
-        line += section.count("\n")
-    output.write(f"{SPLIT_MARKER}\n".join(printed))
-    sys.exit(failed)
+            output = self.transform(section)
+        except Error as error:
+            errors = [error]
+        except BrokenPipeError:
+            raise
+        except Exception as fault:
+            report_crash(fault, section, self.line.to_repeat())
+            self.failed = True
+        if self.settings.verify_diagnostics:
+            from pyopt.cli.expectations import mismatches
+
+            errors = mismatches(section, errors, self.settings.verify_diagnostics == "only-expected")
+        for fault_in_input in errors:
+            report(fault_in_input)
+            self.failed = True
+        return output
+
+    @deep_recursion()
+    def transform(self, section: Source) -> Iterable[str]:
+        settings, start = self.settings, perf_counter()
+        root = self.parse(section)
+        self.parsing_time += perf_counter() - start
+        if settings.verify_roundtrip:
+            self.check_roundtrip(root)
+        if isinstance(self.pipeline, Nest):
+            check_anchor(root, self.pipeline)
+        if settings.dump_pass_pipeline:
+            print(f"Pass Manager with {len(self.steps)} passes:\n{Nest(root.name, self.steps)}\n", file=sys.stderr)
+        run_pipeline(root, self.steps, self.instruments, settings.verify_each)
+
+        start = perf_counter()
+        pieces = print_pieces(root, self.options)
+        self.output_time += perf_counter() - start
+        return chain(pieces, ["\n" * (not self.options.local_scope)])
+
+    def parse(self, source: Source) -> Op:
+        root = parse(
+            source,
+            allow_unregistered=self.settings.allow_unregistered_dialect,
+            implicit_module=not self.settings.no_implicit_module,
+            keep_names=self.settings.keep_names,
+        )
+        verify(root)
+        return root
+
+    def check_roundtrip(self, root: Op) -> None:
+        exact = PrintOptions(generic=True, locations=True)
+        reference = print_op(root, exact)
+        for form, text in ("custom", print_op(root, PrintOptions())), ("generic", reference):
+            try:
+                copy = self.parse(Source(text, f"<{form} form>"))
+            except Error as error:
+                raise root.plain_error(f"the {form} form does not read back: {error}") from None
+            # Custom form has no place for the locations of what it leaves out.
+            compared = exact._replace(locations=form == "generic")
+            if print_op(copy, compared) != print_op(root, compared):
+                raise root.plain_error(f"the {form} form reads back as different IR")
+
+
+def _run() -> int:
+    if "_PYOPT_COMPLETE" in os.environ:
+        from pyopt.cli.command import complete
+
+        complete()
+    line = read_command_line(sys.argv[1:])
+    settings = line.settings()
+    for path in dict.fromkeys(settings.load_dialect_plugin + settings.load_pass_plugin):
+        from pyopt.cli.plugins import load_plugin
+
+        load_plugin(path)
+    if settings.help is not None or settings.list_passes or settings.show_dialects or settings.version:
+        from pyopt.cli.about import about
+
+        write_output("-", [about(settings)])
+        return 0
+    return Job(line, settings).run()
 
 
 def main() -> None:
-    gc.disable()
-    sys.setrecursionlimit(20_000)
-    pass_flags, rest = [], []
-    for argument in sys.argv[1:]:
-        name, _, options = argument.lstrip("-").partition("=")
-        if argument.startswith("-") and name in registry.PASSES:
-            pass_flags.append((name, options))
-        else:
-            # With -o defined, click would read -canonicalize as -can -o nicalize.
-            rest.append("-" * bool(re.match(r"-\w\w", argument)) + argument)
-    command(rest, obj=pass_flags)
+    run_command(_run)

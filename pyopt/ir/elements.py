@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 
 from pyopt.ir.attributes import ArrayAttr, Attribute, FloatAttr, IntegerAttr, TypedAttr, scalar_from_bits
@@ -102,16 +102,16 @@ class DenseElements(ElementsAttr):
         starts = range(0, len(data), size)
         return [scalar_from_bits(int.from_bytes(data[start : start + size], "little"), part) for start in starts]
 
-    def spell_contents(self, hex_above: int | None) -> str:
+    def spell_contents(self, hex_above: int | None, bulk: Callable[[str], str] = str) -> str:
         if not self.is_splat and hex_above is not None and self.count > hex_above:
-            return f'"0x{pack_bits(self.data).hex().upper() if self.type.element is I1 else self.hex}"'
+            return f'"0x{bulk(pack_bits(self.data).hex().upper() if self.type.element is I1 else self.hex)}"'
         literals = [scalar.literal for scalar in self._scalars(self.hex)]
         if isinstance(self.type.element, ComplexType):
             literals = [f"({re},{im})" for re, im in zip(literals[::2], literals[1::2], strict=True)]
         return _nest(literals, () if self.is_splat else self.type.shape) if literals else ""
 
     def spell_data(self, speller: Speller) -> str:
-        return f"dense<{self.spell_contents(speller.hex_above)}>"
+        return f"dense<{self.spell_contents(speller.hex_above, speller.bulk)}>"
 
 
 def _part(type: Type) -> Type:

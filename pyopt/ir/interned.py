@@ -116,6 +116,10 @@ class Speller:
     def _spell(self, value: Interned) -> str:
         return value.spell(self)
 
+    def bulk(self, text: str) -> str:
+        """Stands for text that may be as long as a weight, which the printer avoids copying."""
+        return text
+
     def types(self, types: Iterable[Type]) -> str:
         return ", ".join(map(self.type, types))
 

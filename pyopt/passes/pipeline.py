@@ -1,64 +1,175 @@
-"""Passes with their options, read from upstream's flag and pipeline syntax."""
+"""Pipelines: trees of passes, read from upstream's flag and pipeline syntax, and run under instruments."""
 
 from __future__ import annotations
 
 import re
-import shlex
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeAlias
 
 from pyopt import registry
 from pyopt.ir.core import Op
+from pyopt.ir.traits import Trait
 from pyopt.ir.verifier import verify
+from pyopt.passes.options import outside_brackets, read_options, spell_options
 from pyopt.support.diagnostics import Error
+from pyopt.support.suggestions import did_you_mean
+
+ANY_OP = "any"
+_MAX_DEPTH = 100
 
 
 class Step(NamedTuple):
+    """One pass, with the options that differ from its defaults."""
+
     name: str
+    function: Callable[..., Any]
     options: dict[str, Any]
-    anchors: tuple[str, ...] = ()
-    """The names of the nested ops, below the root, that the pass runs on."""
+
+    def run(self, op: Op) -> None:
+        self.function(op, **self.options)
+
+    def __str__(self) -> str:
+        options = spell_options(self.function, self.options)
+        return f"{self.name}{{{options}}}" if options else self.name
 
 
-def parse_step(name: str, text: str, anchors: tuple[str, ...] = ()) -> Step:
-    """An option's default gives its type: bool, int, str, or a tuple of ints."""
+class Nest(NamedTuple):
+    """Steps to run on each op of one name directly inside the current op."""
+
+    anchor: str
+    steps: Pipeline
+
+    def __str__(self) -> str:
+        inner = ",\n".join(map(str, self.steps)).replace("\n", "\n  ")
+        return f"{self.anchor}(\n{'  ' * bool(inner)}{inner}\n)"
+
+
+Pipeline: TypeAlias = "list[Step | Nest]"
+
+
+class Instrument:
+    """Watches each run of a pass on an op. `before` hooks run in the order given, and the others in reverse."""
+
+    def before(self, step: Step, op: Op) -> None:
+        pass
+
+    def after(self, step: Step, op: Op) -> None:
+        """The pass has finished, and the op has been verified. Raise an Error to stop the pipeline."""
+
+    def failed(self, step: Step, op: Op) -> None:
+        """Called in place of `after`; the op may be invalid."""
+
+
+class PassFault(Exception):
+    """A fault in a pass rather than in its input; `__cause__` holds what went wrong."""
+
+
+def parse_flag(name: str, options: str = "") -> Pipeline:
+    """The steps that `--name=options` stands for: one for a pass, several for a named pipeline."""
     function = registry.find_pass(name)
     if function is None:
-        raise Error(f"'{name}' does not refer to a registered pass")
-    defaults = function.__kwdefaults__ or {}
-    options: dict[str, Any] = {}
-    for item in shlex.split(text):
-        spelled, _, value = item.partition("=")
-        key = spelled.replace("-", "_")
-        if key not in defaults:
-            raise Error(f"{name}: no such option {spelled}")
-        kind = type(defaults[key])
-        if kind is bool:
-            options[key] = value.lower() in ("", "true", "1")
+        hint = did_you_mean(name, registry.pass_names())
+        if "." in name:
+            hint = f"; to run passes on each such op, write {name}(...)"
+        raise Error(f"'{name}' does not refer to a registered pass or pass pipeline{hint}")
+    values = read_options(name, function, options)
+    return parse_pipeline(function(**values)) if name in registry.PIPELINES else [Step(name, function, values)]
+
+
+def parse_pipeline(text: str) -> Pipeline:
+    """Read a list such as `func.func(canonicalize{top-down=false}, cse), symbol-dce`."""
+    outermost: Pipeline = []
+    open_lists = [outermost]
+    position, wants_element = 0, True
+    while token := re.compile(r"\s*(?:([\w$][\w$.-]*)\s*([({]?)|(\S))").match(text, position):
+        name, opener, mark = token.groups()
+        position = token.end()
+        if name and wants_element and opener == "(":
+            if len(open_lists) > _MAX_DEPTH:
+                raise Error(f"the pipeline nests deeper than the limit of {_MAX_DEPTH} levels")
+            nest = Nest(_usable_anchor(name), [])
+            open_lists[-1].append(nest)
+            open_lists.append(nest.steps)
+        elif name and wants_element:
+            start = position
+            if opener:
+                position = next(outside_brackets(text, start - 1)) + 1
+            open_lists[-1] += parse_flag(name, text[start : position - 1] if opener else "")
+            wants_element = False
+        elif mark == "," and not wants_element:
+            wants_element = True
+        elif mark == ")" and len(open_lists) > 1:
+            open_lists.pop()
+            wants_element = False
+        elif mark == ")":
+            raise Error("encountered extra closing ')' creating unbalanced parentheses while parsing pipeline")
         else:
-            options[key] = tuple(map(int, value.split(","))) if kind is tuple else kind(value)
-    return Step(name, options, anchors)
+            wanted = "a pass or an op name" if wants_element else "','"
+            raise Error(f"expected {wanted} in the pipeline, before '{text[token.start() :].strip()}'")
+    if len(open_lists) > 1:
+        raise Error("encountered unbalanced parentheses while parsing pipeline: a ')' is missing")
+    return outermost
 
 
-def parse_pipeline(text: str) -> list[Step]:
-    steps = []
-    anchors: list[str] = []
-    for name, options, opens, closes in re.findall(r"([\w.-]+)(?:\{(.*?)\})?(\()?|(\))", text):
-        if closes:
-            anchors.pop()
-        elif opens:
-            anchors.append(name)
-        else:
-            steps.append(parse_step(name, options, tuple(anchors[1:])))
-    return steps
+def _usable_anchor(name: str) -> str:
+    """Refuse an anchor that could never match, which upstream skips in silence."""
+    if name == ANY_OP:
+        return name
+    if "." not in name:
+        if name in registry.pass_names():
+            raise Error(f"'{name}' is a pass, so nothing nests in it; options go in braces: {name}{{...}}")
+        hint = did_you_mean(name, ["builtin.module", "func.func", ANY_OP]) or ", such as 'func.func'"
+        raise Error(f"expected an op's full name before '(' but got '{name}'{hint}")
+    kind = registry.find_op(name)
+    if kind is None and (known := registry.op_names(name.partition(".")[0])):
+        raise Error(f"the pipeline nests under the unknown op '{name}'{did_you_mean(name, known)}")
+    if kind is not None and not kind.traits & Trait.ISOLATED:
+        raise Error(f"passes cannot nest under '{name}', which is not isolated from above")
+    return name
 
 
-def run_pipeline(root: Op, steps: list[Step]) -> None:
+def run_pipeline(root: Op, steps: Pipeline, instruments: Sequence[Instrument] = (), verify_each: bool = True) -> None:
+    """Run the steps in order. As upstream does, a nest finishes one op before it starts the next."""
     for step in steps:
-        function = registry.find_pass(step.name)
-        assert function is not None
-        targets = [root]
-        for anchor in step.anchors:
-            targets = [op for target in targets for op in target.body.ops if op.name == anchor]
-        for target in targets:
-            function(target, **step.options)
-        verify(root)
+        if isinstance(step, Step):
+            _run_step(root, step, instruments, verify_each)
+            continue
+        for op in [op for region in root.regions for block in region.blocks for op in block.ops]:
+            if op.name == step.anchor and not op.traits & Trait.ISOLATED:
+                raise op.error("trying to schedule a pass on an unregistered operation")
+            if step.anchor in (op.name, ANY_OP) and op.traits & Trait.ISOLATED:
+                run_pipeline(op, step.steps, instruments, verify_each)
+
+
+def check_anchor(root: Op, outermost: Nest) -> None:
+    """The outermost name of a whole pipeline stands for the root itself."""
+    if outermost.anchor not in (root.name, ANY_OP):
+        hint = f"write {root.name}({outermost.anchor}(...))"
+        raise root.plain_error(f"can't run '{outermost.anchor}' pass manager on '{root.name}' op; {hint}")
+
+
+def _run_step(op: Op, step: Step, instruments: Sequence[Instrument], verify_each: bool) -> None:
+    for instrument in instruments:
+        instrument.before(step, op)
+    try:
+        _run_checked(op, step, verify_each)
+    except Exception:
+        for instrument in reversed(instruments):
+            instrument.failed(step, op)
+        raise
+    for instrument in reversed(instruments):
+        instrument.after(step, op)
+
+
+def _run_checked(op: Op, step: Step, verify_each: bool) -> None:
+    try:
+        step.run(op)
+    except (Error, MemoryError, BrokenPipeError):
+        raise
+    except Exception as fault:
+        raise PassFault(f"pass '{step.name}' failed on '{op.name}'") from fault
+    try:
+        if verify_each:
+            verify(op)
+    except Exception as fault:
+        raise PassFault(f"pass '{step.name}' left invalid IR") from fault

@@ -12,8 +12,8 @@ from pyopt.ir.locations import Location
 from pyopt.ir.types import Type
 from pyopt.support.integers import fits_int64
 from pyopt.support.spelling import unquote
-from pyopt.syntax.engine import MAX_NESTING
 from pyopt.syntax.grammar import COMMON, word
+from pyopt.syntax.limits import MAX_LITERAL_BITS, MAX_NESTING
 from pyopt.syntax.parser import Argument, Parser, Token
 
 action = COMMON.action
@@ -26,10 +26,12 @@ def typed_values(p: Parser, tokens: list[Token], types: list[Type]) -> list[Valu
 
 def integer_value(p: Parser, token: Token) -> int:
     text = word(token)
-    try:
-        return int(text, 16 if text.startswith("0x") else 10)
-    except ValueError:
-        raise p.error("integer literal has too many digits", token) from None
+    is_hex = text.startswith("0x")
+    if len(text) > 18:
+        text = text.removeprefix("0x").lstrip("0") or "0"
+        if len(text) * (4 if is_hex else 10 / 3) > MAX_LITERAL_BITS:
+            raise p.error(f"integer literal is longer than the limit of {MAX_LITERAL_BITS} bits", token)
+    return int(text, 16 if is_hex else 10)
 
 
 @action

@@ -8,12 +8,14 @@ from typing import Any
 
 from pyopt.support.diagnostics import Error, Source
 from pyopt.syntax.grammar import Grammar, Token, offset, word
+from pyopt.syntax.limits import MAX_NESTING, TOO_DEEP
 
-MAX_NESTING = 1000
+_MAX_STACK = 2 * MAX_NESTING + 100
+"""Lists reduce as they go, so only brackets that a rule nests by itself fill the stack."""
 
 _DESCRIPTIONS = {
-    "VALUE": "SSA value",
-    "NAME": "identifier",
+    "VALUE": "SSA operand",
+    "NAME": "bare identifier",
     "FLOAT": "floating point literal",
     "INTEGER": "integer value",
     "BLOCK": "block name",
@@ -23,14 +25,15 @@ _DESCRIPTIONS = {
     "DIALECT_ATTRIBUTE": "dialect attribute",
     "TYPE_ALIAS": "type alias",
     "DIALECT_TYPE": "dialect type",
-    "TYPE": "type",
+    "TYPE": "non-function type",
     "ATTRIBUTE": "attribute value",
     "DICTIONARY": "attribute dictionary",
     "REGION": "'{' to begin a region",
     "LOCATION": "location",
-    "OPERATION": "operation name",
+    "OPERATION": "operation name in quotes",
     "BODY": "'<'",
 }
+_USUALLY_OPTIONAL = ("','", "attribute dictionary", "location")
 
 
 class Engine:
@@ -51,7 +54,7 @@ class Engine:
     def run(self, grammar: Grammar, rule: str, start: int, position: int) -> Any:
         """Read the longest text at `position` that the rule takes, and give its action's result."""
         if self.depth >= MAX_NESTING:
-            raise self.error(f"nesting is deeper than the limit of {MAX_NESTING} levels", start)
+            raise self.error(TOO_DEEP, start)
         self.depth += 1
         outer_start, self.start = self.start, start
         result = self.shift_reduce(grammar, rule, position)
@@ -84,6 +87,8 @@ class Engine:
                 if state[4] is None:
                     values.append(token)
                     position = token.end()
+                    if len(stack) > _MAX_STACK:
+                        raise self.error(TOO_DEEP, token)
                 else:
                     values.append(self.readers[state[4]](token))
                     position = self.position
@@ -99,7 +104,7 @@ class Engine:
                 values.append(result)
                 state = states[stack[-1][3][name]]
             else:
-                raise self._unexpected(grammar, moves, lex(text, position))
+                raise self._unexpected(grammar, rule if len(stack) == 1 else "", moves, lex(text, position))
             stack.append(state)
 
     def _match_contextual(self, patterns: tuple[tuple[str, int], ...], position: int) -> tuple[Token, int] | None:
@@ -108,19 +113,25 @@ class Engine:
                 return token, move
         return None
 
-    def _unexpected(self, grammar: Grammar, moves: dict[Any, int], token: Token) -> Error:
+    def stray_character(self, token: Token) -> Error | None:
+        """The error for text that is no token at all."""
+        if word(token) or token.end() == len(self.text):
+            return None
+        stray = self.text[token.end()]
+        if stray == '"':
+            return self.error("""expected '"' in string literal, or unknown escape in string literal""", token)
+        name = f" (U+{ord(stray):04X})" * (not stray.isascii())
+        return self.error(f"unexpected character {stray!r}{name}", token)
+
+    def _unexpected(self, grammar: Grammar, unstarted_rule: str, moves: dict[Any, int], token: Token) -> Error:
         _, kinds, _, states, _ = grammar.tables
-        if not word(token) and token.end() < len(self.text):
-            stray = self.text[token.end()]
-            problem = (
-                "unterminated string, or unknown escape in it" if stray == '"' else f"unexpected character {stray!r}"
-            )
-            return self.error(problem, token)
         expected: dict[str, None] = {}
         for key, move in moves.items():
             terminal = (move > 0 and states[move][4]) or (isinstance(key, int) and kinds[key])
             expected[_DESCRIPTIONS[terminal] if terminal else f"'{key}'"] = None
-        *others, last = expected
-        wanted = f"{', '.join(others)} or {last}" if others else last
-        # At the end of the file, point just after the last thing read.
-        return self.error(f"expected {wanted}", token if word(token) else token.start())
+        # What is usually optional comes last, so that the message starts as upstream's does.
+        *others, last = sorted(expected, key=_USUALLY_OPTIONAL.__contains__) or ["something else"]
+        wanted = _DESCRIPTIONS.get(unstarted_rule.upper()) or (f"{', '.join(others)} or {last}" if others else last)
+        # What is missing at the end of a line is reported there, and not at whatever follows.
+        is_later = not word(token) or "\n" in self.text[token.start() : offset(token)]
+        return self.stray_character(token) or self.error(f"expected {wanted}", token.start() if is_later else token)

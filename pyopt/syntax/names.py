@@ -5,29 +5,39 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from functools import cache
+from typing import Any
 
 from pyopt.ir.core import Block, Op, Region, Value
 
 
 @cache
-def _sanitized(suggestion: str) -> str:
+def sanitized(suggestion: str) -> str:
     def escape(found: re.Match[str]) -> str:
         return "_" if found[0] == " " else found[0].encode(errors="surrogateescape").hex().upper()
 
     return "%" + "_" * suggestion[0].isdigit() + re.sub(r"[^A-Za-z0-9$._-]", escape, suggestion)
 
 
+class _Spellings(dict[Any, str]):
+    def __missing__(self, key: Value | Block) -> str:
+        """Only invalid IR refers to something out of reach, and it is printed to find the fault."""
+        return "<<UNKNOWN SSA VALUE>>" if isinstance(key, Value) else "^INVALIDBLOCK"
+
+
 class Names:
     def __init__(self, root: Op, generic: bool) -> None:
-        self.values: dict[Value, str] = {}
-        self.blocks: dict[Block, str] = {}
+        self.values: dict[Value, str] = _Spellings()
+        self.blocks: dict[Block, str] = _Spellings()
         self.result_lists: dict[Op, str] = {}
         """What stands left of `=`, for ops with several results."""
         self._generic = generic
         self._taken: set[str] = set()
         self._number = self._argument = self._clash = 0
-        self._name_results(root, [])
-        self._name_regions(root.regions)
+        self._name_all(root)
+
+    def _name_all(self, op: Op) -> None:
+        self._name_results(op, [])
+        self._name_regions(op.regions)
 
     def _name_regions(self, regions: Sequence[Region]) -> None:
         """Siblings start from the same counters, except in generic form, which never reuses a number."""
@@ -45,7 +55,7 @@ class Names:
         nested: list[Region] = []
         if region.blocks and region.parent and not self._generic:
             for argument, name in zip(region.blocks[0].arguments, region.parent.argument_names(region), strict=False):
-                values[argument] = self._claim(_sanitized(name), claimed)
+                values[argument] = self._claim(sanitized(name), claimed)
         for position, block in enumerate(region.blocks):
             self.blocks[block] = f"^bb{position}"
             for argument in block.arguments:
@@ -66,15 +76,18 @@ class Names:
         suggestions = () if self._generic else op.result_names()
         if len(op.results) == 1:
             name = suggestions[0] if suggestions else None
-            self.values[op.results[0]] = self._claim(_sanitized(name), claimed) if name else self._next_number()
+            self.values[op.results[0]] = self._claim(sanitized(name), claimed) if name else self._next_number()
             return
         groups: list[tuple[str, list[Value]]] = []
         for index, result in enumerate(op.results):
             if index < len(suggestions) and (name := suggestions[index]):
-                groups.append((self._claim(_sanitized(name), claimed), []))
+                groups.append((self._claim(sanitized(name), claimed), []))
             elif not groups:
                 groups.append((self._next_number(), []))
             groups[-1][1].append(result)
+        self._record(op, groups)
+
+    def _record(self, op: Op, groups: list[tuple[str, list[Value]]]) -> None:
         for name, members in groups:
             for index, result in enumerate(members):
                 self.values[result] = f"{name}#{index}" if len(members) > 1 else name

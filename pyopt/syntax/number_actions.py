@@ -20,12 +20,14 @@ from pyopt.ir.types import (
     Type,
 )
 from pyopt.support.integers import signed
+from pyopt.support.spelling import quote
 from pyopt.syntax.common_actions import integer_value
 from pyopt.syntax.grammar import CORE, word
+from pyopt.syntax.limits import MAX_EXPANSION, MAX_NESTING, TOO_DEEP
 from pyopt.syntax.parser import Parser, Token
 
 action = CORE.action
-MAX_LITERAL_RANK = 1000
+_CHUNK = 1 << 20
 _NUMERIC = (IntegerType, IndexType, FloatType)
 
 
@@ -119,15 +121,16 @@ def literal_list(p: Parser, *items: Any) -> Literal:
     if len(shapes) > 1:
         raise p.error("tensor literal is invalid; ranks are not consistent between elements")
     inner = shapes.pop() if shapes else ()
-    if len(inner) >= MAX_LITERAL_RANK:
-        raise p.error(f"tensor literal is deeper than the limit of {MAX_LITERAL_RANK} levels")
+    if len(inner) >= MAX_NESTING:
+        raise p.error(TOO_DEEP)
     return Literal((len(items), *inner), [leaf for item in items for leaf in item.leaves] if inner else list(items))
 
 
 def hex_digits(p: Parser, token: Token) -> str:
     """The upper-case digits of a `"0x..."` token."""
     digits = p.text[token.start(1) + 3 : token.end() - 1]
-    others = digits.encode().translate(None, b"0123456789ABCDEF")
+    chunks = (digits[start : start + _CHUNK].encode() for start in range(0, len(digits), _CHUNK))
+    others = b"".join([chunk.translate(None, b"0123456789ABCDEF") for chunk in chunks])
     if len(digits) % 2 or others.strip(b"abcdef"):
         raise p.error("expected string containing hex digits starting with `0x`", token)
     return digits.upper() if others else digits
@@ -181,6 +184,8 @@ def dense_elements(p: Parser, literal: Any, type: Type) -> DenseElements | Dense
         if not all(isinstance(leaf, list) for leaf in leaves):
             raise p.error("expected complex elements, each written as (real, imaginary)")
         element, leaves = element.part, [part for leaf in leaves for part in leaf]
+    if len(leaves) * storage_bytes(element) > MAX_EXPANSION:
+        raise p.error(f"the elements take more than the limit of {MAX_EXPANSION} bytes")
     return DenseElements.from_bits(type, [_bits(p, leaf, element) for leaf in leaves])
 
 
@@ -214,12 +219,25 @@ def resource_elements(p: Parser, key: str, type: Type) -> Attribute:
 def metadata(p: Parser, section: str, *groups: list[Any]) -> None:
     if section not in ("dialect_resources", "external_resources"):
         raise p.error(f"unknown key '{section}' in file metadata dictionary", p.position)
-    for owner, *resources in groups if section == "dialect_resources" else ():
-        for key, blob in resources:
-            if owner != "builtin" or isinstance(blob, str):
+    for owner, *resources in groups:
+        for key, value in resources:
+            if section == "external_resources":
+                p.external_resources.setdefault(owner, {})[key] = _external_text(p, value)
+            elif owner == "builtin" and not isinstance(value, (str, bool)):
+                p.resources[key].hex = _blob(p, key, value)
+            else:
                 raise p.error(f"expected a hex blob of the builtin dialect for resource '{key}'", p.position)
-            digits = hex_digits(p, blob)
-            alignment = int.from_bytes(bytes.fromhex(digits[:8]), "little")
-            if len(digits) < 8 or alignment & (alignment - 1):
-                raise p.error(f"expected the blob for '{key}' to begin with a power-of-2 alignment in 4 bytes", blob)
-            p.resources[key].hex = digits
+
+
+def _external_text(p: Parser, value: Token | str | bool) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return quote(value) if isinstance(value, str) else f'"0x{hex_digits(p, value)}"'
+
+
+def _blob(p: Parser, key: str, token: Token) -> str:
+    digits = hex_digits(p, token)
+    alignment = int.from_bytes(bytes.fromhex(digits[:8]), "little")
+    if len(digits) < 8 or alignment & (alignment - 1):
+        raise p.error(f"expected the blob for '{key}' to begin with a power-of-2 alignment in 4 bytes", token)
+    return digits

@@ -8,7 +8,9 @@ from pyopt.ir.core import Block, Op, Region, UnregisteredOp
 from pyopt.ir.interned import Interned
 from pyopt.ir.locations import Location, SourceLocation
 from pyopt.ir.types import Type
+from pyopt.support.suggestions import did_you_mean
 from pyopt.syntax.grammar import CORE, word
+from pyopt.syntax.limits import MAX_EXPANSION, MAX_NESTING
 from pyopt.syntax.parser import Argument, Parser, Token
 
 action = CORE.action
@@ -24,6 +26,13 @@ def define_alias(p: Parser, _: None, name: Token, value: Interned) -> None:
     if word(name) in p.aliases:
         kind = "type" if isinstance(value, Type) else "attribute"
         raise p.error(f"redefinition of {kind} alias id '{word(name)[1:]}'", name)
+    depth, size = p.extents[value]
+    if depth > MAX_NESTING:
+        raise p.error(
+            f"with its aliases spelled out, '{word(name)}' nests deeper than the limit of {MAX_NESTING}", name
+        )
+    if size > MAX_EXPANSION:
+        raise p.error(f"with its aliases spelled out, '{word(name)}' is over the limit of {MAX_EXPANSION} bytes", name)
     p.aliases[word(name)] = value
 
 
@@ -75,6 +84,7 @@ def label(p: Parser, _: None, name: Token, arguments: list[Argument] | None) -> 
     elif scope.undefined_blocks.pop(word(name), None) is None:
         raise p.error(f"redefinition of block '{word(name)}'", name)
     scope.block = scope.region.insert(scope.blocks[word(name)])
+    scope.block.name = word(name)[1:] if p.keep_names else None
     p.add_arguments(scope.block, arguments or ())
 
 
@@ -113,11 +123,12 @@ def _unregistered(p: Parser, name: str) -> type[Op]:
     dialect = registry.find_dialect(namespace)
     if dialect is None and not p.allow_unregistered:
         raise p.error(
-            f"operation '{name}' belongs to the unregistered dialect '{namespace}'; "
-            "pass --allow-unregistered-dialect to keep such ops as they are"
+            f"operation being parsed with an unregistered dialect '{namespace}'; "
+            f"pass --allow-unregistered-dialect to keep '{name}' as it is"
         )
     if dialect is not None and not (dialect.allows_unknown_ops or p.allow_unregistered):
         raise p.error(
             f"unregistered operation '{name}' found in dialect ('{namespace}') that does not allow unknown operations"
+            + did_you_mean(name, registry.op_names(namespace))
         )
     return registry.unregistered_op(name)

@@ -17,6 +17,7 @@ from pyopt.support.diagnostics import Error, Source
 from pyopt.syntax.engine import Engine
 from pyopt.syntax.grammar import Token as Token
 from pyopt.syntax.grammar import offset
+from pyopt.syntax.limits import Extents
 
 AnOp = TypeVar("AnOp", bound=Op)
 
@@ -41,15 +42,18 @@ class Scope:
 
 
 class Parser(Engine):
-    def __init__(self, source: Source, allow_unregistered: bool) -> None:
+    def __init__(self, source: Source, allow_unregistered: bool, keep_names: bool = False) -> None:
         super().__init__(source)
         self.allow_unregistered = allow_unregistered
+        self.keep_names = keep_names
         self.scope = Scope()
         self.values: dict[str, Value] = {}
         self.forward_values: dict[str, tuple[Value, Token]] = {}
         self.aliases: dict[str, Interned] = {}
+        self.extents = Extents()
         self.deferred_locations: list[tuple[WrittenLocation, Token]] = []
         self.resources = Memo(Resource)
+        self.external_resources: dict[str, dict[str, str]] = {}
         self.distinct: dict[int, DistinctAttr] = {}
         self.entry_arguments: Sequence[Argument] = ()
         self.op_class: type[Op] | None = None
@@ -152,6 +156,8 @@ class Parser(Engine):
             raise error.note("previously defined here", self._place_of(self.values[name], token))
         self.values[name] = value
         self.scope.value_names.append(name)
+        if self.keep_names:
+            value.name = name[1:].partition("#")[0]
         if name in self.forward_values:
             placeholder, use = self.forward_values.pop(name)
             if placeholder.type is not value.type:

@@ -10,26 +10,47 @@ from pyopt import registry
 from pyopt.ir.core import Block, Op, Region
 from pyopt.ir.locations import FileLocation
 from pyopt.support.diagnostics import Source
+from pyopt.support.suggestions import did_you_mean
 from pyopt.syntax import attribute_actions, common_actions, number_actions, op_actions, type_actions  # noqa: F401
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.grammar import CORE, offset, word
+from pyopt.syntax.limits import MAX_NESTING, TOO_DEEP
 from pyopt.syntax.parser import Parser, Scope, Token
+from pyopt.syntax.resources import EXTERNAL_RESOURCES
 
 # Guesses at where a type or dictionary ends. A guess is remembered only once the grammar has read
 # exactly that text, so a wrong one costs time and nothing else.
 _TYPE_EXTENT = re.compile(r"[\w$.]+(?:<[^<>\n]*(?:<[^<>\n]*>[^<>\n]*)*>)?")
 _DICTIONARY_EXTENT = re.compile(r"\{[^{}]{0,2000}\}")
+_GENERIC_FORM_ADVICE = (
+    "; pyopt can keep an op that it does not know only in generic form: have the tool that wrote this file "
+    "print that (--mlir-print-op-generic), then pass --allow-unregistered-dialect"
+)
 _CLOSERS = {"<": ">", "[": "]", "(": ")", "{": "}"}
 
 
-def parse(source: Source, *, allow_unregistered: bool = False, implicit_module: bool = True) -> Op:
+def parse(
+    source: Source, *, allow_unregistered: bool = False, implicit_module: bool = True, keep_names: bool = False
+) -> Op:
     """The file's top-level op, not yet verified."""
-    return Reader(source, allow_unregistered).read_file(implicit_module)
+    reader = Reader(source, allow_unregistered, keep_names)
+    root = reader.read_file(implicit_module)
+    if reader.external_resources:
+        EXTERNAL_RESOURCES[root] = reader.external_resources
+    return root
+
+
+def parse_part(source: Source, rule: str) -> Any:
+    """The "type" or "attribute" that is the whole of the text."""
+    reader = Reader(source, allow_unregistered=True)
+    part = reader.run(CORE, rule, 0, 0)
+    reader.expect_end("the end of the text")
+    return part
 
 
 class Reader(Parser):
-    def __init__(self, source: Source, allow_unregistered: bool) -> None:
-        super().__init__(source, allow_unregistered)
+    def __init__(self, source: Source, allow_unregistered: bool, keep_names: bool = False) -> None:
+        super().__init__(source, allow_unregistered, keep_names)
         self.readers = {
             "TYPE": self._remembering("type", _TYPE_EXTENT),
             "DICTIONARY": self._remembering("dictionary", _DICTIONARY_EXTENT),
@@ -43,9 +64,7 @@ class Reader(Parser):
     def read_file(self, implicit_module: bool) -> Op:
         top = self.scope.block = self.scope.region.insert(Block())
         self.run(CORE, "file", 0, 0)
-        rest = CORE.tables.lexer.match(self.text, self.position)
-        if rest and offset(rest) < len(self.text):
-            raise self.error("expected operation name", rest)
+        self.expect_end("operation name in quotes")
         self._close_scope()
         for _, use in self.forward_values.values():
             raise self.error("use of undeclared SSA value name", use)
@@ -63,6 +82,11 @@ class Reader(Parser):
         module = registry.find_op("builtin.module")
         assert module is not None
         return module(regions=[self.scope.region], location=FileLocation(self.source.name, 0, 0))
+
+    def expect_end(self, otherwise: str) -> None:
+        rest = CORE.tables.lexer.match(self.text, self.position)
+        if rest and offset(rest) < len(self.text):
+            raise self.stray_character(rest) or self.error(f"expected {otherwise}", rest)
 
     def _read(self, rule: str, token: Token) -> Any:
         start = offset(token)
@@ -113,7 +137,7 @@ class Reader(Parser):
             return cast("Op", self._read("generic_op", token))
         kind = registry.find_op(name if "." in name else f"{self.default_dialect}.{name}")
         if kind is None or not issubclass(kind, CustomOp):
-            raise self.error(f"custom op '{name}' is unknown", token)
+            raise self.error(self._unknown_op_message(name, kind), token)
         self.op_class = kind
         outer_start = self.start
         start = offset(token)
@@ -124,6 +148,25 @@ class Reader(Parser):
         self.start, self.op_class, self.entry_arguments = outer_start, None, ()
         return op
 
+    def _unknown_op_message(self, name: str, kind: type[Op] | None) -> str:
+        if kind is not None:
+            return f"custom op '{name}' has no custom assembly form; write it in generic form"
+        dialect, dot, _ = name.partition(".")
+        if dot and registry.find_dialect(dialect):
+            unknown = f"custom op '{name}' is unknown"
+            return unknown + (did_you_mean(name, registry.op_names(dialect)) or _GENERIC_FORM_ADVICE)
+        known = [op for other in registry.dialect_names() for op in registry.op_names(other)]
+        if dot:
+            same_op = [op for op in known if op.partition(".")[2] == name.partition(".")[2]]
+            hint = did_you_mean(name, same_op) if did_you_mean(dialect, registry.dialect_names()) else ""
+            return f"Dialect `{dialect}' not found for custom op '{name}'{hint or _GENERIC_FORM_ADVICE}"
+        prefix = f"{self.default_dialect}."
+        tried = f" (tried '{prefix}{name}' as well)" * bool(self.default_dialect)
+        full_name = next((op for op in known if op.partition(".")[2] == name), name)
+        return (
+            f"custom op '{name}' is unknown{tried}{did_you_mean(full_name, [op.removeprefix(prefix) for op in known])}"
+        )
+
     def _body(self, token: Token) -> str:
         start, closers = offset(token), []
         for piece in re.compile(r'"(?:[^"\\\n]|\\.)*"|->|[<>\[\](){}]').finditer(self.text, start):
@@ -131,7 +174,11 @@ class Reader(Parser):
                 closers.append(_CLOSERS[piece[0]])
             elif len(piece[0]) == 1 and piece[0] != closers.pop():
                 raise self.error(f"unbalanced '{piece[0]}' character in pretty dialect name", piece.start())
+            if len(closers) > MAX_NESTING:
+                raise self.error(TOO_DEEP, piece.start())
             if not closers:
+                if (nul := self.text.find("\0", start, piece.end())) >= 0:
+                    raise self.error("unexpected nul or EOF in pretty dialect name", nul)
                 self.position = piece.end()
                 return self.text[start : self.position].replace("\r\n", "\n")
         raise self.error("unbalanced '<' character in pretty dialect name", token)

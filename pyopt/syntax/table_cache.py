@@ -9,12 +9,12 @@ from contextlib import suppress
 from functools import cache
 from typing import Any
 
+from pyopt.support.folders import data_folder
+
 _FORMAT = 1
 """Part of each table file's name; raise it when `table_builder` changes its output."""
 
-_PACKAGE = os.path.dirname(os.path.dirname(__file__))
-_IN_WHEEL = os.path.join(_PACKAGE, "grammar")
-GRAMMAR_FOLDER = _IN_WHEEL if os.path.isdir(_IN_WHEEL) else os.path.join(os.path.dirname(_PACKAGE), "grammar")
+GRAMMAR_FOLDER = data_folder("grammar")
 
 
 @cache

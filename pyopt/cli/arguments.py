@@ -1,0 +1,103 @@
+"""Reads a command line written as for `mlir-opt`: one dash or two, ordered pass flags, response files."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from types import SimpleNamespace
+from typing import Any, NamedTuple
+
+from pyopt import registry
+from pyopt.cli.flags import COUNT, FLAGS, INTEGER, SHORT_NAMES, SWITCH
+from pyopt.passes.pipeline import Nest, Pipeline, parse_flag, parse_pipeline
+from pyopt.support.diagnostics import Error
+from pyopt.support.suggestions import did_you_mean
+from pyopt.syntax.sources import read_source
+
+_MAX_RESPONSE_DEPTH = 20
+
+
+class CommandLine(NamedTuple):
+    files: list[str]
+    flags: list[tuple[str, str]]
+    """Names from `FLAGS`, each with its value."""
+    passes: list[tuple[str, str]]
+    """Every other flag with its options, in order."""
+
+    def settings(self) -> SimpleNamespace:
+        """Each flag's value under its key, and the input as `file`."""
+        values = self.plain_settings()
+        if values is None:
+            from pyopt.cli.command import read_settings
+
+            values = read_settings([*[f"--{name}={value}" for name, value in self.flags], "--", *self.files])
+        return SimpleNamespace(**values)
+
+    def plain_settings(self) -> dict[str, Any] | None:
+        """What click would give, where there is nothing to convert or refuse. Importing it would double start-up."""
+        values = {flag.key: flag.absent for flag in FLAGS.values()}
+        for name, value in self.flags:
+            flag = FLAGS[name]
+            allowed = ("true",) if flag.value == SWITCH else flag.value if isinstance(flag.value, tuple) else (value,)
+            if flag.repeats or flag.value in (COUNT, INTEGER) or value not in allowed:
+                return None
+            values[flag.key] = flag.value == SWITCH or value
+        return None if self.files[1:] else {**values, "file": (*self.files, "-")[0]}
+
+    def pipeline(self, text: str | None) -> Nest | Pipeline:
+        """What `--pass-pipeline` holds, or else the steps of the pass flags."""
+        for name, _ in self.passes:
+            if registry.find_pass(name) is None:
+                hint = did_you_mean(name, [*FLAGS, *registry.pass_names()], "--") or "; see 'pyopt --help'"
+                raise Error(f"unknown command line argument '--{name}'{hint}")
+        if not text:
+            return [step for name, options in self.passes for step in parse_flag(name, options)]
+        if self.passes:
+            raise Error("'-pass-pipeline' option can't be used with individual pass options")
+        match parse_pipeline(text):
+            case [Nest() as outermost]:
+                return outermost
+        raise Error("expected pass pipeline to be wrapped with the anchor operation type, e.g. 'builtin.module(...)'")
+
+    def to_repeat(self) -> list[str]:
+        """The flags that do the same to one section, and write no file."""
+        dropped = ("output", "split-input-file", "verify-diagnostics", "mlir-print-ir-tree-dir")
+        flags = [(name, "" if FLAGS[name].value == SWITCH and value == "true" else value) for name, value in self.flags]
+        return [f"--{name}{'=' * bool(value)}{value}" for name, value in flags + self.passes if name not in dropped]
+
+
+def read_command_line(arguments: Sequence[str]) -> CommandLine:
+    line = CommandLine([], [], [])
+    words = _expanded(arguments, 0)
+    for word in words:
+        if word == "--":
+            line.files.extend(words)
+        elif word == "-" or not word.startswith("-"):
+            line.files.append(word)
+        else:
+            name, equals, value = word[1:].removeprefix("-").partition("=")
+            flag = FLAGS.get(SHORT_NAMES.get(name, name))
+            if flag is None:
+                line.passes.append((name, value))
+                continue
+            given = value if equals else "true" if flag.value == SWITCH else flag.bare
+            if given is None and (given := next(words, None)) is None:
+                raise Error(f"'{word}' requires a value")
+            line.flags.append((flag.name, given))
+    return line
+
+
+def _expanded(arguments: Sequence[str], depth: int) -> Iterator[str]:
+    """The arguments, with each `@file` replaced by the words in that file."""
+    for argument in arguments:
+        if not argument.startswith("@"):
+            yield argument
+            continue
+        import shlex
+
+        if depth == _MAX_RESPONSE_DEPTH:
+            raise Error(f"response file '{argument[1:]}' includes itself")
+        try:
+            words = shlex.split(read_source(argument[1:]).text)
+        except ValueError as fault:
+            raise Error(f"cannot read response file '{argument[1:]}': {str(fault).lower()}") from None
+        yield from _expanded(words, depth + 1)

@@ -1,0 +1,81 @@
+"""The flags of `pyopt`, other than those that name passes."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from pyopt.syntax.sources import SPLIT_MARKER
+
+SWITCH, COUNT, INTEGER = "", "N", "INT"
+
+
+class Flag(NamedTuple):
+    name: str
+    help: str
+    value: str | tuple[str, ...] = SWITCH
+    """What it takes: nothing, a number, one of some words, or text that the help calls by this name."""
+    default: object = None
+    bare: str | None = None
+    """What the flag alone means. Such a flag takes a value only after `=`."""
+    repeats: bool = False
+
+    @property
+    def key(self) -> str:
+        return self.name.replace("-", "_")
+
+    @property
+    def absent(self) -> object:
+        return () if self.repeats else bool(self.default) if self.value == SWITCH else self.default
+
+
+SECTIONS = {
+    "Input and output": [
+        Flag("output", "Write here; the file changes only on success.", "FILE", "-"),
+        Flag("allow-unregistered-dialect", "Keep unknown ops that are in generic form."),
+        Flag("no-implicit-module", "Do not wrap the input in a module."),
+        Flag("split-input-file", "Process each section on its own.", "MARKER", "", SPLIT_MARKER),
+        Flag("output-split-marker", "What joins the sections' output.", "MARKER", SPLIT_MARKER),
+        Flag("keep-names", "Keep the input's value and block names."),
+    ],
+    "Running passes": [
+        Flag("pass-pipeline", "For example 'builtin.module(func.func(cse))'.", "TEXT"),
+        Flag("load-pass-plugin", "Run a Python file that registers passes or ops.", "FILE", repeats=True),
+        Flag("verify-each", "Verify after each pass (on; =false stops it).", default=True),
+        Flag("verify-roundtrip", "Check that the IR prints and reads back."),
+        Flag("verify-diagnostics", "Check expected-error comments.", ("all", "only-expected"), bare="all"),
+    ],
+    "Printing": [
+        Flag("mlir-print-op-generic", "Print every op in generic form."),
+        Flag("mlir-print-local-scope", "Print without aliases."),
+        Flag("mlir-print-debuginfo", "Print locations."),
+        Flag("mlir-elide-elementsattrs-if-larger", "Leave out data of over N elements.", COUNT),
+        Flag("mlir-elide-resource-strings-if-larger", "Leave out blobs of over N characters.", COUNT),
+        Flag("mlir-print-elementsattrs-with-hex-if-larger", "Default 100; -1 means never.", INTEGER, 100),
+        Flag("print-syntax", "Whose syntax to print.", ("llvm-18", "llvm-22"), "llvm-22"),
+    ],
+    "Watching passes (on standard error)": [
+        Flag("mlir-print-ir-before", "Print the IR before these passes.", "PASS", repeats=True),
+        Flag("mlir-print-ir-after", "Print the IR after these passes.", "PASS", repeats=True),
+        Flag("mlir-print-ir-before-all", "Print the IR before each pass."),
+        Flag("mlir-print-ir-after-all", "Print the IR after each pass."),
+        Flag("mlir-print-ir-after-change", "Of those, only after a pass that changed it."),
+        Flag("mlir-print-ir-after-failure", "Print the IR only after a pass that failed."),
+        Flag("mlir-print-ir-module-scope", "Print the whole module for a nested pass."),
+        Flag("mlir-print-ir-tree-dir", "Print the IR to files under this folder.", "DIR"),
+        Flag("mlir-timing", "Show how long each pass took."),
+        Flag("mlir-pass-statistics", "Show how often each rewrite fired."),
+        Flag("dump-pass-pipeline", "Show the pipeline, with every option."),
+    ],
+    "About pyopt": [
+        Flag("help", "Show this, or one pass with an example.", "PASS", bare=""),
+        Flag("list-passes", "List the passes and their options."),
+        Flag("show-dialects", "List the dialects."),
+        Flag("version", "Show the version."),
+    ],
+}
+UNLISTED = [
+    Flag("mlir-disable-threading", "Accepted; pyopt has one thread."),
+    Flag("load-dialect-plugin", "The same as --load-pass-plugin.", "FILE", repeats=True),
+]
+FLAGS = {flag.name: flag for flags in (*SECTIONS.values(), UNLISTED) for flag in flags}
+SHORT_NAMES = {"o": "output", "p": "pass-pipeline", "h": "help"}

@@ -1,0 +1,86 @@
+"""`--mlir-timing` and `--mlir-pass-statistics`"""
+
+from __future__ import annotations
+
+from collections import Counter
+from time import perf_counter
+
+from pyopt.cli.dumps import title
+from pyopt.ir.core import Op
+from pyopt.passes.pipeline import Instrument, Nest, Pipeline, Step
+from pyopt.rewrite.observers import rewrite_observers
+
+_RULE = f"==={'-' * 73}==="
+
+
+def _report(name: str, lines: list[str]) -> str:
+    return "\n".join([_RULE, f"... {name} report ...".center(80).rstrip(), _RULE, *lines])
+
+
+class Timing(Instrument):
+    """Adds up each step's time, its verification included, over all the ops and sections that it runs on."""
+
+    def __init__(self) -> None:
+        self.seconds: dict[int, float] = {}
+        self.start = 0.0
+
+    def before(self, step: Step, op: Op) -> None:
+        self.start = perf_counter()
+
+    def after(self, step: Step, op: Op) -> None:
+        self.seconds[id(step)] = self.seconds.get(id(step), 0) + perf_counter() - self.start
+
+    failed = after
+
+    def _rows(self, steps: Pipeline, indent: str) -> tuple[float, list[tuple[float, str]]]:
+        total, rows = 0.0, []
+        for step in steps:
+            if isinstance(step, Nest):
+                seconds, inner = self._rows(step.steps, f"{indent}  ")
+                rows += [(seconds, f"{indent}'{step.anchor}' Pipeline"), *inner]
+            else:
+                seconds = self.seconds.get(id(step), 0)
+                rows.append((seconds, indent + title(step)))
+            total += seconds
+        return total, rows
+
+    def report(self, steps: Pipeline, parsing: float, output: float, total: float) -> str:
+        passes, rows = self._rows(steps, "")
+        rest = total - parsing - passes - output
+        rows = [(parsing, "Parser"), *rows, (output, "Output"), (rest, "Rest"), (total, "Total")]
+        lines = [f"{seconds:10.4f} ({100 * seconds / total:5.1f}%)  {name}" for seconds, name in rows]
+        head = [f"  Total Execution Time: {total:.4f} seconds", "", "  ----Wall Time----  ----Name----"]
+        return _report("Execution time", head + lines)
+
+
+class Statistics(Instrument):
+    """Counts each step's rewrites by name."""
+
+    def __init__(self) -> None:
+        self.counts: dict[int, Counter[str]] = {}
+        self.current: Counter[str] = Counter()
+
+    def _count(self, name: str, op: Op) -> None:
+        self.current[name] += 1
+
+    def before(self, step: Step, op: Op) -> None:
+        self.current = self.counts.setdefault(id(step), Counter())
+        rewrite_observers.append(self._count)
+
+    def after(self, step: Step, op: Op) -> None:
+        rewrite_observers.remove(self._count)
+
+    failed = after
+
+    def _lines(self, steps: Pipeline) -> list[str]:
+        lines = []
+        for step in steps:
+            if isinstance(step, Nest):
+                lines += [f"'{step.anchor}' Pipeline", *[f"  {line}" for line in self._lines(step.steps)]]
+            else:
+                counts = self.counts.get(id(step), Counter()).most_common()
+                lines += [title(step), *[f"  (S) {count:{len(str(counts[0][1]))}} {name}" for name, count in counts]]
+        return lines
+
+    def report(self, steps: Pipeline) -> str:
+        return _report("Pass statistics", [*self._lines(steps), ""])

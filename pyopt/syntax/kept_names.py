@@ -1,0 +1,79 @@
+"""`--keep-names`: prints the names that values and blocks had in the input."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from itertools import count, groupby
+
+from pyopt.ir.core import Block, Op, Region, Value
+from pyopt.ir.traits import Trait
+from pyopt.syntax.names import Names, sanitized
+
+
+class KeptNames(Names):
+    """Names values in reading order, as the parser will meet them. A new name avoids every kept one."""
+
+    def __init__(self, root: Op, generic: bool) -> None:
+        self._root = root
+        self._reserved: set[str] = set()
+        self._counters: dict[str, Iterator[int]] = {}
+        self._claimed: dict[Region | None, list[str]] = {}
+        super().__init__(root, generic)
+
+    def _name_all(self, op: Op) -> None:
+        outer = self._reserved, self._counters
+        if op.traits & Trait.ISOLATED or op is self._root:
+            self._reserved, self._counters = {f"%{value.name}" for value in _values_in(op) if value.name}, {}
+        for value in op.operands:  # Outside the order of dominance, a use may come before its definition.
+            self._name(value)
+        for region in op.regions:
+            self._name_blocks(region.blocks)
+            self._claimed[region] = []
+            for block in region.blocks:
+                for argument in block.arguments:
+                    self._name(argument)
+                for inner in block.ops:
+                    self._name_all(inner)
+            self._taken.difference_update(self._claimed.pop(region))
+        self._reserved, self._counters = outer
+        if op.results:
+            self._name(op.results[0])
+
+    def _name_blocks(self, blocks: list[Block]) -> None:
+        kept = {block.name: block for block in reversed(blocks) if block.name}
+        fresh = (name for number in count() if (name := f"bb{number}") not in kept)
+        for block in blocks:
+            self.blocks[block] = f"^{block.name if block.name and kept[block.name] is block else next(fresh)}"
+
+    def _name(self, value: Value) -> None:
+        block, op = value.block, value.producer
+        if value in self.values:
+            return
+        region = block.region if block else None
+        if op is None:
+            is_entry = region is not None and region.blocks[0] is block
+            hints = region.parent.argument_names(region) if is_entry and region and region.parent else ()
+            hint = hints[value.index] if value.index < len(hints) else None
+            self.values[value] = self._choose(value.name, hint, "%arg" if is_entry else "%", region)
+            return
+        hint = next(iter(op.result_names()), None)
+        groups = groupby(op.results, lambda result: result.name)
+        self._record(op, [(self._choose(name, hint, "%", region), list(members)) for name, members in groups])
+
+    def _choose(self, kept: str | None, hint: str | None, stem: str, region: Region | None) -> str:
+        name = f"%{kept}" if kept else ""
+        if not name or name in self._taken:
+            # Nothing may follow the digits of a numbered name.
+            name = name if kept and not kept.isdigit() else sanitized(hint) if hint else ""
+            stem = f"{name}_" if name else stem
+            while not name or name in self._taken or name in self._reserved:
+                name = f"{stem}{next(self._counters.setdefault(stem, count()))}"
+        self._taken.add(name)
+        self._claimed.get(region, []).append(name)
+        return name
+
+
+def _values_in(root: Op) -> Iterable[Value]:
+    for op in root.walk():
+        yield from op.results
+        yield from (argument for region in op.regions for block in region.blocks for argument in block.arguments)
