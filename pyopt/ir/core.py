@@ -341,6 +341,11 @@ class Op:
             mapping[old] = new
         return copy
 
+    def __str__(self) -> str:
+        from pyopt import to_text  # The one import that goes up the layers: `str(op)` is public.
+
+        return to_text(self).removesuffix("\n")
+
     def __repr__(self) -> str:
         return f"<{self.name} at {self.place()}>"
 

@@ -155,11 +155,11 @@ class Reader(Parser):
         if dot and registry.find_dialect(dialect):
             unknown = f"custom op '{name}' is unknown"
             return unknown + (did_you_mean(name, registry.op_names(dialect)) or _GENERIC_FORM_ADVICE)
-        known = [op for other in registry.dialect_names() for op in registry.op_names(other)]
         if dot:
-            same_op = [op for op in known if op.partition(".")[2] == name.partition(".")[2]]
-            hint = did_you_mean(name, same_op) if did_you_mean(dialect, registry.dialect_names()) else ""
+            # A longer name that holds a known one, such as tm_tensor, is another dialect and not a slip.
+            hint = did_you_mean(dialect, [known for known in registry.dialect_names() if f"_{known}" not in dialect])
             return f"Dialect `{dialect}' not found for custom op '{name}'{hint or _GENERIC_FORM_ADVICE}"
+        known = [op for other in registry.dialect_names() for op in registry.op_names(other)]
         prefix = f"{self.default_dialect}."
         tried = f" (tried '{prefix}{name}' as well)" * bool(self.default_dialect)
         full_name = next((op for op in known if op.partition(".")[2] == name), name)

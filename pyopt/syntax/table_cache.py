@@ -15,6 +15,7 @@ _FORMAT = 1
 """Part of each table file's name; raise it when `table_builder` changes its output."""
 
 GRAMMAR_FOLDER = data_folder("grammar")
+SHARED_FILES = ("tokens.lark", "common.lark")
 
 
 @cache
@@ -25,7 +26,7 @@ def _read(path: str) -> str:
 
 def grammar_text(path: str) -> tuple[str, str]:
     """The tokens, and the rules, of the grammar whose own file is `path`."""
-    tokens, common = (_read(os.path.join(GRAMMAR_FOLDER, name)) for name in ("tokens.lark", "common.lark"))
+    tokens, common = (_read(os.path.join(GRAMMAR_FOLDER, name)) for name in SHARED_FILES)
     return tokens, common + _read(path)
 
 

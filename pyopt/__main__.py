@@ -1,0 +1,5 @@
+"""`python -m pyopt`"""
+
+from pyopt.cli.opt import main
+
+main()

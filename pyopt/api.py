@@ -1,0 +1,81 @@
+"""The functions of the public API. docs/python-api.md describes them; `pyopt.__all__` lists all that is public."""
+
+from __future__ import annotations
+
+import os
+
+from pyopt import registry
+from pyopt.ir import verifier
+from pyopt.ir.core import Op
+from pyopt.ir.interned import Attribute, Type
+from pyopt.passes.pipeline import ANY_OP, Nest, parse_pipeline, run_pipeline
+from pyopt.support.diagnostics import Error, Source
+from pyopt.support.recursion import deep_recursion
+from pyopt.support.suggestions import did_you_mean
+from pyopt.syntax import reader
+from pyopt.syntax.printer import PrintOptions, print_op
+from pyopt.syntax.sources import read_source
+
+
+def parse(text: str, *, name: str = "<string>", allow_unregistered: bool = False) -> Op:
+    """Read and verify MLIR text, and give its `builtin.module`. Errors call the text `name`."""
+    return _verified(Source(text.removeprefix("\N{BYTE ORDER MARK}"), name), allow_unregistered)
+
+
+def parse_file(path: str | os.PathLike[str], *, allow_unregistered: bool = False) -> Op:
+    """Like `parse`, for a UTF-8 file."""
+    return _verified(read_source(os.fspath(path)), allow_unregistered)
+
+
+def _verified(source: Source, allow_unregistered: bool) -> Op:
+    with deep_recursion():
+        root = reader.parse(source, allow_unregistered=allow_unregistered, keep_names=True)
+        verifier.verify(root)
+        return root
+
+
+def parse_type(text: str) -> Type:
+    """The type that the text spells, such as `tensor<4xf32>`. Equal types are the same object."""
+    with deep_recursion():
+        type: Type = reader.parse_part(Source(text), "type")
+        return type
+
+
+def parse_attribute(text: str) -> Attribute:
+    """The attribute that the text spells, such as `2.0 : f32`. Equal attributes are the same object."""
+    with deep_recursion():
+        attribute: Attribute = reader.parse_part(Source(text), "attribute")
+        return attribute
+
+
+def op_class(name: str) -> type[Op]:
+    """The class of the ops with this name, such as `arith.addf`: it builds them, and roots a pattern."""
+    kind = registry.find_op(name)
+    if kind is None:
+        raise Error(f"no op is named '{name}'{did_you_mean(name, registry.op_names(name.partition('.')[0]))}")
+    return kind
+
+
+def run_passes(op: Op, pipeline: str) -> None:
+    """Run passes on the op in place, verifying after each.
+
+    The pipeline is a list, such as `canonicalize{top-down=false}, func.func(cse)`, or what `--pass-pipeline` takes.
+    """
+    steps = parse_pipeline(pipeline)
+    if len(steps) == 1 and isinstance(steps[0], Nest) and steps[0].anchor in (op.name, ANY_OP):
+        steps = steps[0].steps
+    with deep_recursion():
+        verifier.verify(op)  # The caller may have edited it, and passes take valid IR for granted.
+        run_pipeline(op, steps)
+
+
+def verify(op: Op) -> None:
+    """Raise an `Error` if the op, or anything inside it, is invalid."""
+    with deep_recursion():
+        verifier.verify(op)
+
+
+def to_text(op: Op, *, generic: bool = False, locations: bool = False, keep_names: bool = False) -> str:
+    """The op's text, ending in a newline. `str(op)` is this with no options and without that newline."""
+    with deep_recursion():
+        return print_op(op, PrintOptions(generic=generic, locations=locations, keep_names=keep_names))
