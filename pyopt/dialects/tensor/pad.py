@@ -87,6 +87,11 @@ class Pad(CustomOp, ReifiesShapes, name="tensor.pad"):
         edges = zip(self.mixed_low, self.mixed_high, strict=True)
         return [axis for axis, edge in enumerate(edges) if [*map(constant_int, edge)] != [0, 0]]
 
+    @property
+    def crops(self) -> bool:
+        """Whether an amount is a negative constant."""
+        return any((constant_int(amount) or 0) < 0 for amount in self.mixed_low + self.mixed_high)
+
     @classmethod
     def read(
         cls,
@@ -133,12 +138,8 @@ class Pad(CustomOp, ReifiesShapes, name="tensor.pad"):
             raise self.error("expected yield type to match shape element type")
 
     def fold(self) -> Folded:
-        """A pad that keeps a static shape adds nothing, unless it also crops by a negative amount."""
-        if self.result.type is not self.source.type or not self.source.type.is_static or self.nofold:
-            return None
-        return (
-            None if any((constant_int(amount) or 0) < 0 for amount in self.mixed_low + self.mixed_high) else self.source
-        )
+        keeps_shape = self.result.type is self.source.type and self.source.type.is_static
+        return self.source if keeps_shape and not (self.nofold or self.crops) else None
 
     def reify_shapes(self, builder: Builder) -> list[list[Mixed]]:
         sizes: list[Mixed] = [*self.result.type.shape]

@@ -124,6 +124,11 @@ class SliceInsertion(Slice):
     def part(self) -> Value:
         return self.source
 
+    @property
+    def computation_point(self) -> Op:
+        """The op before which its operands may be computed: nothing else can stand beside a parallel insertion."""
+        return self if self.results or self.parent is None else self.parent
+
     @classmethod
     def read(
         cls,

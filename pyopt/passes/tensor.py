@@ -1,0 +1,37 @@
+"""`--fold-tensor-subset-ops` and `--test-tensor-transform-patterns`"""
+
+from __future__ import annotations
+
+from pyopt.ir.core import Op
+from pyopt.rewrite.driver import apply_greedily
+from pyopt.transforms import bubble_reshapes, subsets
+
+
+def fold_tensor_subset_ops(root: Op) -> None:
+    """Merge two `insert_slice` ops when the first overwrites all that the second inserts."""
+    apply_greedily(root, subsets.PATTERNS)
+
+
+def tensor_transform_patterns(
+    root: Op,
+    *,
+    test_fold_constant_extract_slice: bool = False,
+    test_fold_consecutive_insert_extract_slice: bool = False,
+    test_reassociative_reshape_folding: bool = False,
+    test_expand_shape_bubbling: bool = False,
+) -> None:
+    """Apply chosen sets of tensor patterns, each on its own.
+
+    test-fold-constant-extract-slice: slice a constant that has one use, up to 1,024 elements.
+    test-fold-consecutive-insert-extract-slice: merge a slice of a slice, and an insertion of an insertion.
+    test-reassociative-reshape-folding: fold reshapes that only add or drop unit axes into slices.
+    test-expand-shape-bubbling: move an `expand_shape` above a `collapse_shape` of other axes.
+    """
+    for is_chosen, patterns in (
+        (test_fold_constant_extract_slice, subsets.CONSTANT_PATTERNS),
+        (test_fold_consecutive_insert_extract_slice, subsets.CONSECUTIVE_PATTERNS),
+        (test_reassociative_reshape_folding, subsets.RESHAPE_PATTERNS),
+        (test_expand_shape_bubbling, bubble_reshapes.PATTERNS),
+    ):
+        if is_chosen:
+            apply_greedily(root, patterns)
