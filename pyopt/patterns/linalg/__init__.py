@@ -1,0 +1,16 @@
+"""Canonicalisations of linalg ops."""
+
+from pyopt.patterns.linalg import packing, structured
+from pyopt.patterns.linalg.fill import FILL_PATTERNS
+from pyopt.patterns.linalg.movement import BROADCAST_PATTERNS, COPY_PATTERNS, TRANSPOSE_PATTERNS
+
+DIALECT_PATTERNS = [*structured.DIALECT_PATTERNS, *packing.DIALECT_PATTERNS]
+PATTERNS = [
+    *BROADCAST_PATTERNS,
+    *COPY_PATTERNS,
+    *FILL_PATTERNS,
+    *structured.GENERIC_PATTERNS,
+    *packing.PACK_PATTERNS,
+    *TRANSPOSE_PATTERNS,
+    *packing.UNPACK_PATTERNS,
+]

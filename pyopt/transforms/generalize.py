@@ -1,0 +1,24 @@
+"""Turns a named structured op into the `linalg.generic` that it abbreviates."""
+
+from __future__ import annotations
+
+from pyopt.dialects.linalg import Generic, Structured
+from pyopt.rewrite.pattern import pattern
+from pyopt.rewrite.rewriter import Rewriter
+
+
+def generalize(op: Structured, rewriter: Rewriter) -> Generic:
+    """Replace the op, and give its replacement; a generic stays as it is."""
+    if isinstance(op, Generic):
+        return op
+    generic = Generic.build(op.inputs, op.inits, op.maps, op.iterators, op.regions[0].take())
+    generic.location = op.location
+    rewriter.before(op)
+    rewriter.replace(op, generic)
+    return generic
+
+
+@pattern(Structured, match_any=True)
+def generalize_named_op(op: Structured, rewriter: Rewriter) -> bool:
+    """Always legal: the maps, loops and body carry over."""
+    return generalize(op, rewriter) is not op
