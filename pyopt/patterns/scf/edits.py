@@ -1,0 +1,59 @@
+"""Edits that the patterns of several scf ops make."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TypeVar
+
+from pyopt.dialects import arith, scf
+from pyopt.ir.attributes import bool_attr
+from pyopt.ir.core import Block, Op, Region, Value
+from pyopt.ir.types import Type
+from pyopt.rewrite.rewriter import Rewriter
+
+AnOp = TypeVar("AnOp", bound=Op)
+
+
+def boolean(value: bool, rewriter: Rewriter) -> Value:
+    return rewriter.add(arith.Constant.build(bool_attr(value)))
+
+
+def only_yields(block: Block | None) -> bool:
+    """Whether the block is absent, or holds just its terminator."""
+    return block is None or block.first is block.last
+
+
+def lies_in(op: Op, region: Region | None) -> bool:
+    return any(holder.block and holder.block.region is region for holder in (op, *op.ancestors()))
+
+
+def replace_by_block(op: Op, block: Block, rewriter: Rewriter, arguments: Sequence[Value] = ()) -> None:
+    """Run one of the op's blocks in its place; what the block yields stands for the results."""
+    end = block.terminator
+    rewriter.inline_before(block, op, arguments)
+    rewriter.replace(op, list(end.operands))
+    rewriter.erase(end)
+
+
+def replace_yield(block: Block, values: Sequence[Value], rewriter: Rewriter) -> None:
+    with rewriter.excursion():
+        rewriter.at_end(block)
+        end = block.terminator
+        rewriter.insert(scf.Yield.build(values)).location = end.location
+        rewriter.erase(end)
+
+
+def with_result_types(op: AnOp, types: Iterable[Type], rewriter: Rewriter) -> AnOp:
+    """Insert an op like this one, which takes over its regions."""
+    regions = [region.take() for region in op.regions]
+    return rewriter.insert(type(op)(op.operands, types, op.attributes, regions, (), op.segments))
+
+
+def keep_results(op: AnOp, kept: Sequence[Value], rewriter: Rewriter) -> AnOp:
+    """Replace the op by one without its other results, which must be unused."""
+    new = with_result_types(op, [result.type for result in kept], rewriter)
+    for old, result in zip(kept, new.results, strict=True):
+        result.name = old.name
+        rewriter.replace_uses(old, result)
+    rewriter.erase(op)
+    return new

@@ -1,0 +1,101 @@
+"""Replaces one call by its callee's body."""
+
+from __future__ import annotations
+
+from pyopt import registry
+from pyopt.analysis.call_graph import calls_in
+from pyopt.dialects import cf
+from pyopt.dialects.func import DirectCall, Function, FunctionReturn
+from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.core import Op, Region
+from pyopt.ir.effects import is_effect_free
+from pyopt.ir.interned import Memo
+from pyopt.ir.locations import UNKNOWN, CallSiteLocation, Location
+from pyopt.ir.traits import Trait
+from pyopt.rewrite.rewriter import Rewriter
+
+
+def can_inline(call: DirectCall, callee: Function) -> bool:
+    """Nothing forbids it, every op involved is understood, and the call's region can hold the body."""
+    parent = call.parent
+    assert parent is not None
+    if "no_inline" in call.attributes or "no_inline" in callee.attributes or not _is_understood(parent):
+        return False
+    if not _is_straight(callee) and parent.traits & (Trait.SINGLE_BLOCK | Trait.UNREGISTERED):
+        return False
+    ops = callee.walk()[1:]
+    if not all(map(_is_understood, ops)):
+        return False
+    if parent.dialect == "affine":
+        return all(_stays_affine(op, call, callee) for op in callee.body.ops)
+    # Affine ops take their symbols from the top level of a function.
+    return bool(parent.traits & Trait.AFFINE_SCOPE) or not any(op.dialect == "affine" for op in ops)
+
+
+def _is_understood(op: Op) -> bool:
+    return op.dialect in registry.DIALECTS and not op.traits & Trait.SYMBOL_TABLE
+
+
+def _is_straight(callee: Function) -> bool:
+    return len(callee.regions[0].blocks) == 1 and isinstance(callee.body.last, FunctionReturn)
+
+
+def _stays_affine(op: Op, call: DirectCall, callee: Function) -> bool:
+    """Inside an affine loop, the callee's top-level values are no longer symbols by position alone."""
+    if op.name not in ("affine.apply", "affine.load", "affine.store"):
+        return is_effect_free(op) and not any(inner.dialect == "affine" for inner in op.walk())
+    from pyopt.dialects import affine
+
+    inputs = op.operands[{"affine.apply": 0, "affine.load": 1, "affine.store": 2}[op.name] :]
+    map = op.attributes["map"]
+    assert isinstance(map, AffineMap)
+    for position, value in enumerate(inputs):
+        is_valid = affine.is_valid_dim if position < map.dim_count else affine.is_valid_symbol
+        if not (value.constant if value.producer else is_valid(call.operands[value.index])):
+            return False
+    return True
+
+
+def inline_call(call: DirectCall, callee: Function, *, consume: bool) -> list[DirectCall]:
+    """Give the calls that came with the body. `consume` moves the body instead of copying it."""
+    rewriter, is_straight = Rewriter(), _is_straight(callee)
+    if consume:
+        body = callee.regions[0].take()
+    else:
+        body = callee.regions[0].clone(dict(zip(callee.body.arguments, call.operands, strict=True)))
+    _note_call_site(body, call.location)
+    calls = calls_in(body.blocks)
+    entry = body.blocks[0]
+    if is_straight:
+        end = entry.terminator
+        rewriter.inline_before(entry, call, call.operands)
+        rewriter.replace(call, end.operands)
+        end.erase()
+        return calls
+    head = call.block
+    assert head is not None
+    assert head.region is not None
+    tail = rewriter.split_block(call)
+    position = head.region.blocks.index(tail)
+    for offset, block in enumerate(body.blocks):
+        head.region.insert(block, position + offset)
+        if isinstance(end := block.terminator, FunctionReturn):
+            rewriter.before(end)
+            rewriter.location = end.location
+            rewriter.replace(end, cf.Branch.build(tail, end.operands))
+    rewriter.inline_block(entry, head, None, call.operands)
+    rewriter.replace(call, [tail.add_argument(type, call.location) for type in call.result_types])
+    return calls
+
+
+def _note_call_site(body: Region, site: Location) -> None:
+    if site.resolved() is UNKNOWN:
+        return
+    called: Memo[Location, Location] = Memo(lambda location: CallSiteLocation(location, site))
+    ops = body.collect([])
+    for op in ops:
+        op.location = called[op.location]
+    for region in body, *[region for op in ops for region in op.regions]:
+        for block in region.blocks:
+            for argument in block.arguments:
+                argument.location = called[argument.location]
