@@ -97,7 +97,7 @@ class Layout(NamedTuple):
         if packed.shape[rank:] != self.static_tiles:
             return "mismatch in inner tile sizes specified and shaped of tiled dimension in the packed type"
         expected = RankedTensorType(self.packed_shape(plain.shape), plain.element)
-        if not shapes_compatible(expected, packed) or plain.element is not packed.element:
+        if not shapes_compatible(expected, packed):
             return f"expected '{expected}' for the packed domain value, got '{packed}'"
         return None
 
@@ -173,10 +173,10 @@ class Relayout(CustomOp, DestinationStyle, ReifiesShapes):
 
     def fold(self) -> Folded:
         """A splat is the same in any layout."""
-        splat = self.source.constant
-        if isinstance(splat, DenseElements) and splat.splat and DYNAMIC not in self.dest.type.shape:
-            return splat.reshaped(self.dest.type) if self.pads_only_with(splat.splat) else None
-        return None
+        data, type = self.source.constant, self.dest.type
+        if not (isinstance(data, DenseElements) and data.splat and self.pads_only_with(data.splat)):
+            return None
+        return data.reshaped(type) if DYNAMIC not in type.shape and data.type.element is type.element else None
 
     def pads_only_with(self, element: Attribute) -> bool:
         return True

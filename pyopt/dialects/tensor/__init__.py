@@ -1,5 +1,7 @@
 """The tensor dialect: making, slicing, reshaping and padding tensors."""
 
+from functools import partial
+
 from pyopt import registry
 from pyopt.dialects import arith
 from pyopt.dialects.tensor.access import Extract, Insert
@@ -69,4 +71,7 @@ def _materialize(value: Attribute, type: Type) -> Op | None:
     return dialect.materialize(value, type) if dialect and dialect.materialize else None
 
 
-DIALECT = Dialect(materialize=_materialize)
+# The linalg dialect now has these two, and reads their old names too.
+_MOVED_OPS = {f"tensor.{name}": partial(registry.find_op, f"linalg.{name}") for name in ("pack", "unpack")}
+
+DIALECT = Dialect(materialize=_materialize, lazy_ops=_MOVED_OPS)

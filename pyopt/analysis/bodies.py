@@ -1,0 +1,40 @@
+"""Questions about what a structured op's body computes."""
+
+from __future__ import annotations
+
+from pyopt.dialects import linalg
+from pyopt.ir.affine_expr import AffineExpr, Const
+from pyopt.ir.core import Op
+from pyopt.ir.traits import Trait
+from pyopt.ir.types import FloatType, IndexType, IntegerType
+
+_SCALAR_OPS = frozenset(["affine.apply", "arith.constant", "linalg.index", "linalg.yield", "tensor.extract"])
+
+
+def is_elementwise(op: linalg.Structured) -> bool:
+    """Each point of the loops writes an element of its own, with scalar arithmetic on plainly indexed inputs."""
+    return (
+        op.is_all_parallel
+        and all(map.is_permutation for map in op.maps[op.input_count :])
+        and all(map.with_results(filter(_is_not_zero, map.results)).is_projected_permutation for map in op.maps)
+        and all(map(_is_scalar_op, op.body.ops))
+    )
+
+
+def _is_not_zero(expr: AffineExpr) -> bool:
+    return expr is not Const(0)
+
+
+def _is_scalar_op(op: Op) -> bool:
+    scalar_results = all(isinstance(type, (IntegerType, IndexType, FloatType)) for type in op.result_types)
+    return scalar_results and bool(op.name in _SCALAR_OPS or op.traits & Trait.ELEMENTWISE)
+
+
+def has_pure_body(op: linalg.Structured) -> bool:
+    """Whether nothing but the yielded values is lost when the body no longer runs."""
+    return all(inner.traits & Trait.PURE for inner in op.body.ops)
+
+
+def only_copies(op: linalg.Structured) -> bool:
+    """Whether the op has one input and one output, and its body just passes the element on."""
+    return len(op.operands) == 2 and op.input_count == 1 and op.yielded == op.body.arguments[:1] and has_pure_body(op)

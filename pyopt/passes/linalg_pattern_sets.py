@@ -1,0 +1,45 @@
+"""`--test-linalg-transform-patterns`"""
+
+from __future__ import annotations
+
+from pyopt.dialects import func, linalg, tensor
+from pyopt.ir.core import Op
+from pyopt.rewrite.driver import apply_greedily
+from pyopt.rewrite.pattern import Pattern
+from pyopt.transforms import simplify_packing
+from pyopt.transforms.fold_packing import fold_packing_patterns
+from pyopt.transforms.unused_operands import UNNECESSARY_INPUT_PATTERNS, UNUSED_OPERAND_PATTERNS
+
+
+def linalg_transform_patterns(
+    root: Op,
+    *,
+    test_erase_unused_operands_and_results: bool = False,
+    test_erase_unnecessary_inputs: bool = False,
+    test_fold_into_pack_and_unpack: bool = False,
+    test_fold_into_pack_and_unpack_control: bool = False,
+    test_simplify_pack_unpack_patterns: bool = False,
+) -> None:
+    """Run one set of linalg patterns on its own, on each function.
+
+    test-erase-unused-operands-and-results: drop a generic's duplicate and unused operands and results.
+    test-erase-unnecessary-inputs: read an input through the output that is the same tensor.
+    test-fold-into-pack-and-unpack: fold pads, slices and transposes into packs and unpacks.
+    test-fold-into-pack-and-unpack-control: likewise, but not a pad or transpose that has several uses.
+    test-simplify-pack-unpack-patterns: turn a pack or unpack that moves nothing into a reshape.
+    """
+    choices: list[tuple[bool, list[Pattern]]] = [
+        (test_erase_unused_operands_and_results, UNUSED_OPERAND_PATTERNS),
+        (test_erase_unnecessary_inputs, UNNECESSARY_INPUT_PATTERNS),
+        (test_fold_into_pack_and_unpack, fold_packing_patterns()),
+        (test_fold_into_pack_and_unpack_control, fold_packing_patterns(_unless_shared)),
+        (test_simplify_pack_unpack_patterns, simplify_packing.PATTERNS),
+    ]
+    for patterns in [patterns for chosen, patterns in choices if chosen][:1]:
+        for function in root.walk():
+            if isinstance(function, func.Function):
+                apply_greedily(function, patterns)
+
+
+def _unless_shared(producer: Op, consumer: Op) -> bool:
+    return producer.use_count == 1 or not isinstance(producer, (tensor.Pad, linalg.Transpose))
