@@ -82,6 +82,10 @@ class _Driver(Rewriter):
 
     inserted = modified = push
 
+    def requeue(self, op: Op) -> None:
+        self.worklist.pop(op, None)
+        self.push(op)
+
     def erased(self, op: Op) -> None:
         """A producer left with at most one other user may now be dead, or fusable."""
         for value in op.operands:

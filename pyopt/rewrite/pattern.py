@@ -22,8 +22,8 @@ class Pattern(NamedTuple):
 def pattern(*roots: type[Op], benefit: int = 1, match_any: bool = False) -> Callable[[Rewrite], Pattern]:
     """Make a pattern of a function that returns True if it rewrote the op, and changes nothing otherwise.
 
-    Roots may be family base classes. `match_any` marks what upstream matches by interface or trait,
-    which runs after op-specific patterns of the same benefit.
+    Roots may be family base classes. `match_any` marks what upstream offers every op (not what it matches
+    by interface or trait), which runs after other patterns of the same benefit.
     """
     return lambda rewrite: Pattern(rewrite.__name__, roots, rewrite, benefit, match_any)
 

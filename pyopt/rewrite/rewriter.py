@@ -9,6 +9,8 @@ from pyopt.ir.core import Block, Op, Region, Value
 from pyopt.ir.dominance import post_order
 from pyopt.rewrite.builder import Builder
 
+_LONGEST_REVISITED_BODY = 48
+
 
 class Rewriter(Builder):
     """On its own it tells no one; a driver overrides `inserted`, `modified` and `erased`."""
@@ -18,6 +20,24 @@ class Rewriter(Builder):
 
     def erased(self, op: Op) -> None:
         """Told of each op just before it goes, innermost and last first."""
+
+    def requeue(self, op: Op) -> None:
+        """Treat an op as newly made, as it would be had it been cloned and not moved."""
+
+    def revisit(self, block: Block) -> None:
+        """Requeue a body that has moved to a new op.
+
+        Upstream clones it, so its ops come next. Past a length where only the seams can still change,
+        doing likewise would make a chain of rewrites quadratic.
+        """
+        ops, op = [], block.first
+        while op is not None:
+            if len(ops) > _LONGEST_REVISITED_BODY:
+                return
+            ops += op.walk() if op.regions else (op,)
+            op = op.next
+        for op in ops:
+            self.requeue(op)
 
     def set_operand(self, op: Op, index: int, value: Value) -> None:
         op.set_operand(index, value)

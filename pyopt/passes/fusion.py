@@ -1,0 +1,59 @@
+"""`--linalg-fuse-elementwise` and upstream's name for it."""
+
+from __future__ import annotations
+
+from pyopt.ir.core import Op
+from pyopt.patterns.affine import APPLY_PATTERNS
+from pyopt.patterns.linalg import DIALECT_PATTERNS
+from pyopt.patterns.linalg.structured import GENERIC_PATTERNS
+from pyopt.patterns.tensor import COLLAPSE_SHAPE_PATTERNS, EXPAND_SHAPE_PATTERNS
+from pyopt.rewrite.driver import apply_greedily
+from pyopt.rewrite.pattern import Pattern
+from pyopt.transforms import bubble_reshapes
+from pyopt.transforms.fusion.constants import constant_folding, inline_constant_input, read_fill_value
+from pyopt.transforms.fusion.control import Control, single_use
+from pyopt.transforms.fusion.elementwise import elementwise_fusion
+from pyopt.transforms.fusion.expansion import expansion_patterns
+from pyopt.transforms.fusion.outs import outs_removal
+from pyopt.transforms.unused_operands import UNUSED_OPERAND_PATTERNS
+
+CLEANUP_PATTERNS = [
+    *APPLY_PATTERNS,
+    *GENERIC_PATTERNS,
+    *EXPAND_SHAPE_PATTERNS,
+    *COLLAPSE_SHAPE_PATTERNS,
+    *DIALECT_PATTERNS,
+]
+
+
+def elementwise_patterns(control: Control, keep_argument_outs: bool = False) -> list[Pattern]:
+    return [
+        elementwise_fusion(control),
+        read_fill_value,
+        inline_constant_input,
+        outs_removal(keep_argument_outs),
+        *UNUSED_OPERAND_PATTERNS,
+    ]
+
+
+def fuse_elementwise_ops(root: Op, *, keep_argument_outs: bool = False) -> None:
+    """Fuse elementwise linalg ops on tensors into their consumers, as upstream does.
+
+    keep-argument-outs: keep an `outs` that is a block argument, so that a caller's destination stays in use.
+    """
+    patterns = [
+        *elementwise_patterns(single_use, keep_argument_outs),
+        *expansion_patterns(single_use),
+        *bubble_reshapes.PATTERNS,
+        *CLEANUP_PATTERNS,
+        constant_folding(single_use),
+    ]
+    apply_greedily(root, patterns, top_down=True)
+
+
+def fuse_elementwise(root: Op, *, keep_argument_outs: bool = True) -> None:
+    """Fuse elementwise linalg ops on tensors into their consumers, keeping callers' destinations.
+
+    keep-argument-outs: keep an `outs` that is a block argument, so that a caller's destination stays in use.
+    """
+    fuse_elementwise_ops(root, keep_argument_outs=keep_argument_outs)

@@ -1,0 +1,1 @@
+"""Fusion of structured ops with their producers: elementwise ops, constants and reshapes."""

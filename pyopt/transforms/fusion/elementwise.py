@@ -1,0 +1,265 @@
+"""Producer-consumer fusion: consumer(producer(x)[m(i)]) computes the producer's element m(i) on the spot."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pyopt.analysis.coverage import covers, is_injective
+from pyopt.dialects import affine
+from pyopt.dialects.linalg import Generic, Index, Yield
+from pyopt.dialects.linalg.loops import Maps, indexing_fault, loop_sources
+from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.core import Block, Op, Region, Value
+from pyopt.ir.dominance import is_available
+from pyopt.ir.effects import all_effects
+from pyopt.ir.types import DYNAMIC
+from pyopt.rewrite.observers import accept, decline, remark_observers
+from pyopt.rewrite.pattern import Pattern, pattern
+from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.fusion.control import Control
+
+
+class Edge:
+    """An input of one generic that is a result of another, and how the two would fuse."""
+
+    def __init__(self, consumer: Generic, position: int, producer: Generic) -> None:
+        self.consumer = consumer
+        self.producer = producer
+        self.position = position
+        self.result = consumer.operands[position]
+        self.result_map = producer.maps[producer.input_count + self.result.index]
+        self.positions = [position]
+        """The consumer's inputs that the producer's body replaces."""
+
+    @property
+    def to_producer_loops(self) -> AffineMap:
+        """From an iteration of the consumer to the producer's iteration that makes the element it reads."""
+        assert self.result_map.inverse is not None
+        return self.result_map.inverse.compose(self.consumer.maps[self.position])
+
+    @property
+    def producer_maps(self) -> Maps:
+        """The producer's maps over the consumer's loops."""
+        to_producer = self.to_producer_loops
+        return tuple([map.compose(to_producer) for map in self.producer.maps])
+
+    def absorb_aligned_inputs(self) -> None:
+        """Also replace every other input that reads what the same iteration of the producer makes."""
+        producer, maps = self.producer, self.producer_maps
+        self.positions = [
+            position
+            for position, value in enumerate(self.consumer.inputs)
+            if value.producer is producer
+            and producer.maps[producer.input_count + value.index].is_permutation
+            and maps[producer.input_count + value.index] is self.consumer.maps[position]
+        ]
+
+    def obstacle(self) -> str | None:
+        """Why fusing would be illegal, if it would."""
+        producer, consumer = self.producer, self.consumer
+        if not producer.is_all_parallel:
+            return "producer has a reduction"
+        if not self.result_map.is_permutation:
+            return "result map is not a permutation"
+        maps = self.producer_maps
+        if not consumer.is_all_parallel:
+            others = [
+                map for value, map in zip(consumer.operands, consumer.maps, strict=True) if value is not self.result
+            ]
+            remaining = (*others, *maps[: producer.input_count])
+            if not remaining or loop_sources(remaining) is None:
+                return "a reduction would lose its trip count"
+        for position in producer.init_positions:
+            if producer.reads(position) and not is_injective(maps[position], consumer.known_loop_sizes):
+                return "producer reads its outs, and would accumulate more than once"
+        if not all(map.is_projected_permutation for map in producer.maps) and self._misleads_about_sizes(maps):
+            return "an operand would give a loop the wrong size"
+        return None
+
+    def _misleads_about_sizes(self, maps: Maps) -> bool:
+        """`d0 + d1` with d1 fixed at 0 becomes `d0`, which claims that the axis is exactly as long as the loop."""
+        sizes = self.consumer.known_loop_sizes
+        return any(
+            was is None and loop is not None and (size == DYNAMIC or size != sizes[loop])
+            for value, old, new in zip(self.producer.operands, self.producer.maps, maps, strict=True)
+            for size, was, loop in zip(value.type.shape, old.result_dims, new.result_dims, strict=True)
+        )
+
+    def makes_whole(self, result: Value) -> bool:
+        """Whether the fused op would compute all of this result of the producer."""
+        if self.to_producer_loops.is_permutation:
+            return True
+        position = self.producer.input_count + result.index
+        return self.producer.maps[position].is_permutation and covers(
+            self.producer_maps[position], result.type.shape, self.consumer.known_loop_sizes
+        )
+
+    def kept_results(self) -> list[Value]:
+        """The producer's results that the fused op has too: read as outs, used elsewhere, or giving a loop its size."""
+        producer, consumer = self.producer, self.consumer
+        # As upstream does, this sets the two ops' maps side by side without translating either.
+        others = [map for position, map in enumerate(consumer.maps) if position not in self.positions]
+        others += producer.maps[: producer.input_count]
+        kept: list[Value] = []
+        for position, result in enumerate(producer.results, producer.input_count):
+            maps = [*others, *producer.maps[position + 1 :]]
+            loops = max([map.dim_count for map in maps] or [producer.loop_count, consumer.loop_count])
+            if (
+                producer.reads(position)
+                or len({dim for map in maps for dim in map.bare_dims}) < loops
+                or any(user is not consumer for user, _ in result.uses)
+            ):
+                kept.append(result)
+                others.append(producer.maps[position])
+        return kept
+
+
+class Fuser:
+    """Fuses edges. It remembers which bodies are plain, so that a growing body is not scanned again and again."""
+
+    def __init__(self) -> None:
+        self._plain: set[Block] = set()
+
+    def is_plain(self, op: Generic) -> bool:
+        """Whether the body has no effects and no linalg.index."""
+        if op.body not in self._plain and all_effects(op) == [] and not op.index_ops:
+            self._plain.add(op.body)
+        return op.body in self._plain
+
+    def obstacle(self, edge: Edge) -> str | None:
+        if reason := edge.obstacle():
+            return reason
+        if not self.is_plain(edge.producer) and any(value for _, value in all_effects(edge.producer) or ()):
+            return "producer's body accesses memory"
+        operands, maps, _ = _layout(edge, edge.kept_results())
+        if indexing_fault(maps, tuple([value.type for value in operands]), edge.consumer.loop_count):
+            return "a loop would lose its size"
+        return None
+
+    def fuse(self, edge: Edge, rewriter: Rewriter, *, share: bool = False) -> Generic:
+        """Replace the consumer by the fused op, inserted at the rewriter's point.
+
+        With `share`, the producer's later users take the fused op's results where it makes them whole.
+        """
+        producer, consumer, kept = edge.producer, edge.consumer, edge.kept_results()
+        operands, maps, order = _layout(edge, kept)
+        input_count = len(operands) - len(kept) - len(consumer.inits)
+        is_plain = self.is_plain(producer)
+        stays_plain = is_plain and self.is_plain(consumer)
+        shared = [result for result in kept if share and edge.makes_whole(result)]
+        effects = [] if is_plain else all_effects(producer)
+        # A call in the body must not run twice, so it moves if the fused op repeats each iteration exactly.
+        can_go = edge.to_producer_loops.is_permutation if effects is None else not effects
+
+        fused = Generic.build(operands[:input_count], operands[input_count:], maps, consumer.iterators, Region())
+        rewriter.insert(fused)
+        for result in shared:
+            _take_over(result, fused.results[kept.index(result)], consumer, rewriter)
+        # A producer that is about to die gives up its body; one that lives on is copied.
+        is_spent = can_go and all(user is consumer for result in producer.results for user, _ in result.uses)
+        first = producer.body
+        if not is_spent:
+            first = producer.regions[0].clone({}).blocks[0]
+        indices = [] if is_plain else [op for op in first.ops if isinstance(op, Index)]
+        body = _join_bodies(edge, first, kept, order, fused, rewriter)
+        _translate_indices(indices, edge.to_producer_loops, body, rewriter)
+        if stays_plain:
+            self._plain.add(body)
+        else:
+            self._plain.discard(body)
+        rewriter.revisit(body)
+        rewriter.replace(consumer, fused.results[len(kept) :])
+        if is_spent:
+            rewriter.erase(producer)
+        return fused
+
+
+def _take_over(old: Value, new: Value, consumer: Generic, rewriter: Rewriter) -> None:
+    rewriter.replace_uses(old, new, lambda user: user is not consumer and is_available(new, user))
+
+
+def _layout(edge: Edge, kept: Sequence[Value]) -> tuple[list[Value], Maps, list[tuple[Generic, int]]]:
+    """The fused op's operands and maps, and the op and position that each comes from."""
+    producer, consumer = edge.producer, edge.consumer
+    order: list[tuple[Generic, int]] = []
+    for position in range(consumer.input_count):
+        if position == edge.position:
+            order += [(producer, index) for index in range(producer.input_count)]
+        elif position not in edge.positions:
+            order.append((consumer, position))
+    order += [(producer, producer.input_count + result.index) for result in kept]
+    order += [(consumer, position) for position in consumer.init_positions]
+    maps = {producer: edge.producer_maps, consumer: consumer.maps}
+    return [op.operands[at] for op, at in order], tuple([maps[op][at] for op, at in order]), order
+
+
+def _is_longer(a: Block, b: Block) -> bool:
+    first, second = a.first, b.first
+    while first is not None and second is not None:
+        first, second = first.next, second.next
+    return first is not None
+
+
+def _join_bodies(
+    edge: Edge, first: Block, kept: Sequence[Value], order: list[tuple[Generic, int]], fused: Op, rewriter: Rewriter
+) -> Block:
+    """Give `fused` the ops of `first` and then the consumer's, moving the shorter body into the longer."""
+    consumer, second = edge.consumer, edge.consumer.body
+    arguments = [(second if op is consumer else first).arguments[position] for op, position in order]
+    replaced = [(second.arguments[position], consumer.operands[position].index) for position in edge.positions]
+    first_yield, second_yield = first.terminator, second.terminator
+    produced = first_yield.operands
+    body, other = (second, first) if _is_longer(second, first) else (first, second)
+    for block in first, second:
+        assert block.region is not None
+        block.region.remove(block)
+    fused.regions[0].insert(body)
+    body.set_arguments(arguments)
+    anchor = second.first if body is second else None
+    for op in other.ops:
+        rewriter.move(op, body, anchor)
+    for argument, index in replaced:
+        rewriter.replace_uses(argument, produced[index])
+    with rewriter.excursion():
+        rewriter.at_end(body)
+        rewriter.insert(Yield.build([*(produced[result.index] for result in kept), *second_yield.operands]))
+    rewriter.erase(first_yield)
+    rewriter.erase(second_yield)
+    return body
+
+
+def _translate_indices(indices: Sequence[Index], to_producer: AffineMap, body: Block, rewriter: Rewriter) -> None:
+    if not indices:
+        return
+    with rewriter.excursion():
+        rewriter.at_start(body)
+        position = [rewriter.add(Index.build(loop)) for loop in range(to_producer.dim_count)]
+        for index in indices:
+            subscript = to_producer.with_results([to_producer.results[index.dim.value]])
+            rewriter.replace(index, affine.Apply.build(subscript, position))
+
+
+def elementwise_fusion(control: Control, *, share: bool = False) -> Pattern:
+    fuser = Fuser()
+
+    @pattern(Generic)
+    def fuse_elementwise(consumer: Generic, rewriter: Rewriter) -> bool:
+        """Fuse the first input that is legal (see `Edge.obstacle`) and that the policy wants."""
+        for position, value in enumerate(consumer.inputs):
+            producer = value.producer
+            if not isinstance(producer, Generic):
+                continue
+            edge = Edge(consumer, position, producer)
+            if remark_observers:  # The user should hear of what is illegal before what is unwanted.
+                reason = fuser.obstacle(edge) or control(consumer, position)
+            else:
+                reason = control(consumer, position) or fuser.obstacle(edge)
+            if reason:
+                decline("fuse", reason, consumer, producer)
+                continue
+            accept("fuse", "elementwise producer", consumer, producer)
+            fuser.fuse(edge, rewriter, share=share)
+            return True
+        return False
+
+    return fuse_elementwise

@@ -1,0 +1,170 @@
+"""Fuses a reshape into a structured op by splitting its loops: i becomes (i0, i1) with i = i0 * n1 + i1."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from functools import cmp_to_key
+from itertools import accumulate
+
+from pyopt.dialects import affine, arith, tensor
+from pyopt.dialects.linalg import Copy, Fill, Generic, Index, Structured, Transpose
+from pyopt.ir.affine_expr import Dim, Symbol
+from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.core import Op, Value
+from pyopt.ir.dominance import is_available
+from pyopt.ir.effects import is_effect_free
+from pyopt.ir.mixed import Mixed, split_mixed
+from pyopt.ir.types import DYNAMIC, RankedTensorType
+from pyopt.patterns.linalg.structured import with_operands
+from pyopt.rewrite.observers import accept, decline
+from pyopt.rewrite.pattern import Pattern, pattern
+from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.fusion.control import Control
+from pyopt.transforms.fusion.pads import pad_expansion
+
+Groups = Sequence[Sequence[int]]
+
+
+def consecutive_groups(lengths: Sequence[int]) -> list[range]:
+    return [range(end - length, end) for length, end in zip(lengths, accumulate(lengths), strict=True)]
+
+
+def _split_loops(
+    op: Structured, position: int, groups: Groups, sizes: Sequence[Mixed], whole: Sequence[Mixed]
+) -> list[list[Mixed]]:
+    """For each loop, the sizes of the loops that replace it; `whole` has those of the loops that stay."""
+    parts = [[size] for size in whole]
+    for loop, group in zip(op.maps[position].bare_dims, groups, strict=True):
+        parts[loop] = [sizes[axis] for axis in group]
+    return parts
+
+
+def _obstacle(op: Structured, position: int, groups: Groups, shape: Sequence[int]) -> str | None:
+    """Every subscript must be a plain loop, and each operand's type must agree with the split sizes."""
+    if not op.on_tensors or not groups:
+        return "no tensor axis to split"
+    if not all(map.is_projected_permutation for map in op.maps):
+        return "a map is not a projected permutation"
+    parts = [split_mixed(part)[0] for part in _split_loops(op, position, groups, shape, op.static_loop_sizes)]
+    sizes = [DYNAMIC if DYNAMIC in part else math.prod(part) for part in parts]
+    for value, map in zip(op.operands, op.maps, strict=True):
+        if map.results and value.type.shape != tuple([sizes[loop] for loop in map.bare_dims]):
+            return "operands disagree on which sizes are static"
+        if isinstance(value.type, RankedTensorType) and value.type.encoding:
+            return "an operand has an encoding"
+    return None
+
+
+def _expand(op: Structured, parts: list[list[Mixed]], expanded: dict[int, Value], rewriter: Rewriter) -> list[Value]:
+    """Build the op over split loops, and give values for its results. `expanded` has operands that need no reshape."""
+    loops = consecutive_groups([len(part) for part in parts])
+    axes = [consecutive_groups([len(parts[loop]) for loop in map.bare_dims]) for map in op.maps]
+    maps = [
+        AffineMap.projection(loops[-1].stop, [new for loop in map.bare_dims for new in loops[loop]]) for map in op.maps
+    ]
+    operands = []
+    for position, value in enumerate(op.operands):
+        sizes = [size for loop in op.maps[position].bare_dims for size in parts[loop]]
+        if position in expanded:
+            value = expanded[position]
+        elif len(sizes) > len(axes[position]):
+            type = value.type.with_shape(split_mixed(sizes)[0])
+            value = rewriter.add(tensor.ExpandShape.build(value, axes[position], type, sizes))
+        operands.append(value)
+
+    new: Structured
+    if isinstance(op, Transpose):
+        permutation = [maps[0].bare_dims.index(loop) for loop in maps[1].bare_dims]
+        new = rewriter.insert(Transpose.build(operands[0], operands[1], permutation))
+    elif isinstance(op, (Fill, Copy)):
+        new = with_operands(op, operands, rewriter)
+    else:
+        iterators = [iterator for iterator, part in zip(op.iterators, parts, strict=True) for _ in part]
+        inputs, inits = operands[: op.input_count], operands[op.input_count :]
+        new = rewriter.insert(Generic.build(inputs, inits, maps, iterators, op.regions[0].take()))
+        rewriter.revisit(new.body)
+        for index in new.index_ops:
+            _linearize(index, loops[index.dim.value], parts[index.dim.value], rewriter)
+    return [
+        result if result.type is old.type else rewriter.add(tensor.CollapseShape.build(result, groups, old.type))
+        for old, result, groups in zip(op.results, new.results, axes[op.input_count :], strict=True)
+    ]
+
+
+def _linearize(index: Index, loops: range, sizes: Sequence[Mixed], rewriter: Rewriter) -> None:
+    if list(loops) == [index.dim.value]:
+        return
+    with rewriter.excursion():
+        rewriter.after(index)
+        inner = [rewriter.add(Index.build(loop)) for loop in loops[1:]]
+        linear: Mixed = rewriter.add(Index.build(loops[0]))
+        for position, size in zip(inner, sizes[1:], strict=True):
+            linear = affine.composed_apply(rewriter, Dim(0) + Dim(1) * Symbol(0), [position, linear, size])
+        rewriter.replace(index, arith.as_value(rewriter, linear))
+
+
+def ops_to_hoist(values: Sequence[Value], above: Op) -> list[Op] | None:
+    """What must move above an op for these values to be defined there, in order; None if that cannot be."""
+    needed: dict[Op, None] = {}
+    pending = list(values)
+    while pending:
+        value = pending.pop()
+        producer = value.producer
+        if producer in needed or is_available(value, above):
+            continue
+        if producer is None or producer is above or producer.block is not above.block or producer.regions:
+            return None
+        if not is_effect_free(producer):
+            return None
+        needed[producer] = None
+        pending += producer.operands
+    return sorted(needed, key=cmp_to_key(lambda a, b: -1 if a.is_before(b) else 1))
+
+
+def expansion_patterns(control: Control) -> list[Pattern]:
+    @pattern(tensor.ExpandShape)
+    def expand_producer(reshape: tensor.ExpandShape, rewriter: Rewriter) -> bool:
+        """expand(op(x)) is op(expand(x)), if the new sizes can be had before the op."""
+        result = reshape.src
+        op = result.producer
+        if not isinstance(op, Structured):
+            return False
+        position, sizes = op.input_count + result.index, reshape.mixed_output_shape
+        shape, dynamic_sizes = split_mixed(sizes)
+        if reason := control(reshape, 0) or _obstacle(op, position, reshape.groups, shape):
+            return decline("fuse", reason, reshape, op)
+        hoisted = ops_to_hoist(dynamic_sizes, op)
+        if hoisted is None or shape != reshape.result.type.shape:
+            return decline("fuse", "the reshape's sizes are not known before the producer", reshape, op)
+        accept("fuse", "reshape, by expansion", reshape, op)
+        for size in hoisted:
+            rewriter.move_before(size, op)
+        rewriter.before(op)
+        rewriter.location = op.location
+        parts = _split_loops(op, position, reshape.groups, sizes, op.loop_sizes(rewriter))
+        results = _expand(op, parts, {}, rewriter)
+        collapse = results[result.index].producer
+        rewriter.replace(reshape, collapse.src if isinstance(collapse, tensor.CollapseShape) else results[result.index])
+        rewriter.replace(op, results)
+        return True
+
+    @pattern(Structured)
+    def expand_consumer(op: Structured, rewriter: Rewriter) -> bool:
+        """op(collapse(x)) is collapse(op(x))."""
+        for position, value in enumerate(op.inputs):
+            reshape = value.producer
+            if not isinstance(reshape, tensor.CollapseShape):
+                continue
+            source = reshape.src
+            if reason := control(op, position) or _obstacle(op, position, reshape.groups, source.type.shape):
+                decline("fuse", reason, op, reshape)
+                continue
+            accept("fuse", "reshape, by expansion", op, reshape)
+            sizes = tensor.sizes_of(rewriter, source)
+            parts = _split_loops(op, position, reshape.groups, sizes, op.loop_sizes(rewriter))
+            rewriter.replace(op, _expand(op, parts, {position: source}, rewriter))
+            return True
+        return False
+
+    return [expand_producer, *pad_expansion(control), expand_consumer]
