@@ -51,6 +51,10 @@ class Job:
 
     def run(self) -> int:
         settings, start = self.settings, perf_counter()
+        if settings.verify_semantics:
+            from pyopt.cli.semantics import SemanticsCheck
+
+            self.instruments.append(SemanticsCheck(settings.verify_each))
         if any(name.startswith("mlir-print-ir-") for name, _ in self.line.flags):
             from pyopt.cli.dumps import Dumps
 

@@ -1,0 +1,46 @@
+"""The .npz files that the executing commands read and write."""
+
+from __future__ import annotations
+
+import os
+import tempfile
+import zipfile
+import zlib
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from pyopt.cli.streams import open_output
+from pyopt.interpreter import Verdict
+from pyopt.interpreter.exchange import export_arguments
+from pyopt.interpreter.numbers import Data
+from pyopt.support.diagnostics import Error
+
+
+def read_arrays(path: str) -> dict[str, Data]:
+    try:
+        with open(path, "rb") as file, np.lib.npyio.NpzFile(file) as archive:
+            return dict(archive)
+    except OSError as fault:
+        raise Error(f"cannot read '{path}': {fault.strerror or fault}") from None
+    except (zipfile.BadZipFile, zlib.error, ValueError, EOFError, RuntimeError, MemoryError) as fault:
+        raise Error(f"cannot read '{path}' as an .npz file of numeric arrays: {fault}") from None
+
+
+def write_arrays(path: str, arrays: Mapping[str, Any]) -> None:
+    for name, data in arrays.items():
+        if data.dtype == object:
+            raise Error(f"cannot save '{name}': an .npz file holds no integers wider than 64 bits")
+    with open_output(path) as file:
+        np.savez(file, **arrays)
+
+
+def save_counterexample(verdict: Verdict, path: str | None = None) -> str:
+    """Save the inputs that show a difference, by default in a new temporary file, and say where they are."""
+    path = path or os.path.join(tempfile.gettempdir(), f"pyopt-inputs-{os.urandom(4).hex()}.npz")
+    try:
+        write_arrays(path, export_arguments(verdict.function, verdict.arguments))
+    except Error as error:
+        return f"the inputs were not saved: {error.message}"
+    return f"the inputs are saved in {path}"

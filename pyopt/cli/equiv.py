@@ -1,0 +1,80 @@
+"""`pyopt-equiv BEFORE AFTER`"""
+
+from __future__ import annotations
+
+import click
+
+from pyopt.cli.arrays import save_counterexample
+from pyopt.cli.errors import report, report_crash, run_command
+from pyopt.cli.progress import Progress
+from pyopt.cli.run import HELP_FLAGS, choose_function, read_program
+from pyopt.interpreter import check_equivalence, overall
+from pyopt.interpreter.equivalence import MAX_STEPS
+from pyopt.support.diagnostics import Error
+
+_STATUS = {"agree": 0, "differ": 1, "undecided": 3}
+_BAD_INPUT = 2
+
+
+@click.command(context_settings=HELP_FLAGS)
+@click.argument("before")
+@click.argument("after")
+@click.option("--function", "name", metavar="NAME", help="Compare only this function.")
+@click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="The seed of the inputs.")
+@click.option(
+    "--trials", type=click.IntRange(1), metavar="N", help="Sets of inputs for each function. Default: 2 to 32, by size."
+)
+@click.option(
+    "--max-steps", type=click.IntRange(1), default=MAX_STEPS, metavar="N", help="Give up on a run after so many ops."
+)
+@click.option("--save-inputs", metavar="IN.npz", help="Where to save the first inputs that show a difference.")
+@click.version_option(package_name="pyopt")
+def main(
+    before: str, after: str, name: str | None, seed: int, trials: int | None, max_steps: int, save_inputs: str | None
+) -> None:
+    """Run each function of two MLIR files on the same seeded inputs. This is testing, not proof.
+
+    AFTER must agree wherever BEFORE is defined: integers exactly, and floats within a tolerance for their type.
+    One of the files may be - for standard input.
+
+    \b
+    Exit status:
+      0  they agree
+      1  they differ
+      2  bad input
+      3  undecided
+    """
+
+    def compare() -> int:
+        if before == after == "-":
+            raise Error("only one of the files can be standard input")
+        old, new = read_program(before), read_program(after)
+        only = choose_function(old, name) if name else None
+        with Progress().checking("") as update:
+            verdicts = check_equivalence(
+                old, new, only=only, seed=seed, trials=trials, max_steps=max_steps, progress=update
+            )
+        path = save_inputs
+        for verdict in verdicts:
+            print(verdict)
+            if verdict.outcome == "differ":
+                print(f"  {save_counterexample(verdict, path)}")
+                path = None
+        if not verdicts:
+            print("undecided: there is no function to run in both files")
+        return _STATUS[overall(verdicts)]
+
+    def run() -> int:
+        """Status 1 is kept for a difference, so no failure may end in it."""
+        try:
+            return compare()
+        except Error as error:
+            report(error)
+            return _BAD_INPUT
+        except BrokenPipeError:
+            raise
+        except Exception as fault:
+            report_crash(fault)
+            return _STATUS["undecided"]
+
+    run_command(run)

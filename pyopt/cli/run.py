@@ -1,0 +1,104 @@
+"""`pyopt-run FILE [--function NAME] [--inputs IN.npz] [-o OUT.npz]`"""
+
+from __future__ import annotations
+
+import click
+import numpy as np
+
+from pyopt.cli.arrays import read_arrays, write_arrays
+from pyopt.cli.errors import run_command, show
+from pyopt.cli.streams import read_input
+from pyopt.dialects.func import Function
+from pyopt.interpreter import Array, Inputs, Machine, Unsupported, functions_of
+from pyopt.interpreter.equivalence import named_outputs
+from pyopt.interpreter.exchange import export_arguments, export_array, import_arguments
+from pyopt.ir.core import Op
+from pyopt.ir.symbols import visibility
+from pyopt.ir.types import Type
+from pyopt.ir.verifier import verify
+from pyopt.support.diagnostics import Error
+from pyopt.syntax.reader import parse
+
+HELP_FLAGS = {"help_option_names": ["-h", "--help"]}
+
+
+def read_program(path: str) -> Op:
+    """Ops of unknown dialects are an error only if they come to be executed."""
+    root = parse(read_input(path), allow_unregistered=True)
+    verify(root)
+    return root
+
+
+def choose_function(root: Op, name: str | None) -> Function:
+    functions = functions_of(root)
+    public = [key for key, function in functions.items() if visibility(function) == "public"]
+    candidates = public or list(functions)
+    chosen = (
+        name.removeprefix("@")
+        if name
+        else candidates[0]
+        if len(candidates) == 1 and "main" not in functions
+        else "main"
+    )
+    if chosen in functions:
+        return functions[chosen]
+    if not functions:
+        raise Error("the file defines no function")
+    listed = ", ".join([f"@{key}" for key in list(functions)[:20]]) + ", ..." * (len(functions) > 20)
+    raise Error(f"the file defines no function @{chosen}; choose one with --function: {listed}")
+
+
+def _spell(array: Array, type: Type) -> str:
+    data = export_array(array, type)
+    if array.undefined is None or data.size > np.get_printoptions()["threshold"]:
+        return np.array2string(data, separator=", ")
+    return np.array2string(np.where(array.undefined, "?", data.astype(str)), separator=", ", formatter={"all": str})
+
+
+@click.command(context_settings=HELP_FLAGS)
+@click.argument("file")
+@click.option("--function", "name", metavar="NAME", help="The function to run. Default: main, or the only public one.")
+@click.option("--inputs", metavar="IN.npz", help="Arrays named arg0, arg1, ... Default: seeded random ones.")
+@click.option("-o", "--output", metavar="OUT.npz", help="Save result0, result1, ... here instead of printing them.")
+@click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="The seed of the random inputs.")
+@click.option("--save-inputs", metavar="IN.npz", help="Also save the inputs that were used.")
+@click.option("--reference", is_flag=True, help="Run structured ops element by element, in loop order. Slow.")
+@click.version_option(package_name="pyopt")
+def main(
+    file: str,
+    name: str | None,
+    inputs: str | None,
+    output: str | None,
+    seed: int,
+    save_inputs: str | None,
+    reference: bool,
+) -> None:
+    """Execute a function of an MLIR file with NumPy. FILE may be - for standard input.
+
+    The final contents of a memref argument are given after the results, under the argument's name.
+    """
+
+    def run() -> None:
+        function = choose_function(read_program(file), name)
+        machine = Machine("reference" if reference else "fast")
+        try:
+            if inputs is None:
+                arguments, outputs = Inputs(function, machine, seed).run(0)
+            else:
+                arguments = import_arguments(function, read_arrays(inputs))
+                outputs = machine.run(function, arguments)
+        except Unsupported as error:
+            error.place = error.place or function.place()
+            raise
+        if save_inputs:
+            write_arrays(save_inputs, export_arguments(function, arguments))
+        named = list(zip(named_outputs(function), outputs, strict=True))
+        for (label, type), array in named:
+            if count := int(array.mask.sum()):
+                show("warning", f"{count} of the {array.data.size} elements of {label} are uninitialised or poison")
+            if output is None:
+                print(f"{label}: {type}\n{_spell(array, type)}")
+        if output is not None:
+            write_arrays(output, {label: export_array(array, type) for (label, type), array in named})
+
+    run_command(run)

@@ -1,0 +1,35 @@
+"""Executes IR with NumPy, and checks that two versions of a program agree. It shares no arithmetic with the folds."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from pyopt.dialects.func import Function
+from pyopt.interpreter.equivalence import Verdict, check_equivalence, functions_of, named_outputs, overall
+from pyopt.interpreter.errors import UndefinedBehaviour, Unsupported
+from pyopt.interpreter.exchange import export_array, import_arguments
+from pyopt.interpreter.inputs import Inputs
+from pyopt.interpreter.machine import Machine, Strategy
+from pyopt.interpreter.numbers import Data
+from pyopt.interpreter.values import Array
+
+__all__ = [
+    "Array",
+    "Inputs",
+    "Machine",
+    "Strategy",
+    "UndefinedBehaviour",
+    "Unsupported",
+    "Verdict",
+    "check_equivalence",
+    "execute",
+    "functions_of",
+    "overall",
+]
+
+
+def execute(function: Function, *arguments: Any, strategy: Strategy = "fast") -> list[Data]:
+    """The function's results, and then the final contents of its memref arguments, all as NumPy arrays."""
+    arrays = import_arguments(function, {f"arg{position}": data for position, data in enumerate(arguments)})
+    outputs = zip(Machine(strategy).run(function, arrays), named_outputs(function), strict=True)
+    return [export_array(array, type) for array, (_, type) in outputs]

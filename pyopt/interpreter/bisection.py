@@ -1,0 +1,74 @@
+"""Finds the rewrite that changed a function's values, by running the pass again and stopping it early."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections.abc import Callable
+from contextlib import suppress
+from typing import NamedTuple
+
+from pyopt.interpreter.equivalence import Checker, Verdict, functions_of
+from pyopt.interpreter.errors import Unsupported
+from pyopt.interpreter.inputs import Trial
+from pyopt.ir.core import Op
+from pyopt.ir.verifier import verify
+from pyopt.rewrite.observers import observing, rewrite_observers
+from pyopt.support.diagnostics import Error, Place
+
+
+class Rewrite(NamedTuple):
+    number: int
+    """Counted from 1."""
+    name: str
+    op_name: str
+    place: Place | None
+
+
+class _Enough(BaseException):
+    """Not an Exception, which a pass or a driver might take for a fault and wrap."""
+
+
+def snapshot(op: Op) -> Op:
+    """A copy that is in no block's list, but knows the original's surroundings and so finds the same symbols."""
+    copy = op.clone()
+    copy.block = op.block
+    return copy
+
+
+def _replay(before: Op, run_pass: Callable[[Op], None], limit: int | None) -> tuple[Op, list[Rewrite]]:
+    copy = snapshot(before)
+    rewrites: list[Rewrite] = []
+
+    def record(name: str, op: Op) -> None:
+        rewrites.append(Rewrite(len(rewrites) + 1, name, op.name, op.place()))
+        if len(rewrites) == limit:
+            raise _Enough
+
+    with suppress(_Enough), observing(rewrite_observers, record):
+        run_pass(copy)
+    return copy, rewrites
+
+
+def find_culprit(before: Op, run_pass: Callable[[Op], None], verdict: Verdict) -> Rewrite | None:
+    """The rewrite before which the verdict's inputs give the right values, and after which they do not.
+
+    None if the pass did the damage without reporting a rewrite.
+    """
+    arguments = list(verdict.arguments)
+    trial = Trial(arguments, Checker().machine.run(verdict.function, arguments))
+
+    def is_wrong_after(rewrite: Rewrite) -> bool:
+        partial, _ = _replay(before, run_pass, rewrite.number)
+        try:
+            verify(partial)
+            function = functions_of(partial).get(verdict.name)
+            is_comparable = function is not None and function.signature is verdict.function.signature
+            return bool(function and is_comparable and Checker().difference(verdict.function, function, trial))
+        except Unsupported:
+            return False
+        except Error:
+            return True
+
+    _, rewrites = _replay(before, run_pass, None)
+    first_wrong = bisect_left(rewrites, True, key=is_wrong_after)
+    return rewrites[first_wrong] if first_wrong < len(rewrites) else None

@@ -1,0 +1,250 @@
+"""Runs functions, op by op, through the rules that `evaluates` registers."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any, Literal, NamedTuple, NoReturn, TypeVar
+
+import numpy as np
+
+from pyopt.interpreter.errors import Conflict, OverLimit, UndefinedBehaviour, Unsupported, require_equal
+from pyopt.interpreter.numbers import Data
+from pyopt.interpreter.values import Array, Buffer, check_size
+from pyopt.ir.core import Block, Op, Region, Value
+from pyopt.ir.interned import Memo
+from pyopt.ir.mixed import Mixed
+from pyopt.ir.symbols import SymbolTables
+from pyopt.ir.traits import Trait
+from pyopt.ir.types import DYNAMIC, BufferType, ShapedType, Type
+
+Rule = Callable[..., Any]
+"""Takes the op, the frame and the operands' values. Gives one value, a list of them, or None for no results.
+
+A branch gives the position of the successor to take.
+"""
+ARule = TypeVar("ARule", bound=Rule)
+
+Strategy = Literal["fast", "forward", "backward", "reference"]
+"""How structured ops run.
+
+fast: on whole arrays, reducing in any order. forward: likewise, but reducing in loop order, so that it rounds as
+the reference does. backward: commutative reductions go in reverse. reference: element by element.
+"""
+
+RULES: dict[str, Rule] = {}
+LANEWISE: set[str] = set()
+"""The ops whose rules take each scalar operand as an array over a loop nest, and respect `Frame.active`."""
+MAX_CALL_DEPTH = 64
+
+
+def evaluates(*names: str, lanewise: bool = False) -> Callable[[ARule], ARule]:
+    """Register the rule for these ops. A name such as "linalg.*" serves the dialect's other ops."""
+
+    def register(rule: ARule) -> ARule:
+        RULES.update(dict.fromkeys(names, rule))
+        LANEWISE.update(names if lanewise else ())
+        return rule
+
+    return register
+
+
+@cache
+def _load_rules(dialect: str) -> None:
+    module = f"pyopt.interpreter.rules.{dialect}"
+    if dialect.isidentifier() and find_spec(module):
+        import_module(module)
+
+
+def find_rule(name: str) -> Rule | None:
+    dialect = name.partition(".")[0]
+    _load_rules(dialect)
+    return RULES.get(name) or RULES.get(f"{dialect}.*")
+
+
+def no_rule(op: Op, *_: object) -> NoReturn:
+    raise Unsupported(f"'{op.name}' cannot be executed", op.place())
+
+
+def is_lanewise(op: Op) -> bool:
+    """Whether every op of this one's body can work on arrays in place of scalars."""
+
+    def all_scalars(types: Iterable[Type]) -> bool:
+        return not any(isinstance(type, ShapedType) for type in types)
+
+    def accepts(inner: Op) -> bool:
+        if inner.traits & Trait.TERMINATOR:
+            return not inner.traits & Trait.UNREGISTERED and not inner.regions
+        if inner.name == "memref.load" and not op.results:
+            return False  # It might read what another point writes.
+        gives_scalars = inner.traits & Trait.CONSTANT or all_scalars(inner.result_types)
+        return bool(find_rule(inner.name) and inner.name in LANEWISE and gives_scalars)
+
+    return all_scalars(op.body.argument_types) and all(map(accepts, op.walk()[1:]))
+
+
+class Step(NamedTuple):
+    op: Op
+    rule: Rule
+    last_uses: list[Value]
+    """What can be forgotten once the op has run."""
+
+
+def _schedule(block: Block) -> list[Step]:
+    steps = [Step(op, find_rule(op.name) or no_rule, []) for op in block.ops]
+    if block.region is not None and len(block.region.blocks) == 1:
+        last_step: dict[Value, Step] = {}
+        for step in steps:
+            for op in step.op.walk():
+                last_step.update({value: step for value in op.operands if value in last_step})
+            last_step.update(dict.fromkeys(step.op.results, step))
+        for value, step in last_step.items():
+            step.last_uses.append(value)
+    return steps[:-1]
+
+
+class Machine:
+    """Remembers what it learns about the IR, which must not change while the machine is in use."""
+
+    def __init__(self, strategy: Strategy = "fast", max_steps: int | None = None) -> None:
+        self.strategy = strategy
+        self.max_steps = max_steps
+        self.steps = 0
+        self.depth = 0
+        self.globals: dict[Op, Any] = {}
+        self.symbols = SymbolTables()
+        self.schedules = Memo(_schedule)
+        self._derived: dict[tuple[Callable[..., Any], Op], Any] = {}
+
+    def derived(self, compute: Callable[[Any], Any], op: Op) -> Any:
+        """`compute(op)`, worked out once."""
+        key = compute, op
+        if key not in self._derived:
+            self._derived[key] = compute(op)
+        return self._derived[key]
+
+    def run(self, function: Op, arguments: Sequence[Array]) -> list[Array]:
+        """The function's results, followed by the final contents of its memref arguments. Globals start afresh."""
+        self.steps, self.depth, self.globals = 0, 0, {}
+        pairs = zip(arguments, function.body.argument_types, strict=True)
+        passed = [Buffer.holding(array, type) if isinstance(type, BufferType) else array for array, type in pairs]
+        with np.errstate(all="ignore"):
+            results = self.call(function, passed)
+        outputs = []
+        for value in results + [value for value in passed if isinstance(value, Buffer)]:
+            if isinstance(value, Buffer):
+                is_live = not value.allocation.is_freed and value.fits()
+                value = (
+                    value.window
+                    if is_live
+                    else Array(np.zeros((), value.allocation.cells.data.dtype), True).broadcast(value.shape)
+                )
+            if not isinstance(value, Array):
+                raise Unsupported("a result that is a function cannot be shown or compared", function.place())
+            outputs.append(value)
+        return outputs
+
+    def call(self, function: Op, arguments: Sequence[Any]) -> list[Any]:
+        if self.depth == MAX_CALL_DEPTH:
+            raise OverLimit(f"calls nest more than {MAX_CALL_DEPTH} deep", function.place())
+        self.depth += 1
+        results = Frame(self).run_region(function.regions[0], arguments)
+        self.depth -= 1
+        return results
+
+
+class Frame:
+    """The values of one call."""
+
+    def __init__(self, machine: Machine) -> None:
+        self.machine = machine
+        self.values: dict[Value, Any] = {}
+        self.point: Callable[[int], Data] | None = None
+        """Inside a structured op, the value or values of each loop."""
+        self.active: Data | None = None
+        """Inside a body that runs on whole arrays, the points whose branch this is. None is all of them."""
+
+    def __getitem__(self, value: Value) -> Any:
+        return self.values[value]
+
+    def run_block(self, block: Block, arguments: Iterable[Any] = ()) -> list[Any]:
+        """Run up to the terminator, and give its operands."""
+        self.run_steps(block, arguments, self.machine.schedules[block])
+        return [self.values[value] for value in block.terminator.operands]
+
+    def run_steps(self, block: Block, arguments: Iterable[Any], steps: Sequence[Step]) -> None:
+        machine, values = self.machine, self.values
+        values.update(zip(block.arguments, arguments, strict=True))
+        machine.steps += len(steps) + 1
+        if machine.max_steps is not None and machine.steps > machine.max_steps:
+            raise OverLimit(f"still running after {machine.max_steps} steps", block.terminator.place())
+        for op, rule, last_uses in steps:
+            try:
+                outcome = rule(op, self, *[values[value] for value in op.operands])
+            except Unsupported as error:
+                error.place = error.place or op.place()
+                raise
+            except MemoryError:
+                raise OverLimit(f"'{op.name}' ran out of memory", op.place()) from None
+            if op.results:
+                for result, value in zip(op.results, outcome if type(outcome) is list else [outcome], strict=True):
+                    if isinstance(result.type, ShapedType) and value.shape != result.type.shape:
+                        _require_type(op, value.shape, result.type)
+                    values[result] = value
+            for value in last_uses:
+                del values[value]
+
+    def run_region(self, region: Region, arguments: Iterable[Any] = ()) -> list[Any]:
+        """Follow the branches until a terminator leaves the region."""
+        block = region.blocks[0]
+        while True:
+            operands, branch = self.run_block(block, arguments), block.terminator
+            if not branch.successors:
+                if branch.traits & Trait.UNREGISTERED or branch.name == "ub.unreachable":
+                    (find_rule(branch.name) or no_rule)(branch, self)
+                return operands
+            taken = (find_rule(branch.name) or no_rule)(branch, self, *operands)
+            block = branch.successors[taken or 0]
+            arguments = [operands[position] for position in branch.successor_operand_range(taken or 0) or ()]
+
+    @contextmanager
+    def at(self, point: Callable[[int], Data] | None, active: Data | None = None) -> Iterator[None]:
+        saved = self.point, self.active
+        self.point, self.active = point, active
+        yield
+        self.point, self.active = saved
+
+    def forbid(self, op: Op, where: Data | None, message: str, conflicts: Sequence[Conflict] = ()) -> None:
+        """Stop if `where` holds at a point that is really being executed."""
+        if where is not None and np.any(where if self.active is None else where & self.active):
+            raise UndefinedBehaviour(op, message, conflicts)
+
+    def integer(self, op: Op, item: Mixed) -> int:
+        """A size, bound or condition that decides what `op` does, and so has to be defined."""
+        if isinstance(item, int):
+            return item
+        array: Array = self.values[item]
+        self.forbid(op, array.undefined, "depends on an uninitialised or poison value")
+        return int(array.data.item())
+
+    def integers(self, op: Op, items: Iterable[Mixed]) -> list[int]:
+        return [self.integer(op, item) for item in items]
+
+    def sizes(self, op: Op, items: Iterable[Mixed]) -> list[int]:
+        sizes = self.integers(op, items)
+        if negative := [(size, 1) for size in sizes if size < 0]:
+            raise UndefinedBehaviour(op, f"has a negative size in {sizes}", negative)
+        check_size(sizes)
+        return sizes
+
+
+def _require_type(op: Op, shape: Sequence[int], type: Type) -> None:
+    if not type.has_rank:
+        return
+    if len(shape) != type.rank:
+        raise UndefinedBehaviour(op, f"result has rank {len(shape)}, but its type is '{type}'")
+    expected = [found if stated == DYNAMIC else stated for found, stated in zip(shape, type.shape, strict=True)]
+    require_equal(op, "result", shape, expected)

@@ -1,0 +1,192 @@
+"""How each element type is held in NumPy, and how a result is wrapped or rounded to it."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import Any, TypeAlias
+
+import ml_dtypes
+import numpy as np
+from numpy.typing import NDArray
+
+from pyopt.interpreter.errors import Unsupported
+from pyopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, Type
+
+Data: TypeAlias = NDArray[Any]
+
+_FLOAT_DTYPES: dict[str, Any] = {
+    "f64": np.float64,
+    "f32": np.float32,
+    "f16": np.float16,
+    "bf16": ml_dtypes.bfloat16,
+    "f8E5M2": ml_dtypes.float8_e5m2,
+    "f8E4M3": ml_dtypes.float8_e4m3,
+    "f8E3M4": ml_dtypes.float8_e3m4,
+    "f8E4M3FN": ml_dtypes.float8_e4m3fn,
+    "f8E5M2FNUZ": ml_dtypes.float8_e5m2fnuz,
+    "f8E4M3FNUZ": ml_dtypes.float8_e4m3fnuz,
+    "f8E4M3B11FNUZ": ml_dtypes.float8_e4m3b11fnuz,
+    "f8E8M0FNU": ml_dtypes.float8_e8m0fnu,
+    "f6E2M3FN": ml_dtypes.float6_e2m3fn,
+    "f6E3M2FN": ml_dtypes.float6_e3m2fn,
+    "f4E2M1FN": ml_dtypes.float4_e2m1fn,
+}
+
+
+class Format:
+    dtype: np.dtype[Any]
+    """What holds an element while the program runs."""
+    is_narrow = False
+    """Whether it is a float type with less precision than `dtype`."""
+
+    def fit(self, data: Any) -> Data:
+        """Wrap or round to this type."""
+        raise NotImplementedError
+
+    def decode(self, raw: bytes) -> Data:
+        """The elements of a dense attribute."""
+        raise NotImplementedError
+
+    def export(self, data: Data) -> Data:
+        """The data in the dtype that users see."""
+        return data
+
+
+class Integers(Format):
+    """Held sign-extended in the next dtype up; `i1` as bool, and beyond 64 bits as Python integers."""
+
+    def __init__(self, width: int, is_unsigned: bool = False) -> None:
+        self.width = width
+        self.is_unsigned = is_unsigned
+        self.lowest, self.highest, self.mask = -(1 << width - 1), (1 << width - 1) - 1, (1 << width) - 1
+        size = next((size for size in (1, 2, 4, 8) if width <= 8 * size), 0)
+        self.signed_dtype = np.dtype(f"i{size}" if size else object)
+        self.unsigned_dtype = np.dtype(f"u{size}" if size else object)
+        self.dtype = np.dtype(bool) if width == 1 else self.signed_dtype
+        self.spare_bits = 8 * size - width
+
+    def fit(self, data: Any) -> Data:
+        data = np.asarray(data, object if isinstance(data, int) else None)
+        if self.width > 64:
+            return np.asarray((data.astype(object) - self.lowest & self.mask) + self.lowest, object)
+        if self.width == 1:
+            return data if data.dtype == bool else np.asarray(data & 1 != 0)
+        if data.dtype == object:
+            data = np.asarray(data & self.mask, np.uint64)
+        data = data.astype(self.dtype, copy=False)
+        return np.asarray(data << self.spare_bits >> self.spare_bits, self.dtype) if self.spare_bits else data
+
+    def signed(self, data: Data) -> Data:
+        return np.asarray(-data.astype(np.int8)) if self.width == 1 else data
+
+    def unsigned(self, data: Data) -> Data:
+        if self.width > 64:
+            return np.asarray(data & self.mask, object)
+        bits = data.view(self.unsigned_dtype)
+        return np.asarray(bits & self.unsigned_dtype.type(self.mask)) if self.spare_bits else bits
+
+    def widened(self, data: Data) -> Data:
+        """In a dtype where the product of two such numbers is exact."""
+        return data.astype(np.int64 if self.width < 32 else object)
+
+    to_bits, from_bits = unsigned, fit
+
+    def decode(self, raw: bytes) -> Data:
+        size = (self.width + 7) // 8
+        if size in (1, 2, 4, 8):
+            return self.fit(np.frombuffer(raw, f"<u{size}"))
+        starts = range(0, len(raw), size)
+        return self.fit(np.array([int.from_bytes(raw[at : at + size], "little") for at in starts], object))
+
+    def export(self, data: Data) -> Data:
+        return self.unsigned(data) if self.is_unsigned and self.width > 1 else data
+
+
+class Floats(Format):
+    """Types narrower than f32 are held as f32, which is wide enough for + - * / and sqrt to round correctly."""
+
+    def __init__(self, exact: Any) -> None:
+        self.exact = np.dtype(exact)
+        self.info = ml_dtypes.finfo(exact)
+        self.is_narrow = self.exact.itemsize < 4
+        self.dtype = np.dtype(np.float32) if self.is_narrow else self.exact
+        self.bits_dtype = np.dtype(f"u{self.exact.itemsize}")
+
+    def fit(self, data: Any) -> Data:
+        data = np.asarray(data)
+        if not self.is_narrow:
+            return data.astype(self.dtype, copy=False)
+        if data.dtype != np.float32:
+            data = _round_to_odd(data.astype(np.float64))
+        return data.astype(self.exact).astype(self.dtype)
+
+    def to_bits(self, data: Data) -> Data:
+        return data.astype(self.exact).view(self.bits_dtype)
+
+    def from_bits(self, data: Any) -> Data:
+        return np.asarray(data, self.bits_dtype).view(self.exact).astype(self.dtype, copy=False)
+
+    def decode(self, raw: bytes) -> Data:
+        return self.from_bits(np.frombuffer(raw, self.bits_dtype.newbyteorder("<")))
+
+    def export(self, data: Data) -> Data:
+        return data.astype(np.float16) if self.exact == np.float16 else data
+
+
+def _round_to_odd(wide: Data) -> Data:
+    """To f32, keeping in the last bit whether anything was lost, so that rounding once more is still correct."""
+    nearest = wide.astype(np.float32)
+    is_even = nearest.view(np.uint32) % 2 == 0
+    other = np.nextafter(nearest, np.where(wide > nearest, np.inf, -np.inf).astype(np.float32))
+    return np.where(is_even & (nearest != wide) & np.isfinite(nearest), other, nearest)
+
+
+class Complexes(Format):
+    def __init__(self, part: Floats) -> None:
+        self.part = part
+        self.is_narrow = part.is_narrow
+        self.dtype = np.dtype(f"c{2 * part.dtype.itemsize}")
+
+    def join(self, real: Data, imaginary: Data) -> Data:
+        data = np.empty(np.broadcast_shapes(real.shape, imaginary.shape), self.dtype)
+        data.real, data.imag = real, imaginary
+        return data
+
+    def fit(self, data: Any) -> Data:
+        data = np.asarray(data)
+        if self.is_narrow:
+            return self.join(self.part.fit(data.real), self.part.fit(data.imag))
+        return data.astype(self.dtype, copy=False)
+
+    def decode(self, raw: bytes) -> Data:
+        parts = self.part.decode(raw)
+        return self.join(parts[::2], parts[1::2])
+
+
+@cache
+def format_of(type: Type) -> Format:
+    """The format of a scalar type, or of a shaped type's elements."""
+    match type.element:
+        case IntegerType(width, signedness) if width:
+            return Integers(width, signedness == "u")
+        case IndexType():
+            return Integers(64)
+        case FloatType(name) if name in _FLOAT_DTYPES:
+            return Floats(_FLOAT_DTYPES[name])
+        case ComplexType(FloatType() as part):
+            return Complexes(floats_of(part))
+    raise Unsupported(f"values of type '{type}' cannot be executed")
+
+
+def integers_of(type: Type) -> Integers:
+    format = format_of(type)
+    assert isinstance(format, Integers)
+    return format
+
+
+def floats_of(type: Type) -> Floats:
+    """For a complex type, the format of its parts."""
+    format = format_of(type)
+    format = format.part if isinstance(format, Complexes) else format
+    assert isinstance(format, Floats)
+    return format

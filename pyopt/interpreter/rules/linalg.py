@@ -1,0 +1,112 @@
+"""Structured ops, which all run through their maps and body, and the few linalg ops that have neither."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from pyopt.dialects import linalg
+from pyopt.interpreter.errors import UndefinedBehaviour, require_equal
+from pyopt.interpreter.indexing import readable, writable
+from pyopt.interpreter.machine import Frame, evaluates, is_lanewise, no_rule
+from pyopt.interpreter.numbers import floats_of
+from pyopt.interpreter.structured.nest import Nest
+from pyopt.interpreter.structured.reference import run_points
+from pyopt.interpreter.structured.whole_array import WholeArrayRun
+from pyopt.interpreter.values import Array, Buffer, Shape
+from pyopt.ir.core import Op
+from pyopt.ir.mixed import merge_mixed
+
+
+@evaluates("linalg.*")
+def structured(op: Op, frame: Frame, *operands: Array | Buffer) -> list[Array]:
+    if not isinstance(op, linalg.Structured):
+        no_rule(op)
+    inputs = [readable(op, operand) for operand in operands[: op.input_count]]
+    inits = [writable(op, init) if isinstance(init, Buffer) else init for init in operands[op.input_count :]]
+    nest, machine = Nest(op, frame, inputs + inits), frame.machine
+    if not nest.points:
+        return inits
+    if machine.strategy == "reference" or not machine.derived(is_lanewise, op) or _has_aliasing(nest):
+        outputs = inits if op.on_buffers else [init.copy() for init in inits]
+        run_points(nest, outputs)
+        return [output.settled() for output in outputs]
+    outputs = WholeArrayRun(nest).run()
+    if op.on_buffers:
+        for init, output in zip(inits, [output.copy() for output in outputs], strict=True):
+            init[...] = output
+    return outputs
+
+
+def _has_aliasing(nest: Nest) -> bool:
+    """Whether a point might read or write, through another operand, what a different point writes."""
+    op = nest.op
+
+    def interferes(written: int, other: int) -> bool:
+        if op.operands[written] is op.operands[other] and other < op.input_count:
+            return not (nest.maps[written] is nest.maps[other] and nest.maps[other].is_permutation)
+        return bool(np.may_share_memory(nest.operands[written].data, nest.operands[other].data))
+
+    return op.on_buffers and any(
+        interferes(written, other) for written in op.init_positions for other in range(written)
+    )
+
+
+@evaluates("linalg.index", lanewise=True)
+def index(op: linalg.Index, frame: Frame) -> Array:
+    assert frame.point is not None
+    return Array(frame.point(op.dim.value))
+
+
+@evaluates("linalg.softmax")
+def softmax(op: linalg.Softmax, frame: Frame, input: Array | Buffer, output: Array | Buffer) -> Array:
+    """exp(x - max(x)) / sum(exp(x - max(x))), with each step rounded to the element type."""
+    source, format, axis = readable(op, input), floats_of(op.operands[1].type), op.dimension.value
+    require_equal(op, "output", output.shape, source.shape)
+    shifted = format.fit(source.data - np.fmax.reduce(source.data, axis, keepdims=True, initial=-np.inf))
+    powers = format.fit(np.exp(shifted, dtype=np.float64))
+    total: Any = 0
+    for terms in np.moveaxis(powers, axis, 0):
+        total = format.fit(total + np.expand_dims(terms, axis))
+    undefined = None if source.undefined is None else source.undefined.any(axis, keepdims=True)
+    result = Array(format.fit(powers / total), undefined)
+    if isinstance(output, Buffer):
+        writable(op, output)[...] = result
+    return result
+
+
+class _Tiling:
+    """How a plain shape, padded to whole tiles, becomes a packed one by a reshape and a transpose."""
+
+    def __init__(self, op: linalg.Pack | linalg.UnPack, frame: Frame, plain: Shape, packed: Shape) -> None:
+        sizes = frame.integers(op, merge_mixed(op.static_inner_tiles, op.inner_tiles))
+        if invalid := [(size, 1) for size in sizes if size < 1]:
+            raise UndefinedBehaviour(op, f"has a tile size below 1 in {sizes}", invalid)
+        tiles = dict(zip(op.inner_dims_pos, sizes, strict=True))
+        pairs = [(-(-size // tiles.get(axis, 1)), tiles.get(axis, 1)) for axis, size in enumerate(plain)]
+        self.padded = tuple([outer * tile for outer, tile in pairs])
+        self.split = [size for pair in pairs for size in pair]
+        used = [2 * axis for axis in op.outer_dims_perm or range(len(plain))] + [2 * axis + 1 for axis in tiles]
+        self.order = used + [2 * axis + 1 for axis in range(len(plain)) if axis not in tiles]
+        self.interior = (*map(slice, plain), ...)
+        require_equal(op, "the packed tensor", packed, [self.split[axis] for axis in used])
+
+
+@evaluates("linalg.pack")
+def pack(op: linalg.Pack, frame: Frame, source: Array, dest: Array, *_: Array) -> Array:
+    tiling = _Tiling(op, frame, source.shape, dest.shape)
+    if op.padding_value is None:
+        require_equal(op, "source, which has no padding value,", source.shape, tiling.padded)
+    elif source.shape != tiling.padded:
+        padded = frame[op.padding_value].broadcast(tiling.padded).copy()
+        padded[tiling.interior] = source
+        source = padded
+    return source.reshape(tiling.split).transpose(tiling.order).reshape(dest.shape)
+
+
+@evaluates("linalg.unpack")
+def unpack(op: linalg.UnPack, frame: Frame, source: Array, dest: Array, *_: Array) -> Array:
+    tiling = _Tiling(op, frame, dest.shape, source.shape)
+    split = source.reshape([tiling.split[axis] for axis in tiling.order]).transpose(np.argsort(tiling.order).tolist())
+    return split.reshape(tiling.padded)[tiling.interior].settled()

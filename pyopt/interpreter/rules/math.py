@@ -1,0 +1,133 @@
+"""Elementary functions, computed in double precision and rounded once."""
+
+from __future__ import annotations
+
+import math
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from pyopt.interpreter.machine import Frame, evaluates
+from pyopt.interpreter.numbers import Data, floats_of, integers_of
+from pyopt.interpreter.pointwise import define, finish, precise, read, require_same_shapes, signed, stored, unsigned
+from pyopt.interpreter.values import Array
+from pyopt.ir.core import Op
+
+_ERF_NODES_PER_UNIT, _ERF_IS_ONE = 1024, 6
+
+
+@cache
+def _erf_table() -> Data:
+    return np.array([math.erf(node / _ERF_NODES_PER_UNIT) for node in range(_ERF_IS_ONE * _ERF_NODES_PER_UNIT + 1)])
+
+
+def erf(x: Data) -> Any:
+    """NumPy has none. Take the nearest tabulated value, and integrate the Gaussian from there around the midpoint."""
+    magnitude = np.minimum(np.abs(x), _ERF_IS_ONE)
+    node = np.rint(magnitude * _ERF_NODES_PER_UNIT)
+    step = magnitude - node / _ERF_NODES_PER_UNIT
+    square = np.square(magnitude - step / 2)
+    area = np.exp(-square) * step * (2 / math.sqrt(math.pi)) * (1 + step * step * (square / 6 - 1 / 12))
+    return np.copysign(_erf_table().take(node.astype(np.intp), mode="clip") + area, x)
+
+
+def _round_half_away(x: Data) -> Any:
+    whole = np.trunc(x)
+    return np.where(np.abs(x - whole) >= 0.5, whole + np.sign(x), whole)
+
+
+_SAME_NAME = (
+    "cbrt",
+    "cos",
+    "cosh",
+    "exp",
+    "exp2",
+    "expm1",
+    "log",
+    "log10",
+    "log1p",
+    "log2",
+    "sin",
+    "sinh",
+    "tan",
+    "tanh",
+)
+_INVERSES = "cos", "cosh", "sin", "sinh", "tan", "tan2", "tanh"
+define("math", precise, {name: getattr(np, name) for name in _SAME_NAME})
+define("math", precise, {f"a{name}": getattr(np, f"arc{name}") for name in _INVERSES})
+define(
+    "math",
+    precise,
+    {
+        "erf": erf,
+        "erfc": np.vectorize(math.erfc, otypes=[float]),
+        "powf": np.power,
+        "rsqrt": lambda x: 1 / np.sqrt(x),
+        "fma": lambda a, b, c: a.astype(np.longdouble) * b + c,
+    },
+)
+define(
+    "math",
+    stored,
+    {
+        "absf": np.abs,
+        "ceil": np.ceil,
+        "clampf": lambda x, low, high: np.maximum(np.minimum(x, high), low),
+        "copysign": np.copysign,
+        "floor": np.floor,
+        "isfinite": np.isfinite,
+        "isinf": np.isinf,
+        "isnan": np.isnan,
+        "round": _round_half_away,
+        "roundeven": np.rint,
+        "sqrt": np.sqrt,
+        "trunc": np.trunc,
+    },
+)
+define("math", signed, {"absi": np.abs})
+
+
+@evaluates("math.isnormal", lanewise=True)
+def isnormal(op: Op, frame: Frame, x: Array) -> Array:
+    smallest = float(floats_of(op.operands[0].type).info.smallest_normal)
+    return finish(op, [x], np.isfinite(x.data) & (np.abs(x.data) >= smallest))
+
+
+@evaluates("math.sincos", lanewise=True)
+def sincos(op: Op, frame: Frame, x: Array) -> list[Array]:
+    (angle,) = read(op, [x], precise)
+    return [finish(op, [x], np.sin(angle)), finish(op, [x], np.cos(angle), result=1)]
+
+
+@evaluates("math.fpowi", lanewise=True)
+def fpowi(op: Op, frame: Frame, base: Array, power: Array) -> Array:
+    require_same_shapes(op, [base, power])
+    x, n = base.data.astype(np.float64), signed(power.data, op.operands[1].type)
+    # The sign comes from the integer, whose last bit a float may lose.
+    magnitude = np.power(np.abs(x), n.astype(np.float64))
+    return finish(op, [base, power], np.where(n % 2 == 1, np.copysign(magnitude, x), magnitude))
+
+
+@evaluates("math.ipowi", lanewise=True)
+def ipowi(op: Op, frame: Frame, *operands: Array) -> Array:
+    modulus = 1 << integers_of(op.result.type).width
+    base, power = read(op, operands, signed)
+
+    def raised(x: int, n: int) -> int:
+        return pow(x, abs(n), modulus) if n >= 0 or abs(x) == 1 else 0
+
+    return finish(op, operands, np.frompyfunc(raised, 2, 1)(base, power), (base == 0) & (power < 0))
+
+
+_BIT_COUNTS = {
+    "math.ctpop": lambda bits, width: bits.bit_count(),
+    "math.ctlz": lambda bits, width: width - bits.bit_length(),
+    "math.cttz": lambda bits, width: (bits & -bits).bit_length() - 1 if bits else width,
+}
+
+
+@evaluates(*_BIT_COUNTS, lanewise=True)
+def count_bits(op: Op, frame: Frame, x: Array) -> Array:
+    count = np.frompyfunc(_BIT_COUNTS[op.name], 2, 1)
+    return finish(op, [x], count(unsigned(x.data, op.result.type), integers_of(op.result.type).width))

@@ -1,0 +1,115 @@
+"""Bodies that accumulate with an associative op, and how to reduce whole arrays with one."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pyopt.dialects.linalg.structured import Structured
+from pyopt.interpreter.machine import RULES, Frame
+from pyopt.interpreter.numbers import Data, Format, Integers, format_of
+from pyopt.interpreter.values import Array, either
+from pyopt.ir.core import Op, Value
+
+_PRODUCT_OF_SUM = {"arith.addf": "arith.mulf", "arith.addi": "arith.muli", "complex.add": "complex.mul"}
+_ROUNDING = "arith.addf", "arith.mulf", "complex.add", "complex.mul"
+_EXACT = [f"arith.{name}" for name in ("addi", "muli", "andi", "ori", "xori")] + [
+    f"arith.{extreme}{kind}" for extreme in ("max", "min") for kind in ("si", "ui", "imumf", "numf")
+]
+
+
+class Reduction(NamedTuple):
+    """`out = combiner(out, term)`, where nothing else sees `out` or the combiner's result."""
+
+    combiner: Op
+    term: Value
+    product: Op | None
+    """In a contraction, the multiplication that gives the term; it is never run."""
+
+    @property
+    def rounds(self) -> bool:
+        """Whether the order of the terms can show in the result."""
+        return self.combiner.name in _ROUNDING
+
+    @property
+    def factors(self) -> list[Value]:
+        return self.product.operands if self.product else [self.term]
+
+    def combine(self, frame: Frame, a: Array, b: Array) -> Array:
+        combined: Array = RULES[self.combiner.name](self.combiner, frame, a, b)
+        return combined
+
+    def total(self, frame: Frame, extents: dict[int, int], rank: int) -> Array:
+        """The terms combined along the loops in `extents`, whose axes stay with size 1."""
+        factors = [_spread(frame[value], extents, rank) for value in self.factors]
+        if self.product:
+            return _contract(factors[0], factors[1], list(extents), format_of(self.term.type))
+        (terms,) = factors
+        for axis in extents:
+            terms = self._halve(frame, terms, (slice(None),) * axis)
+        return terms
+
+    def _halve(self, frame: Frame, terms: Array, leading: tuple[slice, ...]) -> Array:
+        """Pairwise, through the combiner's own rule, which wraps, rounds and tracks poison as it always does."""
+        odd_ones = []
+        while (count := terms.shape[len(leading)]) > 1:
+            half = count // 2
+            if count % 2:
+                odd_ones.append(terms[(*leading, slice(-1, None))])
+            terms = self.combine(frame, terms[(*leading, slice(half))], terms[(*leading, slice(half, 2 * half))])
+        for odd_one in odd_ones:
+            terms = self.combine(frame, terms, odd_one)
+        return terms
+
+
+def find_reduction(op: Structured, output: int) -> Reduction | None:
+    def is_plain(inner: Op) -> bool:
+        """A promise that nothing overflows is about the partial results, in their order."""
+        return inner.block is op.body and inner.use_count == 1 and "overflowFlags" not in inner.attributes
+
+    combiner = op.yielded[output].producer
+    if combiner is None or combiner.name not in (*_ROUNDING, *_EXACT) or not is_plain(combiner):
+        return None
+    accumulator = op.body.arguments[op.input_count + output]
+    if accumulator.users != [combiner]:
+        return None
+    (term,) = [value for value in combiner.operands if value is not accumulator]
+    product = term.producer
+    is_contraction = product and product.name == _PRODUCT_OF_SUM.get(combiner.name) and is_plain(product)
+    return Reduction(combiner, term, product if is_contraction else None)
+
+
+def _spread(array: Array, extents: dict[int, int], rank: int) -> Array:
+    shape = array.shape or (1,) * rank
+    return array.broadcast(tuple([extents.get(axis, size) for axis, size in enumerate(shape)]))
+
+
+def _contract(a: Array, b: Array, summed: list[int], format: Format) -> Array:
+    """As one batched matrix product."""
+    kept = [axis for axis in range(len(a.shape)) if axis not in summed]
+    batch = [axis for axis in kept if a.shape[axis] == b.shape[axis]]
+    rows = [axis for axis in kept if a.shape[axis] > b.shape[axis]]
+    columns = [axis for axis in kept if a.shape[axis] < b.shape[axis]]
+    lhs, rhs = _grouped(a.data, [batch, rows, summed], columns), _grouped(b.data, [batch, summed, columns], rows)
+    product = _integer_product(lhs, rhs) if isinstance(format, Integers) else lhs @ rhs
+    order = [*batch, *rows, *columns, *summed]
+    shape = [1 if axis in summed else max(a.shape[axis], b.shape[axis]) for axis in order]
+    undefined = [side.undefined.any(tuple(summed), keepdims=True) for side in (a, b) if side.undefined is not None]
+    return Array(format.fit(product).reshape(shape).transpose(np.argsort(order)), either(undefined))
+
+
+def _grouped(data: Data, groups: Sequence[list[int]], unit_axes: list[int]) -> Data:
+    sizes = [math.prod([data.shape[axis] for axis in group]) for group in groups]
+    return data.transpose([axis for group in (*groups, unit_axes) for axis in group]).reshape(sizes)
+
+
+def _integer_product(lhs: Data, rhs: Data) -> Data:
+    """BLAS multiplies only floats, which is exact while every partial sum stays below 2**53."""
+    if lhs.dtype == object:
+        return np.asarray(lhs @ rhs)
+    largest = [max(int(side.max()), -int(side.min())) for side in (lhs, rhs)]
+    dtype = np.float64 if math.prod(largest) * lhs.shape[-1] < 1 << 53 else np.int64
+    return np.asarray(lhs.astype(dtype) @ rhs.astype(dtype), np.int64)

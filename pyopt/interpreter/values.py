@@ -1,0 +1,203 @@
+"""What an SSA value holds while a program runs."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
+from typing import Any
+
+import numpy as np
+from numpy.lib.stride_tricks import as_strided
+
+from pyopt.interpreter.errors import OverLimit, Unsupported
+from pyopt.interpreter.numbers import Complexes, Data, Floats, format_of
+from pyopt.ir.attributes import POISON, ArrayAttr, Attribute, FloatAttr, IntegerAttr
+from pyopt.ir.elements import DenseElements, ResourceElements, SparseElements, storage_bytes
+from pyopt.ir.types import DYNAMIC, Type
+
+MAX_ELEMENTS = 1 << 30
+Shape = tuple[int, ...]
+
+
+def check_size(shape: Sequence[int]) -> None:
+    if math.prod([size or 1 for size in shape]) > MAX_ELEMENTS:
+        raise OverLimit(f"shape {list(shape)} is too large to execute: the limit is {MAX_ELEMENTS} elements")
+
+
+def either(masks: Iterable[Data | None]) -> Data | None:
+    """The union of masks, where None is the empty one."""
+    present = [mask for mask in masks if mask is not None]
+    return np.asarray(reduce(np.logical_or, present)) if present else None
+
+
+class Array:
+    """A scalar, vector or tensor. Arrays share memory, so only the maker of a `copy` may write to one.
+
+    In a body that runs on whole arrays, a scalar has one axis for each loop, of size 1 where it does not vary.
+    """
+
+    __slots__ = ("data", "undefined")
+
+    def __init__(self, data: Any, undefined: Any = None) -> None:
+        self.data: Data = np.asarray(data)
+        self.undefined: Data | None = None if undefined is None else np.asarray(undefined)
+        """Marks the elements that are uninitialised or poison. None marks none."""
+        if self.undefined is not None and self.undefined.shape != self.data.shape:
+            self.data, self.undefined = np.broadcast_arrays(self.data, self.undefined)
+
+    @staticmethod
+    def index(number: int) -> Array:
+        return Array(np.int64(number))
+
+    @staticmethod
+    def uninitialised(shape: Sequence[int], type: Type) -> Array:
+        return Array(np.zeros((), format_of(type).dtype), True).broadcast(shape)
+
+    @property
+    def shape(self) -> Shape:
+        return self.data.shape
+
+    @property
+    def mask(self) -> Data:
+        """`undefined`, as an array even when nothing is."""
+        return np.broadcast_to(False, self.shape) if self.undefined is None else self.undefined
+
+    def rearranged(self, move: Callable[[Data], Any]) -> Array:
+        """Move elements, and their marks with them."""
+        data = np.asarray(move(self.data), self.data.dtype)
+        return Array(data, None if self.undefined is None else move(self.undefined))
+
+    def __getitem__(self, key: Any) -> Array:
+        return self.rearranged(lambda data: data[key])
+
+    def __setitem__(self, key: Any, value: Array) -> None:
+        self.data[key] = value.data if value.shape else value.data[()]
+        if self.undefined is None and value.undefined is not None:
+            self.undefined = np.zeros(self.shape, bool)
+        if self.undefined is not None:
+            self.undefined[key] = False if value.undefined is None else value.undefined
+
+    def broadcast(self, shape: Sequence[int]) -> Array:
+        if self.shape == shape:
+            return self
+        check_size(shape)
+        return self.rearranged(lambda data: np.broadcast_to(data, shape))
+
+    def reshape(self, shape: Sequence[int]) -> Array:
+        return self.rearranged(lambda data: data.reshape(shape))
+
+    def transpose(self, axes: Sequence[int]) -> Array:
+        return self.rearranged(lambda data: data.transpose(axes))
+
+    def copy(self) -> Array:
+        return self.rearranged(np.ndarray.copy)
+
+    def settled(self) -> Array:
+        """Without a mask that marks nothing, which later ops would carry along."""
+        return self if self.undefined is None or self.undefined.any() else Array(self.data)
+
+
+def choose(condition: Array, if_true: Array, if_false: Array) -> Array:
+    """The side that is not chosen may be undefined."""
+    undefined = condition.undefined
+    if if_true.undefined is not None or if_false.undefined is not None:
+        undefined = either([undefined, np.where(condition.data, if_true.mask, if_false.mask)])
+    return Array(np.where(condition.data, if_true.data, if_false.data), undefined)
+
+
+def concatenate(parts: Sequence[Array], axis: int = 0) -> Array:
+    has_undefined = any(part.undefined is not None for part in parts)
+    undefined = np.concatenate([part.mask for part in parts], axis) if has_undefined else None
+    return Array(np.concatenate([part.data for part in parts], axis), undefined)
+
+
+def row_major_strides(shape: Sequence[int]) -> Shape:
+    return tuple([math.prod(shape[axis + 1 :]) for axis in range(len(shape))])
+
+
+class Allocation:
+    """The flat memory behind any number of buffers."""
+
+    def __init__(self, size: int, type: Type) -> None:
+        check_size([size])
+        self.cells = Array(np.zeros(size, format_of(type).dtype), np.ones(size, bool))
+        self.is_freed = False
+        self.is_constant = False
+
+
+class Buffer:
+    """A memref: a strided window on an allocation."""
+
+    def __init__(self, allocation: Allocation, offset: int, shape: Sequence[int], strides: Sequence[int]) -> None:
+        self.allocation = allocation
+        self.offset = offset
+        self.shape = tuple(shape)
+        self.strides = tuple(strides)
+
+    @staticmethod
+    def allocate(shape: Sequence[int], type: Type) -> Buffer:
+        """Uninitialised, with the strides and offset that the type's layout fixes."""
+        layout = getattr(type, "layout", None)
+        fixed = getattr(layout, "strides", [DYNAMIC] * len(shape))
+        offset = max(getattr(layout, "offset", 0), 0)
+        strides, span = list(fixed), 1
+        span += sum(
+            [abs(stride) * max(size - 1, 0) for size, stride in zip(shape, fixed, strict=True) if stride != DYNAMIC]
+        )
+        for axis in reversed(range(len(shape))):
+            if fixed[axis] == DYNAMIC:
+                strides[axis], span = span, span * max(shape[axis], 1)
+        buffer = Buffer(Allocation(offset + span, type), offset, shape, strides)
+        if not buffer.fits():
+            raise Unsupported(f"the layout of '{type}' cannot be executed")
+        return buffer
+
+    @staticmethod
+    def holding(contents: Array, type: Type) -> Buffer:
+        buffer = Buffer.allocate(contents.shape, type)
+        buffer.window[...] = contents
+        return buffer
+
+    def fits(self) -> bool:
+        """Whether every element lies inside the allocation."""
+        reaches = [stride * (size - 1) for size, stride in zip(self.shape, self.strides, strict=True)]
+        lowest = self.offset + sum([reach for reach in reaches if reach < 0])
+        highest = self.offset + sum([reach for reach in reaches if reach > 0])
+        return 0 in self.shape or 0 <= lowest <= highest < self.allocation.cells.shape[0]
+
+    @property
+    def window(self) -> Array:
+        """The elements, to read or write in place. The buffer must fit."""
+        return self.allocation.cells.rearranged(
+            lambda cells: as_strided(cells[self.offset :], self.shape, [step * cells.itemsize for step in self.strides])
+        )
+
+
+def constant(attribute: Attribute, type: Type) -> Array:
+    format = format_of(type)
+    match attribute:
+        case IntegerAttr(value):
+            return Array(format.fit(value))
+        case FloatAttr(bits) if isinstance(format, Floats):
+            return Array(format.from_bits(bits))
+        case ArrayAttr((FloatAttr(real), FloatAttr(imaginary))) if isinstance(format, Complexes):
+            return Array(format.join(format.part.from_bits(real), format.part.from_bits(imaginary)))
+        case DenseElements(stated, is_splat=True):
+            return Array(format.decode(attribute.data).reshape(())).broadcast(stated.shape)
+        case DenseElements(stated):
+            return Array(format.decode(attribute.data).reshape(stated.shape))
+        case ResourceElements(stated, resource):
+            raw = resource.data
+            if raw is None or len(raw) != attribute.count * storage_bytes(type.element):
+                raise Unsupported(f"the file lacks the data of resource '{resource.key}', or it has the wrong length")
+            return Array(format.decode(raw).reshape(stated.shape))
+        case SparseElements(stated, indices, values):
+            dense = Array(np.zeros((), format.dtype)).broadcast(stated.shape).copy()
+            if indices.count:
+                positions = constant(indices, indices.type).data.reshape(-1, stated.rank)
+                dense[tuple(positions.T)] = constant(values, values.type)
+            return dense
+    if attribute is POISON and type.has_rank and DYNAMIC not in type.shape:
+        return Array.uninitialised(type.shape, type)
+    raise Unsupported(f"this constant of type '{type}' cannot be executed")
