@@ -18,7 +18,7 @@ def generalize(op: Structured, rewriter: Rewriter) -> Generic:
     return generic
 
 
-@pattern(Structured, match_any=True)
+@pattern(Structured)
 def generalize_named_op(op: Structured, rewriter: Rewriter) -> bool:
     """Always legal: the maps, loops and body carry over."""
     return generalize(op, rewriter) is not op

@@ -37,6 +37,16 @@ from pyopt.rewrite.rewriter import Rewriter
 
 _POINTWISE = {"math.exp": "exp", "arith.addf": "add", "arith.subf": "sub", "arith.mulf": "mul", "arith.divf": "div"}
 _COMMUTATIVE = ("arith.addf", "arith.mulf", "arith.addi", "arith.muli", "complex.add", "complex.mul")
+_UNUSUAL_IN_WINDOWS = (
+    "arith.trunci",
+    "arith.truncf",
+    "arith.fptosi",
+    "arith.fptoui",
+    "arith.index_cast",
+    "arith.ori",
+    "complex.add",
+)
+"""Upstream leaves a convolution or pooling generic if it narrows, or works on booleans or complex numbers."""
 _PERMISSIONS = ("fastmath", "overflowFlags")
 """Attributes that only allow more results, so that an op without them is still right."""
 
@@ -120,6 +130,8 @@ def _matmul(op: Generic) -> Named | None:
 
 def _windowed(op: Generic) -> Named | None:
     """A convolution or pooling whose loops come in the named op's own order."""
+    if any(scalar.name in _UNUSUAL_IN_WINDOWS for scalar in op.body.ops):
+        return None
     for name, notation in _windowed_rows():
         if notation_iterators(notation) != op.iterators or notation_maps(notation)[1:] != op.maps[1:]:
             continue

@@ -21,7 +21,7 @@ CONTRACTIONS = {
     "batch_mmt4d": "bmnkxyz: bmkxz,bnkyz,bmnxy",
 }
 
-OTHERS = {
+OTHERS: dict[str, tuple[str, bodies.Formula]] = {
     "quantized_matmul": ("mnk: mk,kn,,,mn", bodies.quantized_multiply_add),
     "quantized_batch_matmul": ("bmnk: bmk,bkn,,,bmn", bodies.quantized_multiply_add),
     "fill_rng_2d": ("mn: ,,,mn", bodies.random_uniform),

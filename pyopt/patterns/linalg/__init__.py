@@ -5,12 +5,13 @@ from pyopt.patterns.linalg.fill import FILL_PATTERNS
 from pyopt.patterns.linalg.movement import BROADCAST_PATTERNS, COPY_PATTERNS, TRANSPOSE_PATTERNS
 
 DIALECT_PATTERNS = [*structured.DIALECT_PATTERNS, *packing.DIALECT_PATTERNS]
+# Upstream asks the ops for their patterns in the reverse of the order that it registered them.
 PATTERNS = [
-    *BROADCAST_PATTERNS,
-    *COPY_PATTERNS,
-    *FILL_PATTERNS,
-    *structured.GENERIC_PATTERNS,
+    *packing.UNPACK_PATTERNS,
     *packing.PACK_PATTERNS,
     *TRANSPOSE_PATTERNS,
-    *packing.UNPACK_PATTERNS,
+    *structured.GENERIC_PATTERNS,
+    *FILL_PATTERNS,
+    *COPY_PATTERNS,
+    *BROADCAST_PATTERNS,
 ]

@@ -139,8 +139,8 @@ def insert_padded_into_fill(op: tensor.InsertSlice, rewriter: Rewriter) -> bool:
     fill = _fill_of(_beneath(op))
     if not fill or pad.constant_padding is not fill.value:
         return False
-    if any((constant_int(amount) or 0) < 0 for amount in pad.mixed_low + pad.mixed_high):
-        return False
+    if 0 in pad.source.type.shape or any((constant_int(amount) or 0) < 0 for amount in pad.mixed_low + pad.mixed_high):
+        return False  # The new offset could lie outside the destination.
     moves = zip(op.mixed_offsets, pad.mixed_low, op.mixed_strides, strict=True)
     offsets = [_advance(rewriter, *move) for move in moves]
     sizes = unfolded_sizes(rewriter, pad.source)
