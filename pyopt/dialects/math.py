@@ -20,9 +20,9 @@ from pyopt.dialects.arith.base import (
     width_of,
 )
 from pyopt.dialects.arith.flags import GRAMMAR, fastmath_field
-from pyopt.dialects.arith.folding import fold_bits, fold_floats, fold_signed
+from pyopt.dialects.arith.folding import fold_bits, fold_floats, fold_signed, uniform_bits
 from pyopt.ir import field
-from pyopt.ir.attributes import POISON, Attribute
+from pyopt.ir.attributes import Attribute
 from pyopt.ir.core import Folded, Op, Value
 from pyopt.ir.dialect import Dialect
 from pyopt.ir.types import Type, shapes_compatible
@@ -196,7 +196,7 @@ class Classification(Predicate, FloatUnary):
     test: ClassVar[staticmethod[[FloatFormat, int], bool]]
 
     def fold(self) -> Folded:
-        return None if self.operand.constant is POISON else fold_floats(self, self.test)
+        return None if uniform_bits(self.operand) is None else fold_floats(self, self.test)
 
 
 class IsFinite(Classification, name="math.isfinite"):

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import Any, NamedTuple
 
-from pyopt.ir.attributes import Attribute, DenseArray, bool_attr, scalar_from_bits
+from pyopt.ir.attributes import Attribute, DenseArray, OpaqueAttr, bool_attr, scalar_from_bits
 from pyopt.ir.elements import DenseElements, DenseStrings, ResourceElements, SparseElements, storage_bytes, unpack_bits
 from pyopt.ir.types import (
     F64,
@@ -96,6 +96,15 @@ def bool_attribute(p: Parser, value: bool) -> Attribute:
 def number_attribute(p: Parser, literal: Number, type: Type | None) -> Attribute:
     type = type or (F64 if "." in word(literal.token) else I64)
     return scalar_from_bits(_bits(p, literal, type), type)
+
+
+@action
+def complex_number(p: Parser, part: Type, real: Number, imaginary: Number, written_type: Type | None) -> Attribute:
+    """No op computes on one, so it is kept as its usual spelling."""
+    if not isinstance(part, FloatType):
+        raise p.error("element type of the complex attribute must be float like type.")
+    parts = [scalar_from_bits(_bits(p, literal, part), part).literal for literal in (real, imaginary)]
+    return OpaqueAttr(f"#complex.number<:{part} {', '.join(parts)}>", ComplexType(part))
 
 
 @action

@@ -10,7 +10,7 @@ from pyopt.dialects.arith.casts import ExtI
 from pyopt.dialects.arith.flags import GRAMMAR, fastmath_field
 from pyopt.dialects.arith.folding import filled, fold_bits, fold_signed, uniform_int
 from pyopt.ir import field
-from pyopt.ir.attributes import POISON, Attribute, FloatAttr, IntegerAttr, bool_attr
+from pyopt.ir.attributes import FALSE, POISON, TRUE, Attribute, FloatAttr, IntegerAttr, bool_attr
 from pyopt.ir.core import IN_PLACE, Folded, Op, Value
 from pyopt.ir.elements import DenseElements
 from pyopt.ir.types import I1, I64, TensorType, VectorType
@@ -105,11 +105,13 @@ class CmpI(Comparison, name="arith.cmpi"):
         match lhs.producer:
             case ExtI(source=flag) if flag.type.element is I1 and predicate == "ne" and uniform_int(rhs) == 0:
                 return flag
+        if lhs.type.element is I1 and (predicate, uniform_int(rhs)) in (("ne", 0), ("eq", -1)):
+            return lhs
         if lhs.constant and not rhs.constant:
             self.set_attribute("predicate", self.predicate_attribute(swapped_predicate(predicate)))
             self.set_operands([rhs, lhs])
             return IN_PLACE
-        if lhs.constant in (None, POISON):
+        if POISON in (lhs.constant, rhs.constant):
             return None
         return (fold_signed if predicate[0] == "s" else fold_bits)(self, lambda a, b: integers_compare(predicate, a, b))
 
@@ -175,6 +177,8 @@ class Select(Scalar, name="arith.select"):
             return if_false
         if if_false.constant is POISON:
             return if_true
+        if if_true.constant is TRUE and if_false.constant is FALSE:
+            return condition
         match condition.producer:
             case CmpI(predicate="eq" | "ne" as predicate, operands=compared):
                 if compared in ([if_true, if_false], [if_false, if_true]):  # Where they are equal, either will do.

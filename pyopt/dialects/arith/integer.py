@@ -17,7 +17,7 @@ from pyopt.dialects.arith.folding import (
     uniform_int,
 )
 from pyopt.ir import field
-from pyopt.ir.attributes import Attribute
+from pyopt.ir.attributes import POISON, Attribute
 from pyopt.ir.core import Folded, Op, Value
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import I1, Type
@@ -302,7 +302,8 @@ class Shift(IntegerBinary):
         if uniform_int(self.rhs) == 0:
             return self.lhs
         width = width_of(self.lhs)
-        return self.fold_constants(lambda a, b: self.shift(a, b) if 0 <= b < width else None)
+        folded = self.fold_constants(lambda a, b: self.shift(a, b) if 0 <= b < width else None)
+        return None if folded is POISON else folded
 
 
 class ShLI(Overflowing, Shift, name="arith.shli"):

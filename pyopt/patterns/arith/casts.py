@@ -98,7 +98,10 @@ def truncation_of_extension(op: TruncI, rewriter: Rewriter) -> bool:
 
 @pattern(TruncI, benefit=2)
 def top_bits_by_logical_shift(op: TruncI, rewriter: Rewriter) -> bool:
-    """`shrsi` can be `shrui` if the truncation drops exactly the bits shifted in, which then no longer repeat the sign."""
+    """`shrsi` can be `shrui` if the truncation drops exactly the bits shifted in.
+
+    Those bits then no longer repeat the sign, so `nsw` alone does not carry over.
+    """
     match op.source.producer:
         case arith.ShRSI(lhs=x, rhs=amount) as shift if arith.uniform_int(amount) == -op.growth and amount.constant:
             distance = rewriter.add(arith.Constant.build(amount.constant))
