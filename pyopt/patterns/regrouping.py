@@ -18,7 +18,7 @@ from pyopt.dialects.reassociation import (
 from pyopt.dialects.reshaping import Collapse, Expand, Regroup
 from pyopt.ir.core import Op, Value
 from pyopt.ir.mixed import Mixed, as_mixed
-from pyopt.ir.types import DYNAMIC, BufferType, Type
+from pyopt.ir.types import BufferType, Type
 from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.pattern import Pattern, pattern
 from pyopt.rewrite.rewriter import Rewriter
@@ -52,12 +52,12 @@ def _coarsening(fine: Groups, coarse: Groups) -> Groups | None:
     return groups_of_lengths([stop - start for start, stop in zip([0, *counts], counts, strict=False)])
 
 
-def _product(builder: Builder, sizes: Sequence[Mixed], is_dynamic: bool) -> Mixed:
+def _product(builder: Builder, sizes: Sequence[Mixed]) -> Mixed:
     factors = [as_mixed(size) for size in sizes]
     number = math.prod([factor for factor in factors if isinstance(factor, int)])
     values = [factor for factor in factors if isinstance(factor, Value)]
     if not values:
-        return arith.as_value(builder, number) if is_dynamic else number
+        return number
     product = values[0]
     for value in values[1:]:
         product = builder.add(arith.MulI.build(product, value))
@@ -80,10 +80,7 @@ def compose_collapse_of_expand(op: Collapse, rewriter: Rewriter, cast: Callable[
         rewriter.replace(op, cast(source, type))
     else:
         parts = expand.mixed_output_shape
-        sizes = [
-            _product(rewriter, [parts[axis] for axis in group], size == DYNAMIC)
-            for group, size in zip(op.groups, type.shape, strict=True)
-        ]
+        sizes = [_product(rewriter, [parts[axis] for axis in group]) for group in op.groups]
         rewriter.replace(op, expand.build(source, groups, type, sizes))
     return True
 

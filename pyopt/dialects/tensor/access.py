@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyopt.dialects.interfaces import DestinationStyle
-from pyopt.dialects.tensor.common import GRAMMAR, require_type
+from pyopt.dialects.tensor.common import GRAMMAR, require_ranked
 from pyopt.dialects.tensor.creation import FromElements
 from pyopt.ir import field
 from pyopt.ir.attributes import Attribute, Attributes, IntegerAttr
@@ -55,7 +55,7 @@ class Extract(CustomOp, name="tensor.extract"):
 
     @classmethod
     def read(cls, p: Parser, tensor: Token, indices: list[Token], attributes: Attributes | None, type: Type) -> Op:
-        require_type(p, "tensor", type, A_RANKED_TENSOR)
+        require_ranked(p, type)
         return p.create(cls, [p.resolve(tensor, type), *p.resolve_all(indices)], [type.element], attributes)
 
     def write(self, p: Printer) -> str:
@@ -105,7 +105,7 @@ class Insert(CustomOp, DestinationStyle, name="tensor.insert"):
     def read(
         cls, p: Parser, scalar: Token, dest: Token, indices: list[Token], attributes: Attributes | None, type: Type
     ) -> Op:
-        require_type(p, "dest", type, A_RANKED_TENSOR)
+        require_ranked(p, type)
         operands = [p.resolve(scalar, type.element), p.resolve(dest, type), *p.resolve_all(indices)]
         return p.create(cls, operands, [type], attributes)
 

@@ -35,10 +35,10 @@ def encoding_of(type: Type) -> Attribute | None:
     return type.encoding if isinstance(type, TensorType) else None
 
 
-def require_type(p: Parser, name: str, type: Type, constraint: Constraint) -> None:
+def require_ranked(p: Parser, type: Type) -> None:
     """For a type that others are derived from while reading."""
-    if not constraint.accepts(type):
-        raise p.op_error(f"'{name}' must be {constraint.description}, but got '{type}'")
+    if not isinstance(type, RankedTensorType):
+        raise p.op_error(f"invalid kind of type specified: expected builtin.tensor, but found '{type}'")
 
 
 def verify_dynamic_sizes(op: Op, sizes: Sequence[Value]) -> None:
@@ -50,6 +50,4 @@ def verify_dynamic_sizes(op: Op, sizes: Sequence[Value]) -> None:
 def resized_splat(source: Value, type: Type) -> DenseElements | None:
     """A constant of the static `type`, if `source` is a splat constant."""
     data = source.constant
-    if not (isinstance(data, DenseElements) and data.is_splat and type.is_static):
-        return None
-    return DenseElements(type, "") if 0 in type.shape else data.reshaped(type)
+    return data.reshaped(type) if isinstance(data, DenseElements) and data.is_splat and type.is_static else None

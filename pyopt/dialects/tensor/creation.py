@@ -6,7 +6,7 @@ import math
 from collections.abc import Sequence
 
 from pyopt.dialects.interfaces import ReifiesShapes
-from pyopt.dialects.tensor.common import A_STATIC_TENSOR, GRAMMAR, require_type, verify_dynamic_sizes
+from pyopt.dialects.tensor.common import A_STATIC_TENSOR, GRAMMAR, require_ranked, verify_dynamic_sizes
 from pyopt.ir import field
 from pyopt.ir.attributes import ArrayAttr, Attribute, Attributes, FloatAttr, IntegerAttr
 from pyopt.ir.constraints import A_RANKED_TENSOR, AN_INDEX
@@ -66,7 +66,7 @@ class Splat(Sized, name="tensor.splat"):
 
     @classmethod
     def read(cls, p: Parser, input: Token, sizes: list[Token] | None, attributes: Attributes | None, type: Type) -> Op:
-        require_type(p, "aggregate", type, A_RANKED_TENSOR)
+        require_ranked(p, type)
         return p.create(cls, [p.resolve(input, type.element), *p.resolve_all(sizes)], [type], attributes)
 
     def write(self, p: Printer) -> str:
@@ -81,7 +81,7 @@ class Splat(Sized, name="tensor.splat"):
     def fold(self) -> Folded:
         scalar, type = self.input.constant, self.result.type
         if isinstance(scalar, (IntegerAttr, FloatAttr)) and type.is_static:
-            return DenseElements.from_elements(type, () if 0 in type.shape else [scalar])
+            return DenseElements.from_elements(type, [scalar])
         return None
 
 
@@ -153,7 +153,9 @@ class FromElements(CustomOp, name="tensor.from_elements"):
 
     @classmethod
     def read(cls, p: Parser, elements: list[Token] | None, attributes: Attributes | None, type: Type) -> Op:
-        require_type(p, "result", type, A_STATIC_TENSOR)
+        require_ranked(p, type)
+        if not type.is_static:
+            raise p.op_error(f"'result' must be {A_STATIC_TENSOR.description}, but got '{type}'")
         found, count = len(elements or ()), math.prod(type.shape)
         if found != count:
             raise p.op_error(f"number of operands and types do not match: got {found} operands and {count} types")

@@ -20,7 +20,7 @@ _TIED_TO_SIZES = {"tensor.insert_slice", "linalg.pack", "linalg.unpack", "scf.fo
 """Their attributes or block arguments repeat their operands' sizes, so each has a pattern of its own."""
 
 
-@pattern(DestinationStyle, match_any=True)
+@pattern(DestinationStyle)
 def absorb_operand_casts(op: DestinationStyle, rewriter: Rewriter) -> bool:
     """op(cast(x)) = cast(op(x)), for casts that only forget sizes."""
     operands = [*map(before_cast, op.operands)]

@@ -80,7 +80,7 @@ def constants_into_insert_slice(op: SliceInsertion, rewriter: Rewriter) -> bool:
         return False
     with rewriter.excursion():
         rewriter.before(op.computation_point)
-        source = cast_to(rewriter, op.source, op.source.type.with_shape(without_axes(window.shape, op.dropped_axes)))
+        source = cast_to(rewriter, op.source, op.dest.type.with_shape(without_axes(window.shape, op.dropped_axes)))
     rewriter.replace(op, op.build(source, op.dest, *window))
     return True
 
