@@ -44,7 +44,7 @@ def fold_packing_patterns(control: Control = lambda producer, consumer: True) ->
         rewriter.replace(op, Pack.build(pad.source, op.dest, op.layout, value))
         return True
 
-    @pattern(linalg.Structured, match_any=True)
+    @pattern(linalg.Structured)
     def transpose_of_pack(op: linalg.Structured, rewriter: Rewriter) -> bool:
         """transpose(pack(x)) is another pack of x, if no tile changes places with an outer axis."""
         pack = op.operands[0].producer if op.operands else None
@@ -65,7 +65,7 @@ def fold_packing_patterns(control: Control = lambda producer, consumer: True) ->
         _replace_by_pack(op, transpose.operands[0], _rename_axes(op.layout, permutation), op.padding_value, rewriter)
         return True
 
-    @pattern(linalg.Structured, match_any=True)
+    @pattern(linalg.Structured)
     def transpose_of_unpack(op: linalg.Structured, rewriter: Rewriter) -> bool:
         """transpose(unpack(x)) is an unpack of x with its axes renamed."""
         unpack = op.operands[0].producer if op.operands else None

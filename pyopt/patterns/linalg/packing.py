@@ -47,11 +47,16 @@ def drop_unused_padding(op: Pack, rewriter: Rewriter) -> bool:
     return True
 
 
+def _follows_pack(op: UnPack) -> bool:
+    """Upstream tries nothing on such an unpack but to cancel the two."""
+    return isinstance(op.source.producer, Pack)
+
+
 @pattern(UnPack)
 def skip_overwritten_dest(op: UnPack, rewriter: Rewriter) -> bool:
     """An unpack overwrites all of its destination, so what was computed into that is not needed."""
     producer = op.dest.producer
-    if not isinstance(producer, DestinationStyle):
+    if not isinstance(producer, DestinationStyle) or _follows_pack(op):
         return False
     rewriter.set_operand(op, 1, producer.inits[op.dest.index])
     return True
@@ -74,7 +79,7 @@ def trims_only_last_tiles(unpack: UnPack, part: tensor.ExtractSlice) -> bool:
 def unpack_into_slice(op: UnPack, rewriter: Rewriter) -> bool:
     """slice(unpack(x into y)) is unpack(x into slice(y)), if the slice only trims the last tiles."""
     match op.result.users:
-        case [tensor.ExtractSlice() as part] if trims_only_last_tiles(op, part):
+        case [tensor.ExtractSlice() as part] if trims_only_last_tiles(op, part) and not _follows_pack(op):
             type = part.result.type
             op.result.type = type
             dest = tensor.ExtractSlice.build(op.dest, [0] * type.rank, type.shape, [1] * type.rank, type)
@@ -121,7 +126,7 @@ def infer_static_pack(op: Pack, rewriter: Rewriter) -> bool:
 def infer_static_unpack(op: UnPack, rewriter: Rewriter) -> bool:
     """An untiled axis has one size in the source and the destination."""
     refined = _refined_types(op)
-    if refined is None:
+    if refined is None or _follows_pack(op):
         return False
     source, dest = tensor.cast_to(rewriter, op.source, refined[0]), tensor.cast_to(rewriter, op.dest, refined[1])
     rewriter.replace(op, tensor.Cast.build(rewriter.add(UnPack.build(source, dest, op.layout)), op.result.type))

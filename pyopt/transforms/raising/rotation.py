@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pyopt.analysis.bodies import has_pure_body
 from pyopt.analysis.extents import same_extent
 from pyopt.dialects import arith, linalg, tensor
+from pyopt.dialects.reassociation import Groups, groups_of_lengths
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Block, Op, Region, Value
 from pyopt.ir.mixed import Mixed
@@ -39,8 +40,8 @@ def concatenated_rotation(op: tensor.Concat, rewriter: Rewriter) -> bool:
     if fault := _rotation_fault(halves, op):
         return decline("raise", fault, op, halves.negate)
     accept("raise", "replaced slice, negate and concatenate by one generic", op, halves.negate)
-    rotated = _rotate(_rows(halves.low, rewriter), None, rewriter)
-    rewriter.replace(op, tensor.cast_to(rewriter, rotated, op.result.type))
+    rows = _rows(halves.low, rewriter)
+    rewriter.replace(op, _rotate(rows, _empty_for_rows(halves.low, rewriter), rewriter))
     return True
 
 
@@ -59,10 +60,11 @@ def inserted_rotation(op: tensor.InsertSlice, rewriter: Rewriter) -> bool:
         return decline("raise", "the inserts do not put the halves side by side, swapped", op, halves.negate)
     accept("raise", "replaced slice, negate and insert by one generic", op, halves.negate)
     rows, dest = _rows(halves.low, rewriter), first.dest
-    if rows.type is dest.type and _spans_rows(first, dest):
+    if _spans_rows(first, dest):
         rewriter.replace(op, _rotate(rows, dest, rewriter))
     else:
-        rotated, sizes = _rotate(rows, None, rewriter), _whole_rows(halves.low)
+        sizes = _whole_rows(halves.low)
+        rotated = _rotate(rows, rewriter.add(tensor.Empty.build(sizes, dest.type.element)), rewriter)
         rewriter.replace(op, tensor.InsertSlice.build(rotated, dest, first.mixed_offsets, sizes, [1] * len(sizes)))
     return True
 
@@ -129,18 +131,35 @@ def _rows(low: tensor.ExtractSlice, builder: Builder) -> Value:
     return builder.add(tensor.ExtractSlice.build(low.source, low.mixed_offsets, sizes, [1] * len(sizes)))
 
 
-def _rotate(source: Value, dest: Value | None, builder: Builder) -> Value:
-    """With the last axis split as 2 x h: out[..., s, j] is -x[..., 1, j] for s = 0, and x[..., 0, j] for s = 1."""
-    type = source.type
-    assert isinstance(type, RankedTensorType)
-    dest = dest or builder.add(tensor.Empty.build(tensor.sizes_of(builder, source), type.element, type.encoding))
-    rank = type.rank + 1
-    groups = (*[(axis,) for axis in range(rank - 2)], (rank - 2, rank - 1))
-    split_type = type.with_shape([*type.shape[:-1], 2, type.shape[-1] // 2])
-    split_source = tensor.expand(builder, source, groups, split_type)
-    split_dest = tensor.expand(builder, dest, groups, split_type)
+def _empty_for_rows(low: tensor.ExtractSlice, builder: Builder) -> Value:
+    """A tensor for those rows, with the source's type.
 
-    body = Builder(Block([type.element]), builder.location)
+    A count that may fall short of a dynamic axis is written min(count, axis). That is the count, as the
+    slice is in bounds, but it stays dynamic under `--canonicalize`, so the result needs no cast.
+    """
+    source, sizes = low.source, []
+    for axis, count in enumerate(low.mixed_sizes):
+        if source.type.shape[axis] == DYNAMIC:
+            size = tensor.dim_of(builder, source, axis)
+            if not same_extent(count, size):
+                size = builder.add(arith.MinUI.build(arith.as_value(builder, count), size))
+            sizes.append(size)
+    return builder.add(tensor.Empty(sizes, [source.type]))
+
+
+def _split_last_axis(value: Value, builder: Builder) -> tuple[Value, Groups]:
+    *rows, width = value.type.shape
+    groups = groups_of_lengths([*[1] * len(rows), 2])
+    type = RankedTensorType([*rows, 2, width // 2], value.type.element, tensor.encoding_of(value.type))
+    return tensor.expand(builder, value, groups, type), groups
+
+
+def _rotate(source: Value, dest: Value, builder: Builder) -> Value:
+    """With the last axis split as 2 x h: out[..., s, j] is -x[..., 1, j] for s = 0, and x[..., 0, j] for s = 1."""
+    split_source, groups = _split_last_axis(source, builder)
+    split_dest, _ = _split_last_axis(dest, builder)
+    rank, block = split_dest.type.rank, Block([dest.type.element])
+    body = Builder(block, builder.location)
     indices = [body.add(linalg.Index.build(loop)) for loop in range(rank)]
     one = body.add(arith.index(1))
     other_half = indices[-2] = body.add(arith.SubI.build(one, indices[-2]))
@@ -148,7 +167,6 @@ def _rotate(source: Value, dest: Value | None, builder: Builder) -> Value:
     negated = body.add(arith.NegF.build(element))
     from_high = body.add(arith.CmpI.build("eq", other_half, one))
     body.insert(linalg.Yield.build([body.add(arith.Select.build(from_high, negated, element))]))
-    assert body.block is not None
     maps, iterators = [AffineMap.identity(rank)], [linalg.PARALLEL] * rank
-    rotated = builder.add(linalg.Generic.build([], [split_dest], maps, iterators, Region(body.block)))
-    return builder.add(tensor.CollapseShape.build(rotated, groups, type))
+    rotated = builder.add(linalg.Generic.build([], [split_dest], maps, iterators, Region(block)))
+    return builder.add(tensor.CollapseShape.build(rotated, groups, dest.type))

@@ -19,7 +19,7 @@ from pyopt.rewrite.rewriter import Rewriter
 Kinds = type[Op] | tuple[type[Op], ...]
 
 
-@pattern(linalg.Generic, match_any=True)
+@pattern(linalg.Generic)
 def graph_to_softmax(op: linalg.Generic, rewriter: Rewriter) -> bool:
     """e / sum(e), where e = exp(x - max(x)), is softmax(x).
 
