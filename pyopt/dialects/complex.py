@@ -58,7 +58,7 @@ class Constant(CustomOp, name="complex.constant"):
     def write(self, p: Printer) -> str:
         return f" {p.attribute(self.value)}{p.attributes(self, 'value')} : {p.type(self.result.type)}"
 
-    def verify(self) -> None:
+    def verify_types(self) -> None:
         parts, part = self.value.items, _part_of(self.result.type)
         if len(parts) != 2:
             raise self.error("requires 'value' to be a complex constant, represented as array of two values")
@@ -92,7 +92,7 @@ class Create(Scalar, name="complex.create"):
     def write_types(self, p: Printer) -> str:
         return p.type(self.result.type)
 
-    def verify(self) -> None:
+    def verify_types(self) -> None:
         self.require_same_types("real, imaginary", *self.operands)
         if self.real.type is not _part_of(self.result.type):
             raise self.error("failed to verify that complex element type matches real operand type")
@@ -119,7 +119,7 @@ class RealFunction(Function):
     def infer(cls, type: Type) -> list[Type]:
         return [_part_of(type)]
 
-    def verify(self) -> None:
+    def verify_types(self) -> None:
         if self.result.type is not _part_of(self.complex.type):
             raise self.error("failed to verify that complex element type matches result type")
 
@@ -266,7 +266,7 @@ class Bitcast(CastForm, name="complex.bitcast"):
     def build(cls, operand: Value, type: Type) -> Bitcast:
         return cls([operand], [type])
 
-    def verify(self) -> None:
+    def verify_types(self) -> None:
         source, target = self.operand.type, self.result.type
         if source is target:
             return

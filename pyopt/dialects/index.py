@@ -182,7 +182,7 @@ class Cast(CastForm):
     output = field.result(AN_INTEGER | AN_INDEX)
     extend: ClassVar[staticmethod[[int, int], int]]
 
-    def verify(self) -> None:
+    def verify_types(self) -> None:
         source, target = self.input.type, self.output.type
         if (source is INDEX) == (target is INDEX):
             raise self.error(f"operand type '{source}' and result type '{target}' are cast incompatible")

@@ -17,6 +17,7 @@ from pyopt.dialects.arith.base import (
     Self,
     Unary,
     joined,
+    same_shape,
     width_of,
 )
 from pyopt.dialects.arith.flags import GRAMMAR, fastmath_field
@@ -25,7 +26,7 @@ from pyopt.ir import field
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.core import Folded, Op, Value
 from pyopt.ir.dialect import Dialect
-from pyopt.ir.types import Type, shapes_compatible
+from pyopt.ir.types import Type
 from pyopt.support import float_arithmetic, libm
 from pyopt.support.floats import FloatFormat
 from pyopt.support.integers import ceil_div, truncating_div
@@ -185,7 +186,7 @@ class Sincos(FloatUnary, name="math.sincos"):
     def result_names(self) -> tuple[str, str]:
         return "sin", "cos"
 
-    def verify(self) -> None:
+    def verify_types(self) -> None:
         self.require_same_types("operand, sin, cos", self.operand, *self.results)
 
 
@@ -241,8 +242,8 @@ class IntegerExponent(Binary):
     def write_types(self, p: Printer) -> str:
         return p.types_of(self.operands)
 
-    def verify(self) -> None:
-        if not shapes_compatible(self.lhs.type, self.rhs.type):
+    def verify_types(self) -> None:
+        if not same_shape(self.lhs.type, self.rhs.type):
             raise self.error("requires the same shape for all operands and results")
         self.require_same_types("lhs, result", self.lhs, self.result)
 

@@ -155,6 +155,9 @@ class Op:
 
     # What each op may define.
 
+    def verify_types(self) -> None:
+        """Rules on the op's own types and attributes alone, checked once for alike ops and before the traits."""
+
     def verify(self) -> None:
         """Raise `self.error(...)` if the op is invalid. Its declared fields are already checked."""
 
@@ -385,6 +388,8 @@ class UnregisteredOp(Op):
 
 
 class Block:
+    """Arguments, and a linked list of ops."""
+
     __slots__ = ("_numbered", "arguments", "first", "last", "name", "region")
 
     def __init__(self, argument_types: Iterable[Type] = (), ops: Iterable[Op] = ()) -> None:
@@ -461,6 +466,8 @@ class Block:
 
 
 class Region:
+    """The blocks that an op holds; the first is the entry."""
+
     __slots__ = ("blocks", "parent")
 
     def __init__(self, *blocks: Block) -> None:

@@ -13,15 +13,18 @@ from pyopt.ir.types import ShapedType, shapes_compatible
 def verify_signature(op: Op) -> None:
     """Depends only on the op's class, types, attributes, segments and numbers of regions and successors."""
     _verify_count(op, "region", len(op.regions), op.region_count)
-    _verify_groups(op, "result", op.results, op.result_groups)
+    result_sizes = _group_sizes(op, "result", len(op.results), op.result_groups)
     _verify_count(op, "successor", len(op.successors), op.successor_count)
-    _verify_groups(op, "operand", op.operands, op.operand_groups)
+    operand_sizes = _group_sizes(op, "operand", len(op.operands), op.operand_groups)
     for name, declared in op.inherent.items():
         value = op.attributes.get(name)
         if value is None and declared.required:
             raise op.error(f"requires attribute '{name}'")
         if value is not None and not declared.accepts(value):
             raise op.error(f"attribute '{name}' failed to satisfy constraint: {declared.description}")
+    _verify_groups(op, "operand", op.operands, op.operand_groups, operand_sizes)
+    _verify_groups(op, "result", op.results, op.result_groups, result_sizes)
+    op.verify_types()
     types = op.operand_types + op.result_types
     if op.traits & Trait.SAME_TYPES and not all(
         type.element is types[-1].element and shapes_compatible(type, types[-1]) for type in types
@@ -65,9 +68,9 @@ def _group_sizes(op: Op, noun: str, count: int, groups: Sequence[Group]) -> Sequ
     return [1 if group.arity == ONE else (count - fixed) // varying for group in groups]
 
 
-def _verify_groups(op: Op, noun: str, values: Sequence[Value], groups: Sequence[Group]) -> None:
+def _verify_groups(op: Op, noun: str, values: Sequence[Value], groups: Sequence[Group], sizes: Sequence[int]) -> None:
     start = 0
-    for group, size in zip(groups, _group_sizes(op, noun, len(values), groups), strict=True):
+    for group, size in zip(groups, sizes, strict=True):
         if group.arity != MANY and size != 1 and (group.arity == ONE or size):
             wanted = "0 or 1 element" if group.arity == OPTIONAL else "1 element"
             raise op.error(f"{noun} group starting at #{start} requires {wanted}, but found {size}")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pyopt.dialects import arith
+from pyopt.dialects.arith.casts import BIT_CASTABLE
 from pyopt.dialects.complex import Bitcast, Component, Create, Neg
 from pyopt.ir.types import ComplexType
 from pyopt.rewrite.pattern import pattern
@@ -21,7 +22,7 @@ def merge_bitcasts(op: Bitcast | arith.Bitcast, rewriter: Rewriter) -> bool:
         rewriter.replace(op, source)
     elif complex_ends == 1:
         rewriter.replace(op, Bitcast.build(source, target))
-    elif all(arith.casts.BIT_CASTABLE.accepts(end) for end in (source.type, target)):
+    elif all(BIT_CASTABLE.accepts(end) for end in (source.type, target)):
         rewriter.replace(op, arith.Bitcast.build(source, target))
     else:
         return False

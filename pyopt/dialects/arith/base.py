@@ -11,7 +11,7 @@ from pyopt.ir.attributes import Attribute, Attributes
 from pyopt.ir.constraints import A_BOOL, A_FLOAT, A_SIGNLESS_INTEGER, AN_INDEX, like
 from pyopt.ir.core import Op, Value
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import I1, FloatType, Type, bit_width
+from pyopt.ir.types import I1, FloatType, Type, VectorType, bit_width, shapes_compatible
 from pyopt.support.floats import FloatFormat
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.parser import Parser, Token
@@ -35,6 +35,14 @@ def format_of(value: Value) -> FloatFormat:
 
 def width_of(value: Value) -> int:
     return bit_width(value.type.element)
+
+
+def same_shape(first: Type, second: Type) -> bool:
+    """Whether they could be alike at run time. A scalable size is never a fixed one."""
+    first_axes, second_axes = (
+        type.scalable if isinstance(type, VectorType) else frozenset() for type in (first, second)
+    )
+    return shapes_compatible(first, second) and first_axes == second_axes
 
 
 def joined(dictionaries: Sequence[Attributes | None]) -> Attributes:
@@ -78,7 +86,7 @@ class Scalar(CustomOp):
     def write_types(self, p: Printer) -> str:
         return p.type(self.operands[0].type)
 
-    def verify(self) -> None:
+    def verify_types(self) -> None:
         if self.traits & Trait.SAME_TYPES:
             type = self.results[0].type
             for operand in self.operands:
@@ -127,9 +135,9 @@ class Predicate(Scalar):
     def infer(cls, type: Type) -> list[Type]:
         return [type.with_element(I1)]
 
-    def verify(self) -> None:
+    def verify_types(self) -> None:
         type = self.operands[0].type
-        if self.operands[-1].type is not type:
-            raise self.error("requires all operands to have the same type")
         if self.result.type is not type.with_element(I1):
             raise self.error("failed to verify that result type has i1 element type and same shape as operands")
+        if self.operands[-1].type is not type:
+            raise self.error("requires all operands to have the same type")

@@ -4,7 +4,17 @@ from __future__ import annotations
 
 from typing import Any, ClassVar
 
-from pyopt.dialects.arith.base import FLOAT_LIKE, INTEGER_LIKE, MAPPABLE, Scalar, Self, format_of, joined, width_of
+from pyopt.dialects.arith.base import (
+    FLOAT_LIKE,
+    INTEGER_LIKE,
+    MAPPABLE,
+    Scalar,
+    Self,
+    format_of,
+    joined,
+    same_shape,
+    width_of,
+)
 from pyopt.dialects.arith.flags import (
     FASTMATH,
     GRAMMAR,
@@ -20,7 +30,7 @@ from pyopt.ir.constraints import A_FLOAT, A_SIGNLESS_INTEGER, Constraint, like
 from pyopt.ir.core import IN_PLACE, Folded, Op, Value
 from pyopt.ir.elements import DenseElements
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import INDEX, ShapedType, TensorType, Type, UnrankedMemRefType, shapes_compatible
+from pyopt.ir.types import INDEX, ShapedType, TensorType, Type, UnrankedMemRefType
 from pyopt.support import float_arithmetic
 from pyopt.support.floats import FloatFormat
 from pyopt.support.integers import signed, truncating_div, unsigned
@@ -70,13 +80,14 @@ class Cast(Scalar):
     def is_compatible(self) -> bool:
         return True
 
-    def verify(self) -> None:
+    def verify_types(self) -> None:
         source, result = self.source.type, self.result.type
-        if not shapes_compatible(source, result):
-            raise self.error("requires the same shape for all operands and results")
-        if isinstance(source, TensorType) and source.shape != result.shape:
+        before, after = (type if isinstance(type, TensorType) else None for type in (source, result))
+        if (before.shape if before else ()) != (after.shape if after else ()):
             raise self.error("failed to verify that input and output have the same tensor dimensions")
-        if not self.is_compatible():
+        if not same_shape(source, result):
+            raise self.error("requires the same shape for all operands and results")
+        if not self.is_compatible() or (before and after and before.encoding is not after.encoding):
             noun = "types" if self.operands[1:] else "type"
             found = ", ".join([f"'{type}'" for type in self.operand_types])
             raise self.error(f"operand {noun} {found} and result type '{result}' are cast incompatible")

@@ -13,8 +13,9 @@ from pyopt.ir import field
 from pyopt.ir.attributes import FALSE, POISON, TRUE, Attribute, FloatAttr, IntegerAttr, bool_attr
 from pyopt.ir.core import IN_PLACE, Folded, Op, Value
 from pyopt.ir.elements import DenseElements
-from pyopt.ir.types import I1, I64, TensorType, VectorType
+from pyopt.ir.types import I1, I64, ShapedType, TensorType, VectorType
 from pyopt.support import float_arithmetic
+from pyopt.syntax.grammar import word
 from pyopt.syntax.parser import Parser, Token
 from pyopt.syntax.printer import Printer
 
@@ -75,13 +76,19 @@ class Comparison(Predicate):
         return cls.create([lhs, rhs], cls.infer(lhs.type), predicate=cls.predicate_attribute(predicate), **inherent)
 
     @classmethod
+    def read_predicate(cls, p: Parser, token: Token) -> str:
+        text = word(token)
+        if text.strip('"') in cls.predicates:
+            return text.strip('"')
+        if text.startswith('"'):
+            raise p.op_error(f"invalid predicate attribute specification: {text}", token)
+        expected = "expected string or keyword containing one of the following enum values for attribute 'predicate'"
+        raise p.op_error(f"{expected} [{', '.join(cls.predicates)}]", token)
+
+    @classmethod
     def read(cls, p: Parser, *parts: Any) -> Op:
-        predicate, operands, *dictionaries, type = parts
-        if predicate not in cls.predicates:
-            raise p.op_error(
-                "expected string or keyword containing one of the following enum values for attribute "
-                f"'predicate' [{', '.join(cls.predicates)}]"
-            )
+        written, operands, *dictionaries, type = parts
+        predicate = cls.read_predicate(p, written)
         attributes = joined([*dictionaries, {"predicate": cls.predicate_attribute(predicate)}])
         if not cls.operand_groups[0].constraint.accepts(type):
             raise p.op_error(f"'lhs' must be {cls.operand_groups[0].constraint.description}, but got '{type}'")
@@ -152,13 +159,16 @@ class Select(Scalar, name="arith.select"):
     def write_types(self, p: Printer) -> str:
         return p.type(self.result.type) if self.condition.type is I1 else p.types_of(self.operands[:2])
 
-    def verify(self) -> None:
+    def verify_types(self) -> None:
         self.require_same_types("true_value, false_value, result", *self.operands[1:], self.result)
+        condition, type = self.condition.type, self.result.type
+        if condition is not I1 and (not isinstance(type, ShapedType) or condition.shape != type.shape):
+            raise self.error("failed to verify that condition is signless i1 or has matching shape")
+
+    def verify(self) -> None:
         condition, type = self.condition.type, self.result.type
         if condition is I1:
             return
-        if condition.shape != type.shape:
-            raise self.error("failed to verify that condition is signless i1 or has matching shape")
         if not isinstance(type, (TensorType, VectorType)):
             raise self.error(f"expected condition to be a signless i1, but got '{condition}'")
         if condition is not type.with_element(I1):

@@ -27,7 +27,9 @@ class Constant(CustomOp, name="arith.constant"):
     traits = Trait.PURE | Trait.CONSTANT
     syntax = GRAMMAR.rule("constant_op")
     result = field.result()
-    value = field.attribute(Attribute, description="TypedAttr instance")
+    value = field.attribute(
+        Attribute, where=lambda value: value.value_type is not None, description="TypedAttr instance"
+    )
 
     @classmethod
     def build(cls, value: Attribute) -> Constant:
@@ -51,7 +53,7 @@ class Constant(CustomOp, name="arith.constant"):
             return (value.literal,)
         return (f"c{value.value}" if value.type is INDEX else f"c{value.value}_{value.type}",)
 
-    def verify(self) -> None:
+    def verify_types(self) -> None:
         value, type = self.value, self.result.type
         if value.value_type is not type:
             raise self.error("failed to verify that all of {value, result} have same type")

@@ -132,7 +132,7 @@ class AddUIExtended(Extended, name="arith.addui_extended"):
     def result_names(self) -> tuple[str, str]:
         return "sum", "overflow"
 
-    def verify(self) -> None:
+    def verify_types(self) -> None:
         self.require_same_types("lhs, rhs, sum", *self.operands, self.sum)
 
     def fold(self) -> Folded:
@@ -149,7 +149,7 @@ class MulExtended(Extended):
     def result_names(self) -> tuple[str, str]:
         return "low", "high"
 
-    def verify(self) -> None:
+    def verify_types(self) -> None:
         self.require_same_types("lhs, rhs, low, high", *self.operands, *self.results)
 
     def fold(self) -> Folded:
