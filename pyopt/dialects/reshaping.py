@@ -167,7 +167,7 @@ class Expand(Regroup):
         return cls([source, *dynamic], [type], attributes)
 
     @staticmethod
-    def size_of(builder: Builder, source: Value, axis: int) -> Mixed:
+    def size_of(builder: Builder, value: Value, axis: int) -> Mixed:
         """The size of one axis of a value of the dialect's shaped type."""
         raise NotImplementedError
 
