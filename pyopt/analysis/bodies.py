@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from pyopt.dialects import linalg
-from pyopt.ir.affine_expr import AffineExpr, Const
+from pyopt.ir.affine_expr import Const
+from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Op
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import FloatType, IndexType, IntegerType
@@ -16,13 +17,13 @@ def is_elementwise(op: linalg.Structured) -> bool:
     return (
         op.is_all_parallel
         and all(map.is_permutation for map in op.maps[op.input_count :])
-        and all(map.with_results(filter(_is_not_zero, map.results)).is_projected_permutation for map in op.maps)
+        and all(map(_permutes_or_broadcasts, op.maps))
         and all(map(_is_scalar_op, op.body.ops))
     )
 
 
-def _is_not_zero(expr: AffineExpr) -> bool:
-    return expr is not Const(0)
+def _permutes_or_broadcasts(map: AffineMap) -> bool:
+    return map.with_results([expr for expr in map.results if expr is not Const(0)]).is_projected_permutation
 
 
 def _is_scalar_op(op: Op) -> bool:
