@@ -78,6 +78,8 @@ class Type(Interned):
 
 
 class Attribute(Interned):
+    """Constant data on an op."""
+
     @property
     def value_type(self) -> Type | None:
         """The type of a constant that holds this attribute, if it has one."""

@@ -94,6 +94,8 @@ def parse_pipeline(text: str) -> Pipeline:
             start = position
             if opener:
                 position = next(outside_brackets(text, start - 1)) + 1
+                if text[position - 1] != "}":
+                    raise Error(f"missing closing '}}' while processing the options of '{name}'")
             open_lists[-1] += parse_flag(name, text[start : position - 1] if opener else "")
             wants_element = False
         elif mark == "," and not wants_element:

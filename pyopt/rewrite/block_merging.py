@@ -17,7 +17,8 @@ def merge_identical_blocks(region: Region, rewriter: Rewriter) -> bool:
         if (shape := _shape(block)) is not None:
             clusters.setdefault(shape, []).append(block)
     predecessors = region.predecessors()
-    return any([_merge(blocks, predecessors, rewriter) for blocks in clusters.values() if len(blocks) > 1])
+    merged = [_merge(blocks, predecessors, rewriter) for blocks in clusters.values() if len(blocks) > 1]
+    return any(merged)
 
 
 def _shape(block: Block) -> Hashable | None:

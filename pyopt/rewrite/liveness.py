@@ -11,6 +11,7 @@ from pyopt.rewrite.rewriter import Rewriter
 
 
 def erase_dead_code(root: Region, rewriter: Rewriter) -> bool:
+    """True if an op went. As in upstream, dropping only arguments does not ask the driver for another iteration."""
     ops = root.collect([])
     predecessors: dict[Block, list[Use]] = {}
     for op in ops:
@@ -18,12 +19,11 @@ def erase_dead_code(root: Region, rewriter: Rewriter) -> bool:
             predecessors.setdefault(successor, []).append((op, index))
     live = _find_live(ops, predecessors)
     dead = [op for op in reversed(ops) if op not in live]
-    changed = bool(dead)
     for block, edges in predecessors.items():
-        changed |= keep_arguments(block, edges, live.__contains__)
+        keep_arguments(block, edges, live.__contains__)
     for op in dead:
         rewriter.erase(op)
-    return changed
+    return bool(dead)
 
 
 def _find_live(ops: list[Op], predecessors: dict[Block, list[Use]]) -> set[Op | Value]:

@@ -16,16 +16,14 @@ class Pattern(NamedTuple):
     roots: tuple[type[Op], ...]
     rewrite: Rewrite
     benefit: int = 1
-    match_any: bool = False
 
 
-def pattern(*roots: type[Op], benefit: int = 1, match_any: bool = False) -> Callable[[Rewrite], Pattern]:
+def pattern(*roots: type[Op], benefit: int = 1) -> Callable[[Rewrite], Pattern]:
     """Make a pattern of a function that returns True if it rewrote the op, and changes nothing otherwise.
 
-    Roots may be family base classes. `match_any` marks what upstream offers every op (not what it matches
-    by interface or trait), which runs after other patterns of the same benefit.
+    Roots may be family base classes.
     """
-    return lambda rewrite: Pattern(rewrite.__name__, roots, rewrite, benefit, match_any)
+    return lambda rewrite: Pattern(rewrite.__name__, roots, rewrite, benefit)
 
 
 class PatternSet(dict[type[Op], list[Pattern]]):
@@ -36,5 +34,5 @@ class PatternSet(dict[type[Op], list[Pattern]]):
 
     def __missing__(self, kind: type[Op]) -> list[Pattern]:
         matching = [pattern for pattern in self.patterns if issubclass(kind, pattern.roots)]
-        self[kind] = sorted(matching, key=lambda pattern: (-pattern.benefit, pattern.match_any))
+        self[kind] = sorted(matching, key=lambda pattern: -pattern.benefit)
         return self[kind]

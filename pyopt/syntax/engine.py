@@ -120,6 +120,8 @@ class Engine:
         stray = self.text[token.end()]
         if stray == '"':
             return self.error("""expected '"' in string literal, or unknown escape in string literal""", token)
+        if stray == "\x1b":
+            return self.error("unexpected terminal colour code; save the text without colours", token)
         name = f" (U+{ord(stray):04X})" * (not stray.isascii())
         return self.error(f"unexpected character {stray!r}{name}", token)
 

@@ -20,6 +20,8 @@ GRAMMAR = Grammar("forms.lark")
 
 
 class CustomOp(Op):
+    """An op with a syntax of its own, besides the generic form."""
+
     syntax: ClassVar[tuple[Grammar, str]]
     """The grammar rule for what follows the op's name."""
     read: ClassVar[Callable[..., Op]]

@@ -48,7 +48,7 @@ class Tables(NamedTuple):
 class Grammar:
     """One `.lark` file: a name under `grammar/`, or a plug-in's path."""
 
-    def __init__(self, file: str) -> None:
+    def __init__(self, file: str | os.PathLike[str]) -> None:
         self.path = os.path.join(GRAMMAR_FOLDER, file)
         self.actions: dict[str, Action] = {}
 

@@ -24,7 +24,7 @@ class Extents(Memo[Interned, tuple[int, int]]):
 
     def _measure(self, value: Interned) -> tuple[int, int]:
         depth, size = 0, _BYTES_A_PART
-        parts = [getattr(value, name) for name in value.__match_args__]
+        parts = [getattr(value, name) for name in value.__match_args__ or vars(value)]
         while parts:
             part = parts.pop()
             if isinstance(part, tuple):

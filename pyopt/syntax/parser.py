@@ -42,6 +42,8 @@ class Scope:
 
 
 class Parser(Engine):
+    """Resolves an op's operands and builds it, for its `read`."""
+
     def __init__(self, source: Source, allow_unregistered: bool, keep_names: bool = False) -> None:
         super().__init__(source)
         self.allow_unregistered = allow_unregistered

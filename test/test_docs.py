@@ -1,0 +1,52 @@
+"""The code in the docs runs, and the reference pages cover what exists."""
+
+import os
+import re
+import subprocess
+import sysconfig
+from pathlib import Path
+
+import pytest
+
+import pyopt
+from pyopt.cli.flags import FLAGS
+
+DOCS = Path(__file__).parents[1] / "docs"
+
+
+def listings(page):
+    return re.findall(r"^```(\w+)\n(.*?)^```", (DOCS / page).read_text("utf-8"), re.M | re.S)
+
+
+def test_the_extending_guide_runs_as_written(tmp_path):
+    pytest.importorskip("lit")
+    environment = {**os.environ, "PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])}
+    commands = 0
+    for language, text in listings("extending.md"):
+        first_line, _, rest = text.partition("\n")
+        if language == "console":
+            result = subprocess.run(first_line[2:], shell=True, cwd=tmp_path, env=environment, capture_output=True)
+            assert result.stdout.decode().strip() == rest.strip(), result.stderr
+            commands += 1
+        elif language != "toml":
+            file = tmp_path / first_line.split()[1]
+            file.parent.mkdir(exist_ok=True)
+            file.write_text(text, "utf-8")
+    assert commands == 3
+
+
+def test_the_api_pages_code_runs():
+    programs = [text for _, text in listings("python-api.md")]
+    assert programs
+    for program in programs:
+        exec(program, {})
+
+
+def test_every_public_name_is_documented():
+    page = (DOCS / "python-api.md").read_text("utf-8")
+    assert [name for name in pyopt.__all__ if not re.search(rf"`@?{name}\b", page)] == []
+
+
+def test_every_flag_is_documented():
+    pages = "".join(page.read_text("utf-8") for page in DOCS.glob("*.md"))
+    assert [name for name in FLAGS if not re.search(rf"--{name}(?![\w-])", pages)] == []
