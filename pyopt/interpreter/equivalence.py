@@ -23,6 +23,7 @@ from pyopt.support.diagnostics import Error, Place
 Outcome = Literal["agree", "differ", "undecided"]
 MAX_STEPS = 1_000_000
 _TINY_INPUTS, _LARGE_INPUTS = 64, 1 << 20
+_MAX_INPUT_BYTES = 1 << 30
 _FAILURES_TO_GIVE_UP = 3
 
 
@@ -117,7 +118,7 @@ class Checker:
         compared = 0
         failures: list[Error] = []
         try:
-            inputs = Inputs(old, self.machine, seed)
+            inputs = Inputs(old, self.machine, seed, _MAX_INPUT_BYTES)
             count = trials or _default_trials(inputs)
             for number in range(count):
                 if progress:

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pyopt.dialects.linalg.structured import Structured
 from pyopt.interpreter.draws import Style, draw
 from pyopt.interpreter.errors import OverLimit, UndefinedBehaviour, Unsupported
 from pyopt.interpreter.machine import Machine
@@ -21,9 +22,8 @@ from pyopt.interpreter.values import Array, Shape, check_size
 from pyopt.ir.core import Op, Value
 from pyopt.ir.types import VectorType
 
-MAX_INPUT_BYTES = 8 << 30
 _MAX_SIZE, _MAX_SIZE_LIST = 4096, 8
-_MAX_ATTEMPTS, _MAX_SEARCHED_ELEMENTS = 300, 1 << 24
+_MAX_ATTEMPTS, _MAX_LATER_ATTEMPTS, _MAX_SEARCHED_ELEMENTS = 500, 50, 1 << 24
 
 _WILD, _IN_RANGE, _NONZERO, _SMALL, _ZERO = range(5)
 """How far integers are tamed. Each level but the first keeps subscripts in range."""
@@ -52,13 +52,13 @@ class Trial(NamedTuple):
 
 
 class Inputs:
-    def __init__(self, function: Op, machine: Machine, seed: int = 0) -> None:
+    def __init__(self, function: Op, machine: Machine, seed: int = 0, max_bytes: int = 8 << 30) -> None:
         self.function, self.machine, self.seed = function, machine, seed
         self.roles = Roles(function)
         self.arguments = function.body.arguments
         sizes = [size for argument in self.arguments for size in self._axes(argument) + self._contents(argument)]
         self.variables = [size for size in dict.fromkeys(sizes) if not isinstance(size, int)]
-        self.known_good: tuple[int, ...] | None = None
+        self.known_good: Shape = ()
         self.element_count = 0
         """How many elements the arguments have, counting dynamic sizes as 4."""
         byte_count = 0
@@ -68,8 +68,8 @@ class Inputs:
             count = math.prod([size if isinstance(size, int) else 4 for size in self._axes(argument)])
             self.element_count += count
             byte_count += count * format_of(argument.type).dtype.itemsize
-        if byte_count > MAX_INPUT_BYTES:
-            raise Unsupported(f"the inputs need {byte_count >> 30} GiB, above the limit of {MAX_INPUT_BYTES >> 30} GiB")
+        if byte_count > max_bytes:
+            raise Unsupported(f"the inputs need {byte_count / 2**30:.1f} GiB, above the limit of {max_bytes >> 30} GiB")
 
     def _axes(self, argument: Value) -> list[Size]:
         axes = [self.roles.representative((argument, axis)) for axis in range(len(shape_of(argument)))]
@@ -89,42 +89,50 @@ class Inputs:
         """Find inputs for trial `number` and run the function on them. Raises the first error if there are none."""
         style, layout = _TRIALS[number % TRIAL_CYCLE]
         tameness = _WILD if self.roles.bounds and style in ("whole", "large") else _IN_RANGE
-        pending, tried = [Recipe(self._first_sizes(number, layout), tameness)], set()
+        first = Recipe(self._first_sizes(number, layout), tameness)
+        errors: list[UndefinedBehaviour | OverLimit] = []
+        for recipe in self._recipes(first, errors):
+            try:
+                arguments = self._draw(number, style, recipe)
+                trial = Trial(arguments, self.machine.run(self.function, arguments))
+            except (UndefinedBehaviour, OverLimit) as error:
+                errors.append(error.with_traceback(None))
+            else:
+                self.known_good = self.known_good or recipe.sizes
+                return trial
+        raise errors[0]
+
+    def _recipes(self, first: Recipe, errors: list[UndefinedBehaviour | OverLimit]) -> Iterator[Recipe]:
+        """The search. The caller appends each recipe's error before it asks for the next one."""
+        pending, furthest = [first], (-1, 0, 0)
+        tried: set[Recipe] = set()
         attempts = min(_MAX_ATTEMPTS, _ZERO + _MAX_SEARCHED_ELEMENTS // max(self.element_count, 1))
-        if self.known_good is not None:
-            attempts = min(attempts, _MAX_ATTEMPTS // 4)
-        fallbacks = [
-            Recipe(self.known_good, level) for level in range(_IN_RANGE, _ZERO + 1) if self.known_good is not None
-        ]
-        errors: list[Exception] = []
-        furthest = (-1, 0)
-        while pending or fallbacks:
-            recipe = pending.pop(0) if pending else fallbacks.pop(0)
+        while pending and len(tried) < (min(attempts, _MAX_LATER_ATTEMPTS) if self.known_good else attempts):
+            recipe = pending.pop(0)
             if recipe in tried:
                 continue
             tried.add(recipe)
-            try:
-                arguments = self._draw(number, style, recipe)
-                outputs = self.machine.run(self.function, arguments)
-            except UndefinedBehaviour as error:
-                errors.append(error.with_traceback(None))
-                progress = self.machine.derived(_positions, self.function).get(error.site, 0), -len(error.conflicts)
-                if progress > furthest:
-                    furthest, pending = progress, [*_repairs(recipe, error), *pending]
-            except OverLimit as error:
-                errors.append(error.with_traceback(None))
-                if recipe.tameness >= _SMALL or not self._has_integers():
-                    break
-                pending = [recipe._replace(tameness=_SMALL)]
-            else:
-                self.known_good = recipe.sizes if 0 not in recipe.sizes or self.known_good is None else self.known_good
-                return Trial(arguments, outputs)
-            if len(tried) >= attempts:
-                pending = []
-        raise errors[0]
+            yield recipe
+            if isinstance(error := errors[-1], OverLimit):
+                pending = [tamer for tamer in self._tamed(recipe) if tamer.tameness == _SMALL]
+            elif (progress := self._progress(error)) > furthest:
+                resized = [[recipe._replace(sizes=sizes) for sizes in way] for way in _resizings(recipe.sizes, error)]
+                tamed = self._tamed(recipe)
+                repairs = [*tamed[: recipe.tameness == _WILD], *resized[0], *tamed, *resized[1]]
+                furthest, pending = progress, repairs + pending
+        if self.known_good:
+            fallback = Recipe(self.known_good, _IN_RANGE)
+            yield from (recipe for recipe in (fallback, *self._tamed(fallback)) if recipe not in tried)
 
-    def _has_integers(self) -> bool:
-        return any(isinstance(format_of(argument.type), Integers) for argument in self.arguments)
+    def _progress(self, error: UndefinedBehaviour) -> tuple[int, int, int]:
+        position = self.machine.derived(_positions, self.function).get(error.site, 0)
+        return position, -len(error.conflicts), -sum([abs(have - want) for have, want in error.conflicts])
+
+    def _tamed(self, recipe: Recipe) -> list[Recipe]:
+        has_integers = any(
+            isinstance(format_of(argument.type), Integers) and not self._contents(argument) for argument in self.arguments
+        )
+        return [recipe._replace(tameness=level) for level in range(recipe.tameness + 1, _ZERO + 1) if has_integers]
 
     def _first_sizes(self, number: int, layout: str) -> tuple[int, ...]:
         count = len(self.variables)
@@ -188,26 +196,26 @@ def _positions(function: Op) -> dict[Op, int]:
     return {op: position for position, op in enumerate(function.walk_post_order())}
 
 
-def _repairs(recipe: Recipe, error: UndefinedBehaviour) -> Iterator[Recipe]:
-    """Likeliest first. It is not known which variable a size in the error came from, so each is tried."""
-    if recipe.tameness == _WILD:
-        yield recipe._replace(tameness=_IN_RANGE)
-    old, candidates = recipe.sizes, []
+def _resizings(old: Shape, error: UndefinedBehaviour) -> tuple[list[Shape], list[Shape]]:
+    """The changes that the error suggests, and some blind ones. Any variable may be the source of a size in it."""
+
+    def changed(position: int, size: int) -> Shape:
+        return (*old[:position], size, *old[position + 1 :])
+
+    suggested = []
     for have, want in error.conflicts[:2]:
         for source, target in (have, want), (want, have):
-            candidates += [(*old[:at], target, *old[at + 1 :]) for at, size in enumerate(old) if size == source]
-            candidates.append(tuple([target if size == source else size for size in old]))
+            suggested += [changed(at, target) for at, size in enumerate(old) if size == source]
+            suggested.append(tuple([target if size == source else size for size in old]))
         for at, size in enumerate(old):
             scaled = [size * want // have, size * have // want] if have and want else []
-            for new in size + want - have, size + have - want, *scaled:
-                candidates.append((*old[:at], new, *old[at + 1 :]))
-    tamer = [recipe._replace(tameness=level) for level in range(recipe.tameness + 1, _ZERO + 1)]
-    yield from (
-        recipe._replace(sizes=sizes)
-        for sizes in candidates
-        if all(0 < size <= _MAX_SIZE or size in old for size in sizes)
-    )
-    yield from tamer
-    candidates = [(size,) * len(old) for size in (4, 1, 2, 8, 16, 32)]
-    candidates += [(*old[:at], new, *old[at + 1 :]) for new in (1, 0) for at in range(len(old))]
-    yield from (recipe._replace(sizes=sizes) for sizes in candidates)
+            suggested += [changed(at, new) for new in (*scaled, size + want - have, size + have - want)]
+    blind = [(size,) * len(old) for size in (4, 1, 2, 8, 16, 32)]
+    blind += [changed(at, size) for size in (1, 0) for at in range(len(old))]
+
+    def sensible(candidates: list[Shape], least: int) -> list[Shape]:
+        # Operands that agree only at the size 1 are a missed broadcast, which that size would hide.
+        least = 2 if isinstance(error.site, Structured) else least
+        return [new for new in candidates if all(least <= size <= _MAX_SIZE or size in old for size in new)]
+
+    return sensible(suggested, 1), sensible(blind, 0)

@@ -32,7 +32,8 @@ Strategy = Literal["fast", "forward", "backward", "reference"]
 """How structured ops run.
 
 fast: on whole arrays, reducing in any order. forward: likewise, but reducing in loop order, so that it rounds as
-the reference does. backward: commutative reductions go in reverse. reference: element by element.
+the reference does. backward: commutative reductions go in reverse, and casts that may be contracted do not round.
+reference: element by element.
 """
 
 RULES: dict[str, Rule] = {}

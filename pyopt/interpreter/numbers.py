@@ -14,6 +14,7 @@ from pyopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, Type
 
 Data: TypeAlias = NDArray[Any]
 
+_QUIET_NAN = np.uint32(0x7FC00000)
 _FLOAT_DTYPES: dict[str, Any] = {
     "f64": np.float64,
     "f32": np.float32,
@@ -106,25 +107,35 @@ class Floats(Format):
     """Types narrower than f32 are held as f32, which is wide enough for + - * / and sqrt to round correctly."""
 
     def __init__(self, exact: Any) -> None:
-        self.exact = np.dtype(exact)
-        self.info = ml_dtypes.finfo(exact)
+        self.exact: np.dtype[Any] = np.dtype(exact)
+        self.info = ml_dtypes.finfo(exact)  # type: ignore[no-untyped-call]
         self.is_narrow = self.exact.itemsize < 4
         self.dtype = np.dtype(np.float32) if self.is_narrow else self.exact
-        self.bits_dtype = np.dtype(f"u{self.exact.itemsize}")
+        self.bits_dtype: np.dtype[Any] = np.dtype(f"u{self.exact.itemsize}")
 
     def fit(self, data: Any) -> Data:
-        data = np.asarray(data)
         if not self.is_narrow:
-            return data.astype(self.dtype, copy=False)
+            return np.asarray(data, self.dtype)
+        data = np.asarray(data)
         if data.dtype != np.float32:
             data = _round_to_odd(data.astype(np.float64))
-        return data.astype(self.exact).astype(self.dtype)
+        return np.asarray(data.astype(self.exact), self.dtype)
 
     def to_bits(self, data: Data) -> Data:
-        return data.astype(self.exact).view(self.bits_dtype)
+        bits = data.astype(self.exact).view(self.bits_dtype)
+        if not self.is_narrow:
+            return bits
+        payload = data.astype(self.dtype).view(np.uint32).astype(self.bits_dtype)
+        return np.where(np.isnan(data) & np.isnan(payload.view(self.exact).astype(self.dtype)), payload, bits)
 
     def from_bits(self, data: Any) -> Data:
-        return np.asarray(data, self.bits_dtype).view(self.exact).astype(self.dtype, copy=False)
+        """A narrow NaN keeps its bits as the payload of an f32 one, so that a bitcast gives them back."""
+        bits = np.asarray(data, self.bits_dtype)
+        values: Data = bits.view(self.exact).astype(self.dtype, copy=False)
+        if self.is_narrow and (is_nan := np.isnan(values)).any():
+            marked = np.asarray(bits.astype(np.uint32) | _QUIET_NAN).view(self.dtype)
+            return np.where(is_nan, np.copysign(marked, values), values)
+        return values
 
     def decode(self, raw: bytes) -> Data:
         return self.from_bits(np.frombuffer(raw, self.bits_dtype.newbyteorder("<")))
@@ -156,7 +167,7 @@ class Complexes(Format):
         data = np.asarray(data)
         if self.is_narrow:
             return self.join(self.part.fit(data.real), self.part.fit(data.imag))
-        return data.astype(self.dtype, copy=False)
+        return np.asarray(data, self.dtype)
 
     def decode(self, raw: bytes) -> Data:
         parts = self.part.decode(raw)

@@ -113,7 +113,8 @@ class Roles:
         if any(argument in self.sizes or DYNAMIC in shape_of(argument) for argument in function.body.arguments):
             for op in ops:
                 for a, b in _equal_sizes(op):
-                    self._unite(a, b)
+                    if not (isinstance(op, Structured) and _looks_like_a_broadcast(a, b)):
+                        self._unite(a, b)
 
     def representative(self, size: Size) -> Size:
         """The same for all sizes that have to agree; a number if one of them is."""
@@ -138,6 +139,13 @@ def shape_of(value: Value) -> tuple[int, ...]:
         return value.type.shape
     casts = [user.result.type for user in value.users if user.name in ("tensor.cast", "memref.cast")]
     return (DYNAMIC,) * next((type.rank for type in casts if type.has_rank), _UNRANKED_RANK)
+
+
+def _looks_like_a_broadcast(*pair: Size) -> bool:
+    """A computed size against a static 1 is more likely a front end's fault than a demand, so it is left to show."""
+    axes = [size for size in pair if isinstance(size, tuple)]
+    is_computed = any(value.producer and shape_of(value)[axis] == DYNAMIC for value, axis in axes)
+    return is_computed and any(shape_of(value)[axis] == 1 for value, axis in axes)
 
 
 def _equal_shapes(a: Value, b: Value) -> Iterator[tuple[Size, Size]]:

@@ -25,7 +25,7 @@ def check_size(shape: Sequence[int]) -> None:
         raise OverLimit(f"shape {list(shape)} is too large to execute: the limit is {MAX_ELEMENTS} elements")
 
 
-def either(masks: Iterable[Data | None]) -> Data | None:
+def either(masks: Iterable[Data | np.bool_ | None]) -> Data | None:
     """The union of masks, where None is the empty one."""
     present = [mask for mask in masks if mask is not None]
     return np.asarray(reduce(np.logical_or, present)) if present else None

@@ -46,7 +46,7 @@ def _structure(op: Op) -> Hashable:
         operands = [numbers[value] if value in numbers else id(value) for value in inner.operands]
         if inner is op and op.traits & Trait.COMMUTATIVE:
             operands.sort()
-        parts += type(inner), frozenset(inner.attributes.items()), inner.segments, numbers.get(inner.block), *operands
+        parts += inner.name, frozenset(inner.attributes.items()), inner.segments, numbers.get(inner.block), *operands
         parts += inner.result_types
         parts += [numbers[block] for block in inner.successors if block in numbers]
     return tuple(parts)

@@ -53,7 +53,7 @@ class Parallel(HoldsRegions, name="scf.parallel"):
         return p.create_grouped(cls, groups, types, attributes, [terminated(p, body, Reduce)])
 
     def write(self, p: Printer) -> str:
-        variables, lower, upper = map(p.values, (self.body.arguments, self.lower_bound, self.upper_bound))
+        variables, lower, upper = p.values(self.body.arguments), p.values(self.lower_bound), p.values(self.upper_bound)
         head = f" ({variables}) = ({lower}) to ({upper}) step ({p.values(self.step)})"
         inits = f" init ({p.values(self.init_vals)}){p.arrow(self.result_types)}" if self.results else ""
         return f"{head}{inits} {p.region(self.regions[0], arguments=False)}{p.attributes(self)}"

@@ -242,6 +242,8 @@ def float_to_integer(op: Op, frame: Frame, operand: Array) -> Array:
 @evaluates("arith.truncf", lanewise=True)
 def truncf(op: Op, frame: Frame, operand: Array) -> Array:
     format, exact = floats_of(op.result.type), operand.data
+    if frame.machine.strategy == "backward" and {"contract", "fast"}.intersection(flags(op, "fastmath")):
+        return operand  # The flag allows this rounding to be left out.
     nearest = format.fit(exact)
     if "roundingmode" not in op.attributes:
         return finish(op, [operand], nearest)

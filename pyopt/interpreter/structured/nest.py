@@ -150,7 +150,8 @@ class Window:
             for loop, factor in form.factors.items():
                 strides[loop] += factor * stride
         shape = [size if stride else 1 for size, stride in zip(self.nest.sizes, strides, strict=True)]
-        return as_strided(data[(*[slice(form.offset, None) for form in forms], ...)], shape, strides)
+        start: tuple[Any, ...] = (*[slice(form.offset, None) for form in forms], ...)
+        return as_strided(data[start], shape, strides)
 
     def _key(self, box: Box) -> tuple[Any, ...]:
         if self.is_view:

@@ -21,6 +21,7 @@ def combine_adjacent_ifs(second: If, rewriter: Rewriter) -> bool:
     first = second.previous
     if not isinstance(first, If):
         return False
+    additions: tuple[Block | None, Block | None]
     if second.condition is first.condition:
         additions = second.then_block, second.else_block
     elif second.negated_condition is first.condition or first.negated_condition is second.condition:

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import TypeVar
 
 from pyopt.dialects import arith, scf
 from pyopt.ir.attributes import bool_attr
 from pyopt.ir.core import Block, Op, Region, Value
-from pyopt.ir.types import Type
 from pyopt.rewrite.rewriter import Rewriter
 
 AnOp = TypeVar("AnOp", bound=Op)
@@ -43,15 +42,10 @@ def replace_yield(block: Block, values: Sequence[Value], rewriter: Rewriter) -> 
         rewriter.erase(end)
 
 
-def with_result_types(op: AnOp, types: Iterable[Type], rewriter: Rewriter) -> AnOp:
-    """Insert an op like this one, which takes over its regions."""
-    regions = [region.take() for region in op.regions]
-    return rewriter.insert(type(op)(op.operands, types, op.attributes, regions, (), op.segments))
-
-
 def keep_results(op: AnOp, kept: Sequence[Value], rewriter: Rewriter) -> AnOp:
     """Replace the op by one without its other results, which must be unused."""
-    new = with_result_types(op, [result.type for result in kept], rewriter)
+    types, regions = [result.type for result in kept], [region.take() for region in op.regions]
+    new = rewriter.insert(type(op)(op.operands, types, op.attributes, regions, (), op.segments))
     for old, result in zip(kept, new.results, strict=True):
         result.name = old.name
         rewriter.replace_uses(old, result)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pyopt.dialects import arith
 from pyopt.dialects.scf import Condition, If, While
 from pyopt.ir.core import Value
-from pyopt.patterns.scf.edits import boolean, only_yields, with_result_types
+from pyopt.patterns.scf.edits import boolean, only_yields
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -72,7 +72,8 @@ def move_if_down(op: While, rewriter: Rewriter) -> bool:
     then, count = branch.then_block, len(op.results)
     inner_ops = [inner for top in then.ops for inner in top.walk_post_order()]
     captured = list(dict.fromkeys([value for inner in inner_ops for value in inner.operands if value.block is before]))
-    new = with_result_types(op, [*op.result_types, *[value.type for value in captured]], rewriter)
+    types = [value.type for value in op.results + captured]
+    new = rewriter.insert(While(op.inits, types, None, [region.take() for region in op.regions]))
     inside = set(inner_ops)
     for value in captured:
         rewriter.replace_uses(value, after.add_argument(value.type, op.location), inside.__contains__)
