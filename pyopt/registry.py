@@ -54,7 +54,9 @@ PASSES: dict[str, str | Pass] = {
         "linalg-fuse-elementwise": "fusion:fuse_elementwise",
         "linalg-fuse-elementwise-ops": "fusion:fuse_elementwise_ops",
         "linalg-generalize-named-ops": "named_ops:generalize_named_ops",
+        "linalg-hoist-invariants": "optimize:hoist_invariants",
         "linalg-inline-scalar-operands": "scalar_operands:inline_scalar_operands",
+        "linalg-restore-named-ops": "optimize:restore_named_ops",
         "linalg-specialize-generic-ops": "named_ops:specialize_generic_ops",
         "resolve-ranked-shaped-type-result-dims": "result_dims:resolve_ranked_result_dims",
         "resolve-shaped-type-result-dims": "result_dims:resolve_result_dims",
@@ -65,7 +67,7 @@ PASSES: dict[str, str | Pass] = {
     }.items()
 }
 
-PIPELINES: dict[str, str] = {}
+PIPELINES = {"optimize": "pyopt.passes.optimize:optimize"}
 """Flags that stand for several passes. Each names a function that takes only options, and gives pipeline text."""
 
 

@@ -36,11 +36,29 @@ def elementwise_patterns(control: Control, keep_argument_outs: bool = False) -> 
     ]
 
 
-def fuse_elementwise_ops(root: Op, *, keep_argument_outs: bool = False) -> None:
+def _fuse_by_cost(root: Op, keep_argument_outs: bool) -> None:
+    from pyopt.transforms.fusion import by_cost
+
+    tidying = [
+        outs_removal(keep_argument_outs),
+        *UNUSED_OPERAND_PATTERNS,
+        *bubble_reshapes.PATTERNS,
+        *CLEANUP_PATTERNS,
+        constant_folding(single_use),
+    ]
+    for stage in by_cost.stages():
+        apply_greedily(root, [*stage, *tidying], top_down=True)
+
+
+def fuse_elementwise_ops(root: Op, *, keep_argument_outs: bool = False, no_recompute: bool = False) -> None:
     """Fuse elementwise linalg ops on tensors into their consumers, as upstream does.
 
     keep-argument-outs: keep an `outs` that is a block argument, so that a caller's destination stays in use.
+    no-recompute: fuse by cost instead: never evaluate arithmetic more often, and fuse producers with several uses.
     """
+    if no_recompute:
+        _fuse_by_cost(root, keep_argument_outs)
+        return
     patterns = [
         *elementwise_patterns(single_use, keep_argument_outs),
         *expansion_patterns(single_use),
@@ -51,9 +69,10 @@ def fuse_elementwise_ops(root: Op, *, keep_argument_outs: bool = False) -> None:
     apply_greedily(root, patterns, top_down=True)
 
 
-def fuse_elementwise(root: Op, *, keep_argument_outs: bool = True) -> None:
+def fuse_elementwise(root: Op, *, keep_argument_outs: bool = True, no_recompute: bool = False) -> None:
     """Fuse elementwise linalg ops on tensors into their consumers, keeping callers' destinations.
 
     keep-argument-outs: keep an `outs` that is a block argument, so that a caller's destination stays in use.
+    no-recompute: fuse by cost instead: never evaluate arithmetic more often, and fuse producers with several uses.
     """
-    fuse_elementwise_ops(root, keep_argument_outs=keep_argument_outs)
+    fuse_elementwise_ops(root, keep_argument_outs=keep_argument_outs, no_recompute=no_recompute)

@@ -11,7 +11,7 @@ from pyopt.ir.affine_expr import AffineExpr, Const, Dim
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Value
 from pyopt.ir.mixed import Mixed
-from pyopt.ir.types import DYNAMIC, MemRefType, RankedTensorType
+from pyopt.ir.types import DYNAMIC, MemRefType
 from pyopt.patterns.linalg.structured import with_operands
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -88,8 +88,6 @@ def collapse_obstacle(op: Structured, group: Group, *, skip_units: bool = False)
         axes = _merged_axes(op, position, group, skip_units)
         if axes is None:
             return f"operand #{position} does not index the loops side by side"
-        if len(axes) > 1 and isinstance(value.type, RankedTensorType) and value.type.encoding:
-            return f"operand #{position} has an encoding"
         if len(axes) > 1 and isinstance(value.type, MemRefType):
             from pyopt.dialects import memref
 

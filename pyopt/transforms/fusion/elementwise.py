@@ -26,10 +26,16 @@ class Edge:
         self.consumer = consumer
         self.producer = producer
         self.position = position
-        self.result = consumer.operands[position]
-        self.result_map = producer.maps[producer.input_count + self.result.index]
         self.positions = [position]
         """The consumer's inputs that the producer's body replaces."""
+
+    @property
+    def result(self) -> Value:
+        return self.consumer.operands[self.position]
+
+    @property
+    def result_map(self) -> AffineMap:
+        return self.producer.maps[self.producer.input_count + self.result.index]
 
     @property
     def to_producer_loops(self) -> AffineMap:
@@ -85,6 +91,11 @@ class Edge:
             for size, was, loop in zip(value.type.shape, old.result_dims, new.result_dims, strict=True)
         )
 
+    @property
+    def repeats_producer_exactly(self) -> bool:
+        """Whether the fused op runs each iteration of the producer once, whenever the producer would."""
+        return self.to_producer_loops.is_permutation and self.producer.block is self.consumer.block
+
     def makes_whole(self, result: Value) -> bool:
         """Whether the fused op would compute all of this result of the producer."""
         if self.to_producer_loops.is_permutation:
@@ -117,7 +128,11 @@ class Edge:
 class Fuser:
     """Fuses edges. It remembers which bodies are plain, so that a growing body is not scanned again and again."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, share: bool = False, move_asserts: bool = False) -> None:
+        self.share = share
+        """The producer's later users take the fused op's results, where it makes them whole."""
+        self.move_asserts = move_asserts
+        """Upstream copies a producer that asserts, and leaves the original behind for its asserts alone."""
         self._plain: set[Block] = set()
 
     def is_plain(self, op: Generic) -> bool:
@@ -136,20 +151,18 @@ class Fuser:
             return "a loop would lose its size"
         return None
 
-    def fuse(self, edge: Edge, rewriter: Rewriter, *, share: bool = False) -> Generic:
-        """Replace the consumer by the fused op, inserted at the rewriter's point.
-
-        With `share`, the producer's later users take the fused op's results where it makes them whole.
-        """
+    def fuse(self, edge: Edge, rewriter: Rewriter) -> Generic:
+        """Replace the consumer by the fused op, inserted at the rewriter's point."""
         producer, consumer, kept = edge.producer, edge.consumer, edge.kept_results()
         operands, maps, order = _layout(edge, kept)
         input_count = len(operands) - len(kept) - len(consumer.inits)
         is_plain = self.is_plain(producer)
         stays_plain = is_plain and self.is_plain(consumer)
-        shared = [result for result in kept if share and edge.makes_whole(result)]
+        shared = [result for result in kept if self.share and edge.makes_whole(result)]
         effects = [] if is_plain else all_effects(producer)
         # A call in the body must not run twice, so it moves if the fused op repeats each iteration exactly.
-        can_go = edge.to_producer_loops.is_permutation if effects is None else not effects
+        can_move = (effects is None or self.move_asserts) and edge.repeats_producer_exactly
+        can_go = effects == [] or can_move
 
         fused = Generic.build(operands[:input_count], operands[input_count:], maps, consumer.iterators, Region())
         rewriter.insert(fused)
@@ -181,12 +194,10 @@ def _take_over(old: Value, new: Value, consumer: Generic, rewriter: Rewriter) ->
 def _layout(edge: Edge, kept: Sequence[Value]) -> tuple[list[Value], Maps, list[tuple[Generic, int]]]:
     """The fused op's operands and maps, and the op and position that each comes from."""
     producer, consumer = edge.producer, edge.consumer
-    order: list[tuple[Generic, int]] = []
-    for position in range(consumer.input_count):
-        if position == edge.position:
-            order += [(producer, index) for index in range(producer.input_count)]
-        elif position not in edge.positions:
-            order.append((consumer, position))
+    remaining = [position for position in range(consumer.input_count) if position not in edge.positions]
+    order = [(consumer, position) for position in remaining if position < edge.position]
+    order += [(producer, position) for position in range(producer.input_count)]
+    order += [(consumer, position) for position in remaining if position >= edge.position]
     order += [(producer, producer.input_count + result.index) for result in kept]
     order += [(consumer, position) for position in consumer.init_positions]
     maps = {producer: edge.producer_maps, consumer: consumer.maps}
@@ -240,7 +251,7 @@ def _translate_indices(indices: Sequence[Index], to_producer: AffineMap, body: B
 
 
 def elementwise_fusion(control: Control, *, share: bool = False) -> Pattern:
-    fuser = Fuser()
+    fuser = Fuser(share=share)
 
     @pattern(Generic)
     def fuse_elementwise(consumer: Generic, rewriter: Rewriter) -> bool:
@@ -258,7 +269,7 @@ def elementwise_fusion(control: Control, *, share: bool = False) -> Pattern:
                 decline("fuse", reason, consumer, producer)
                 continue
             accept("fuse", "elementwise producer", consumer, producer)
-            fuser.fuse(edge, rewriter, share=share)
+            fuser.fuse(edge, rewriter)
             return True
         return False
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import cmp_to_key
-from itertools import accumulate
 
 from pyopt.dialects import affine, arith, tensor
 from pyopt.dialects.linalg import Copy, Fill, Generic, Index, Structured, Transpose
+from pyopt.dialects.reassociation import GroupsLike, groups_of_lengths
 from pyopt.ir.affine_expr import Dim, Symbol
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Op, Value
@@ -23,15 +23,10 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.fusion.control import Control
 from pyopt.transforms.fusion.pads import pad_expansion
 
-Groups = Sequence[Sequence[int]]
-
-
-def consecutive_groups(lengths: Sequence[int]) -> list[range]:
-    return [range(end - length, end) for length, end in zip(lengths, accumulate(lengths), strict=True)]
 
 
 def _split_loops(
-    op: Structured, position: int, groups: Groups, sizes: Sequence[Mixed], whole: Sequence[Mixed]
+    op: Structured, position: int, groups: GroupsLike, sizes: Sequence[Mixed], whole: Sequence[Mixed]
 ) -> list[list[Mixed]]:
     """For each loop, the sizes of the loops that replace it; `whole` has those of the loops that stay."""
     parts = [[size] for size in whole]
@@ -40,7 +35,7 @@ def _split_loops(
     return parts
 
 
-def _obstacle(op: Structured, position: int, groups: Groups, shape: Sequence[int]) -> str | None:
+def _obstacle(op: Structured, position: int, groups: GroupsLike, shape: Sequence[int]) -> str | None:
     """Every subscript must be a plain loop, and each operand's type must agree with the split sizes."""
     if not op.on_tensors or not groups:
         return "no tensor axis to split"
@@ -58,10 +53,11 @@ def _obstacle(op: Structured, position: int, groups: Groups, shape: Sequence[int
 
 def _expand(op: Structured, parts: list[list[Mixed]], expanded: dict[int, Value], rewriter: Rewriter) -> list[Value]:
     """Build the op over split loops, and give values for its results. `expanded` has operands that need no reshape."""
-    loops = consecutive_groups([len(part) for part in parts])
-    axes = [consecutive_groups([len(parts[loop]) for loop in map.bare_dims]) for map in op.maps]
+    loops = groups_of_lengths([len(part) for part in parts])
+    loop_count = sum(len(part) for part in parts)
+    axes = [groups_of_lengths([len(parts[loop]) for loop in map.bare_dims]) for map in op.maps]
     maps = [
-        AffineMap.projection(loops[-1].stop, [new for loop in map.bare_dims for new in loops[loop]]) for map in op.maps
+        AffineMap.projection(loop_count, [new for loop in map.bare_dims for new in loops[loop]]) for map in op.maps
     ]
     operands = []
     for position, value in enumerate(op.operands):
@@ -92,7 +88,7 @@ def _expand(op: Structured, parts: list[list[Mixed]], expanded: dict[int, Value]
     ]
 
 
-def _linearize(index: Index, loops: range, sizes: Sequence[Mixed], rewriter: Rewriter) -> None:
+def _linearize(index: Index, loops: Sequence[int], sizes: Sequence[Mixed], rewriter: Rewriter) -> None:
     if list(loops) == [index.dim.value]:
         return
     with rewriter.excursion():
@@ -104,7 +100,7 @@ def _linearize(index: Index, loops: range, sizes: Sequence[Mixed], rewriter: Rew
         rewriter.replace(index, arith.as_value(rewriter, linear))
 
 
-def ops_to_hoist(values: Sequence[Value], above: Op) -> list[Op] | None:
+def _ops_to_hoist(values: Sequence[Value], above: Op) -> list[Op] | None:
     """What must move above an op for these values to be defined there, in order; None if that cannot be."""
     needed: dict[Op, None] = {}
     pending = list(values)
@@ -134,7 +130,7 @@ def expansion_patterns(control: Control) -> list[Pattern]:
         shape, dynamic_sizes = split_mixed(sizes)
         if reason := control(reshape, 0) or _obstacle(op, position, reshape.groups, shape):
             return decline("fuse", reason, reshape, op)
-        hoisted = ops_to_hoist(dynamic_sizes, op)
+        hoisted = _ops_to_hoist(dynamic_sizes, op)
         if hoisted is None or shape != reshape.result.type.shape:
             return decline("fuse", "the reshape's sizes are not known before the producer", reshape, op)
         accept("fuse", "reshape, by expansion", reshape, op)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 
 from pyopt.dialects import affine, tensor
+from pyopt.dialects.reassociation import GroupsLike, collapsed_shape
 from pyopt.ir.affine_expr import Dim
 from pyopt.ir.core import Value
 from pyopt.ir.dominance import is_available
@@ -15,7 +15,6 @@ from pyopt.rewrite.pattern import Pattern, pattern
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.fusion.control import Control
 
-Groups = Sequence[Sequence[int]]
 
 
 def _spares(pad: tensor.Pad, axes: Sequence[int]) -> bool:
@@ -23,11 +22,11 @@ def _spares(pad: tensor.Pad, axes: Sequence[int]) -> bool:
     return padding is not None and all(pad.mixed_low[axis] == pad.mixed_high[axis] == 0 for axis in axes)
 
 
-def _can_split(pad: tensor.Pad, groups: Groups) -> bool:
+def _can_split(pad: tensor.Pad, groups: GroupsLike) -> bool:
     return _spares(pad, [axis for axis, group in enumerate(groups) if len(group) > 1]) and bool(groups)
 
 
-def _can_merge(pad: tensor.Pad, groups: Groups) -> bool:
+def _can_merge(pad: tensor.Pad, groups: GroupsLike) -> bool:
     return _spares(pad, [axis for group in groups if len(group) > 1 for axis in group]) and bool(groups)
 
 
@@ -41,18 +40,13 @@ def _repad(pad: tensor.Pad, source: Value, axes: Sequence[int], type: Type, rewr
     return rewriter.add(tensor.Pad.build(source, low, high, padding, type, pad.nofold))
 
 
-def _owners(groups: Groups) -> list[int]:
+def _owners(groups: GroupsLike) -> list[int]:
     return [axis for axis, group in enumerate(groups) for _ in group]
 
 
-def _spread(groups: Groups, narrow: Sequence[int], wide: Sequence[int]) -> list[int]:
+def _spread(groups: GroupsLike, narrow: Sequence[int], wide: Sequence[int]) -> list[int]:
     """The wide shape, with the narrow one's sizes on the axes that stand alone."""
     return [narrow[owner] if len(groups[owner]) == 1 else wide[axis] for axis, owner in enumerate(_owners(groups))]
-
-
-def _merged(groups: Groups, shape: Sequence[int]) -> tuple[int, ...]:
-    parts = [[shape[axis] for axis in group] for group in groups]
-    return tuple([DYNAMIC if DYNAMIC in part else math.prod(part) for part in parts])
 
 
 def pad_expansion(control: Control) -> list[Pattern]:
@@ -63,7 +57,7 @@ def pad_expansion(control: Control) -> list[Pattern]:
         if not isinstance(reshape, tensor.CollapseShape) or control(pad, 0) or not _can_split(pad, reshape.groups):
             return False
         shape = _spread(reshape.groups, type.shape, reshape.src.type.shape)
-        if _merged(reshape.groups, shape) != type.shape:
+        if collapsed_shape(shape, reshape.groups) != type.shape:
             return False
         padded = _repad(pad, reshape.src, _owners(reshape.groups), type.with_shape(shape), rewriter)
         rewriter.replace(pad, tensor.CollapseShape.build(padded, reshape.groups, type))
@@ -76,7 +70,7 @@ def pad_expansion(control: Control) -> list[Pattern]:
         if not isinstance(pad, tensor.Pad) or control(reshape, 0) or not _can_split(pad, groups):
             return False
         shape = _spread(groups, pad.source.type.shape, type.shape)
-        if _merged(groups, shape) != pad.source.type.shape:
+        if collapsed_shape(shape, groups) != pad.source.type.shape:
             return False
         sizes: list[Mixed] = list(reshape.mixed_output_shape)
         rewriter.after_value(pad.source)
@@ -102,9 +96,7 @@ def pad_collapsing(control: Control) -> list[Pattern]:
         if not isinstance(reshape, tensor.ExpandShape) or control(pad, 0) or not _can_merge(pad, reshape.groups):
             return False
         groups, sizes = reshape.groups, list(reshape.mixed_output_shape)
-        if _merged(groups, type.shape) != _merged(
-            groups, _spread(groups, _merged(groups, type.shape), reshape.result.type.shape)
-        ):
+        if any(type.shape[axis] != reshape.result.type.shape[axis] for group in groups for axis in group if group[1:]):
             return False
         for axis in [group[0] for group in groups if len(group) == 1]:
             size = affine.composed_apply(
@@ -112,7 +104,7 @@ def pad_collapsing(control: Control) -> list[Pattern]:
             )
             sizes[axis] = size if type.shape[axis] == DYNAMIC else type.shape[axis]
         leaders = [group[0] for group in groups]
-        padded = _repad(pad, reshape.src, leaders, type.with_shape(_merged(groups, type.shape)), rewriter)
+        padded = _repad(pad, reshape.src, leaders, type.with_shape(collapsed_shape(type.shape, groups)), rewriter)
         rewriter.replace(pad, tensor.ExpandShape.build(padded, groups, type, sizes))
         return True
 

@@ -1,0 +1,71 @@
+"""What kind of work a structured op does, and how often a consumer would repeat it."""
+
+from __future__ import annotations
+
+import math
+
+from pyopt.analysis.coverage import is_injective
+from pyopt.dialects.linalg import Structured
+from pyopt.ir.core import Op, Value
+from pyopt.ir.types import DYNAMIC
+
+_WIDENINGS = ("arith.extf", "arith.extsi", "arith.extui")
+_CASTS = (*_WIDENINGS, "arith.truncf", "arith.trunci", "arith.sitofp", "arith.uitofp")
+_PRODUCTS = ("arith.mulf", "arith.muli", "arith.andi", "complex.mul")
+_SUMS = ("arith.addf", "arith.addi", "arith.ori", "complex.add")
+
+
+def is_heavy(scalar: Op) -> bool:
+    """A math function or a division."""
+    return scalar.name.startswith(("math.", "arith.div", "arith.rem"))
+
+
+def only_moves_data(op: Structured) -> bool:
+    """A copy, transpose, broadcast or fill."""
+    return op.body.first is op.body.last
+
+
+def only_widens(op: Structured) -> bool:
+    """A copy into a wider type, which its readers are better off doing themselves."""
+    first = op.body.first
+    return first is not None and first.next is op.body.last and first.name in _WIDENINGS
+
+
+def _uncast(value: Value) -> Value:
+    return value.producer.operands[0] if value.producer and value.producer.name in _CASTS else value
+
+
+def is_contraction(op: Structured) -> bool:
+    """out += a * b, where a and b do not follow the same loops: a matmul, a convolution or their kin."""
+    if op.is_all_parallel or len(op.results) != 1 or op.input_count < 2:
+        return False
+    total, running = op.yielded[0].producer, op.body.arguments[-1]
+    if total is None or total.name not in _SUMS or running not in total.operands:
+        return False
+    product = _uncast(total.operands[total.operands[0] is running]).producer
+    if product is None or product.name not in _PRODUCTS:
+        return False
+    sources = [_source(factor) for factor in product.operands]
+    if any(source.producer or source.block is not op.body for source in sources):
+        return False
+    first, second = (op.maps[source.index].used_dims for source in sources)
+    return first != second
+
+
+def _source(factor: Value) -> Value:
+    """Looks through a cast and a quantised op's zero point."""
+    if factor.producer and factor.producer.name == "arith.subi":
+        factor = factor.producer.operands[0]
+    return _uncast(factor)
+
+
+def reads_per_element(op: Structured, position: int) -> int:
+    """About how often the op reads each element of an operand: exactly 1 if at most once, DYNAMIC if unknown."""
+    map, sizes, shape = op.maps[position], op.known_loop_sizes, op.operands[position].type.shape
+    if map.is_permutation or is_injective(map, sizes):
+        return 1
+    if map.is_projected_permutation:
+        sizes, shape = tuple([size for loop, size in enumerate(sizes) if loop not in map.used_dims]), ()
+    if DYNAMIC in sizes or DYNAMIC in shape:
+        return DYNAMIC
+    return max(2, round(math.prod(sizes) / max(1, math.prod(shape))))

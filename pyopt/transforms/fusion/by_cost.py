@@ -1,0 +1,185 @@
+"""The no-recompute policy: which legal fusions lower the cost, and in what order to try them."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pyopt.analysis.work import is_contraction, is_heavy, only_moves_data, only_widens, reads_per_element
+from pyopt.dialects import tensor
+from pyopt.dialects.linalg import Generic, Structured
+from pyopt.ir.core import Op, Value
+from pyopt.ir.effects import is_effect_free
+from pyopt.ir.types import DYNAMIC
+from pyopt.rewrite.observers import accept, decline
+from pyopt.rewrite.pattern import Pattern, pattern
+from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.fusion.collapsing import collapsing_patterns
+from pyopt.transforms.fusion.constants import inline_constant_input, read_fill_value
+from pyopt.transforms.fusion.elementwise import Edge, Fuser
+from pyopt.transforms.fusion.expansion import expansion_patterns
+from pyopt.transforms.fusion.scheduling import plan_hoist
+from pyopt.transforms.fusion.siblings import SiblingEdge, fold_transpose_into_producer, siblings_before
+
+_MOST_OPERANDS = 64
+_MOST_USES = 32
+"""Past these, a fusion gains little and would make the pass quadratic."""
+
+Reshape = (tensor.ExpandShape, tensor.CollapseShape)
+
+
+def _waste(producer: Structured, consumer: Structured, position: int) -> str | None:
+    """Why computing the producer inside the consumer would cost more, if it would."""
+    if only_moves_data(producer):
+        if is_contraction(consumer) and not (producer.input_count and all(m.is_projected_permutation for m in producer.maps)):
+            return "the consumer would no longer be a plain contraction"
+        return None
+    times = reads_per_element(consumer, position)
+    if times != 1:
+        scalars = producer.body.ops
+        name = next(filter(is_heavy, scalars), scalars[0]).name
+        return f"would evaluate {name} {'many' if times == DYNAMIC else times} times over"
+    if is_contraction(consumer):
+        return "the consumer would no longer be a plain contraction"
+    return None if producer.block is consumer.block else "the consumer is in another block"
+
+
+def _is_cheap_to_copy(producer: Generic) -> bool:
+    return len(producer.results) == 1 and (only_moves_data(producer) or only_widens(producer))
+
+
+def _plan(edge: Edge, fuser: Fuser, several_uses: bool) -> list[Op] | str:
+    """The ops to hoist first (see `plan_hoist`), or why the edge stays as it is."""
+    producer, consumer = edge.producer, edge.consumer
+    if len(producer.operands) + len(consumer.operands) > _MOST_OPERANDS:
+        return f"more than {_MOST_OPERANDS} operands"
+    if not (fuser.is_plain(producer) or edge.repeats_producer_exactly or is_effect_free(producer)):
+        return "an assert in the producer might not run"
+    uses = producer.use_count
+    if uses == len(edge.positions) or (edge.positions and _is_cheap_to_copy(producer)):
+        return []
+    if not several_uses or uses > _MOST_USES:
+        return f"{uses} uses"
+    if sum(value.producer is producer for value in consumer.operands) > len(edge.positions):
+        return "the consumer also reads other elements of the producer"
+    if not edge.repeats_producer_exactly:
+        return f"{uses} uses, and the consumer reads only a part"
+    return plan_hoist(producer, consumer)
+
+
+def _carry_out(edge: Edge, hoisted: Sequence[Op], fuser: Fuser, rewriter: Rewriter) -> None:
+    for op in hoisted[:-1]:
+        rewriter.move_before(op, hoisted[-1])
+    rewriter.before(edge.consumer)
+    fuser.fuse(edge, rewriter)
+
+
+def _producer_fusion(several_uses: bool) -> Pattern:
+    sharing, copying = Fuser(share=True, move_asserts=True), Fuser()
+
+    @pattern(Generic)
+    def fuse_without_recomputing(consumer: Generic, rewriter: Rewriter) -> bool:
+        """Fuse a legal edge if no arithmetic then runs more often and no cycle forms."""
+        for position, value in enumerate(consumer.inputs):
+            producer = value.producer
+            if not isinstance(producer, Generic):
+                continue
+            edge = Edge(consumer, position, producer)
+            fuser = copying if _is_cheap_to_copy(producer) else sharing
+            reason = edge.obstacle() or _waste(producer, consumer, position)
+            if not reason:
+                edge.absorb_aligned_inputs()
+            plan = reason or fuser.obstacle(edge) or _plan(edge, fuser, several_uses)
+            if isinstance(plan, str):
+                decline("fuse", plan, consumer, producer)
+                continue
+            accept("fuse", "data movement" if only_moves_data(producer) else "elementwise producer", consumer, producer)
+            _carry_out(edge, plan, fuser, rewriter)
+            return True
+        return False
+
+    return fuse_without_recomputing
+
+
+def _sibling_fusion(reductions_only: bool) -> Pattern:
+    fuser = Fuser(share=True)
+
+    @pattern(Generic)
+    def fuse_siblings(op: Generic, rewriter: Rewriter) -> bool:
+        """Two independent ops that read one producer over the same loops share those loops."""
+        if (reductions_only and op.is_all_parallel) or only_moves_data(op) or is_contraction(op):
+            return False
+        for sibling in siblings_before(op, _MOST_USES):
+            if only_moves_data(sibling) or is_contraction(sibling) or not sibling.use_count:
+                continue
+            edge = SiblingEdge(op, sibling)
+            plan = fuser.obstacle(edge) or _plan(edge, fuser, True)
+            if not isinstance(plan, str):
+                accept("fuse", "siblings over the same loops", op, sibling)
+                _carry_out(edge, plan, fuser, rewriter)
+                return True
+        return False
+
+    return fuse_siblings
+
+
+def _behind_reshapes(value: Value) -> Op | None:
+    while isinstance(value.producer, Reshape):
+        value = value.producer.src
+    return value.producer
+
+
+def _readers(reshape: Op) -> list[tuple[Op, int]]:
+    """The uses of a reshape, looking through further ones."""
+    found, pending = [], [reshape]
+    while pending and len(found) < _MOST_USES:
+        for use in list(pending.pop().result.uses)[:_MOST_USES]:
+            if isinstance(use[0], Reshape):
+                pending.append(use[0])
+            else:
+                found.append(use)
+    return found
+
+
+def _could_fuse(producer: Op | None, consumer: Op, position: int) -> bool:
+    """Whether the two would fuse if no reshape lay between them."""
+    if not (isinstance(producer, Generic) and isinstance(consumer, Generic) and position < consumer.input_count):
+        return False
+    if producer.is_all_parallel:
+        return not _waste(producer, consumer, position)
+    return producer.use_count == 1 and only_moves_data(consumer) and all(map.is_permutation for map in consumer.maps)
+
+
+def _frees_an_edge(op: Op, position: int) -> str | None:
+    """Move a reshape only if it keeps apart two ops that could fuse."""
+    value = op.operands[position]
+    if isinstance(op, Reshape):
+        wanted = any(_could_fuse(value.producer, *use) for use in _readers(op))
+    else:
+        wanted = _could_fuse(_behind_reshapes(value), op, position)
+    return None if wanted else "moving the reshape would let nothing more fuse"
+
+
+def _frees_an_edge_without_dividing(op: Op, position: int) -> str | None:
+    merged = op.operands[position].producer if isinstance(op, Reshape) else op
+    if isinstance(merged, Generic) and merged.index_ops:
+        return "merging loops would add divisions to recover linalg.index"
+    return _frees_an_edge(op, position)
+
+
+def _sparing_contractions(inner: Pattern) -> Pattern:
+    return inner._replace(rewrite=lambda op, rewriter: not is_contraction(op) and inner.rewrite(op, rewriter))
+
+
+def stages() -> list[list[Pattern]]:
+    """Pattern sets, each to run until nothing changes. Choices that close off others come last."""
+    always = [
+        _sparing_contractions(read_fill_value),
+        _sparing_contractions(inline_constant_input),
+        fold_transpose_into_producer,
+    ]
+    single, several = _producer_fusion(several_uses=False), _producer_fusion(several_uses=True)
+    return [
+        [single, *always, *expansion_patterns(_frees_an_edge)],
+        [single, *always, _sibling_fusion(reductions_only=True), *collapsing_patterns(_frees_an_edge_without_dividing)],
+        [several, *always, _sibling_fusion(reductions_only=False), *expansion_patterns(_frees_an_edge)],
+    ]

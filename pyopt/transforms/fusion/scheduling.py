@@ -1,0 +1,49 @@
+"""Reorders a block so that a fused op can serve all the users of its producer."""
+
+from __future__ import annotations
+
+from pyopt.ir.core import Op, Value
+from pyopt.ir.effects import is_effect_free
+
+_FARTHEST_MOVE = 256
+"""In ops. It keeps the search linear in the length of the function."""
+
+
+def _reads(op: Op) -> list[Value]:
+    return [value for inner in op.walk() for value in inner.operands]
+
+
+def plan_hoist(producer: Op, consumer: Op) -> list[Op] | str:
+    """The ops that must move, in order, before the producer's first other user, which comes last in the list.
+
+    Empty when the consumer is the first user already; a reason when it cannot become so.
+    """
+    earlier = []
+    for result in producer.results:
+        for user, _ in result.uses:
+            sibling = next((op for op in (user, *user.ancestors()) if op.block is consumer.block), None)
+            if sibling is None:
+                return "the producer is used in another block"
+            if sibling is consumer and user is not consumer:
+                return "the consumer's body also reads the producer"
+            if sibling.is_before(consumer):
+                earlier.append(sibling)
+    if not earlier:
+        return []
+
+    pending, needed = set(earlier), set(_reads(consumer))
+    moved, op = [consumer], consumer
+    for _ in range(_FARTHEST_MOVE):
+        assert op.previous is not None
+        op = op.previous
+        if not needed.isdisjoint(op.results):
+            if op in pending:
+                return "would form a cycle"
+            moved.append(op)
+            needed.update(_reads(op))
+        if not is_effect_free(op):
+            return "an op with effects lies between the producer's users"
+        pending.discard(op)
+        if not pending:
+            return [*reversed(moved), op]
+    return "the producer's users are too far apart"

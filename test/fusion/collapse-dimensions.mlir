@@ -1,0 +1,65 @@
+// RUN: pyopt %s --linalg-collapse-dimensions --mlir-print-local-scope --verify-semantics | FileCheck %s
+// RUN: pyopt %s --linalg-collapse-dimensions=dims=0,1 --verify-semantics | FileCheck %s --check-prefix=FIRST
+
+#id = affine_map<(i, j, k) -> (i, j, k)>
+#first = affine_map<(i, j, k) -> (0, j, k)>
+#from_first_row = {indexing_maps = [#first, #id], iterator_types = ["parallel", "parallel", "parallel"]}
+
+// CHECK-LABEL: func @zero_for_a_unit_loop
+//       CHECK:   ins(%{{.*}} : tensor<12xi32>)
+//       CHECK:     arith.remsi
+// FIRST-LABEL: func @zero_for_a_unit_loop
+//       FIRST:   ins(%{{.*}} : tensor<3x4xi32>)
+func.func @zero_for_a_unit_loop(%x: tensor<1x3x4xi32>) -> tensor<1x3x4xi32> {
+  %r = linalg.generic #from_first_row ins(%x : tensor<1x3x4xi32>) outs(%x : tensor<1x3x4xi32>) {
+  ^bb0(%a: i32, %o: i32):
+    %k = linalg.index 2 : index
+    %n = arith.index_cast %k : index to i32
+    %v = arith.addi %a, %n : i32
+    linalg.yield %v : i32
+  } -> tensor<1x3x4xi32>
+  return %r : tensor<1x3x4xi32>
+}
+
+// CHECK-LABEL: func @zero_as_a_broadcast
+//       CHECK:   affine_map<(d0, d1) -> (0, d1)>{{.*}} ins(%{{.*}} : tensor<1x12xi32>)
+// FIRST-LABEL: func @zero_as_a_broadcast
+//  FIRST-NEXT:   linalg.generic {{.*}} ins(%arg0 :
+func.func @zero_as_a_broadcast(%x: tensor<1x3x4xi32>, %y: tensor<2x3x4xi32>) -> tensor<2x3x4xi32> {
+  %r = linalg.generic #from_first_row ins(%x : tensor<1x3x4xi32>) outs(%y : tensor<2x3x4xi32>) {
+  ^bb0(%a: i32, %o: i32):
+    linalg.yield %a : i32
+  } -> tensor<2x3x4xi32>
+  return %r : tensor<2x3x4xi32>
+}
+
+// FIRST-LABEL: func @zero_picks_a_row
+//  FIRST-NEXT:   linalg.generic {{.*}} ins(%arg0 :
+func.func @zero_picks_a_row(%x: tensor<5x3x4xi32>, %y: tensor<1x3x4xi32>) -> tensor<1x3x4xi32> {
+  %r = linalg.generic #from_first_row ins(%x : tensor<5x3x4xi32>) outs(%y : tensor<1x3x4xi32>) {
+  ^bb0(%a: i32, %o: i32):
+    linalg.yield %a : i32
+  } -> tensor<1x3x4xi32>
+  return %r : tensor<1x3x4xi32>
+}
+
+// CHECK-LABEL: func @reductions_merge_only_with_each_other
+//       CHECK:   iterator_types = ["parallel", "reduction"]
+func.func @reductions_merge_only_with_each_other(%x: tensor<2x?x4xf32>, %y: tensor<2xf32>) -> tensor<2xf32> {
+  %r = linalg.generic {indexing_maps = [#id, affine_map<(i, j, k) -> (i)>], iterator_types = ["parallel", "reduction", "reduction"]}
+      ins(%x : tensor<2x?x4xf32>) outs(%y : tensor<2xf32>) {
+  ^bb0(%a: f32, %sum: f32):
+    %v = arith.addf %a, %sum : f32
+    linalg.yield %v : f32
+  } -> tensor<2xf32>
+  return %r : tensor<2xf32>
+}
+
+// CHECK-LABEL: func @buffers
+//       CHECK:   linalg.copy ins(%{{.*}} : memref<6xf32>)
+//       CHECK:   linalg.copy ins(%arg1 :
+func.func @buffers(%a: memref<2x3xf32>, %gapped: memref<2x3xf32, strided<[8, 1]>>, %b: memref<2x3xf32>) {
+  linalg.copy ins(%a : memref<2x3xf32>) outs(%b : memref<2x3xf32>)
+  linalg.copy ins(%gapped : memref<2x3xf32, strided<[8, 1]>>) outs(%a : memref<2x3xf32>)
+  return
+}

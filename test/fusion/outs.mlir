@@ -1,0 +1,63 @@
+// RUN: pyopt %s --linalg-fuse-elementwise-ops --verify-semantics | FileCheck %s --check-prefixes=CHECK,FREE
+// RUN: pyopt %s --linalg-fuse-elementwise | FileCheck %s --check-prefixes=CHECK,KEEP
+// RUN: pyopt %s --linalg-fuse-elementwise-ops=keep-argument-outs | FileCheck %s --check-prefixes=CHECK,KEEP
+
+#id = affine_map<(i) -> (i)>
+#id2 = affine_map<(i, j) -> (i, j)>
+
+// CHECK-LABEL: func @destination
+//        FREE:   %[[E:.+]] = tensor.empty()
+//        FREE:   outs(%[[E]] :
+//        KEEP:   outs(%arg1 :
+func.func @destination(%x: tensor<4xf32>, %into: tensor<4xf32>) -> tensor<4xf32> {
+  %r = linalg.generic {indexing_maps = [#id, #id], iterator_types = ["parallel"]}
+      ins(%x : tensor<4xf32>) outs(%into : tensor<4xf32>) {
+  ^bb0(%a: f32, %o: f32):
+    %v = math.sin %a : f32
+    linalg.yield %v : f32
+  } -> tensor<4xf32>
+  return %r : tensor<4xf32>
+}
+
+// CHECK-LABEL: func @linearised_write_covers_all
+//        FREE:   tensor.empty
+func.func @linearised_write_covers_all(%x: tensor<2x3xf32>, %into: tensor<6xf32>) -> tensor<6xf32> {
+  %r = linalg.generic {indexing_maps = [#id2, affine_map<(i, j) -> (i * 3 + j)>], iterator_types = ["parallel", "parallel"]}
+      ins(%x : tensor<2x3xf32>) outs(%into : tensor<6xf32>) {
+  ^bb0(%a: f32, %o: f32):
+    linalg.yield %a : f32
+  } -> tensor<6xf32>
+  return %r : tensor<6xf32>
+}
+
+// CHECK-LABEL: func @strided_write_leaves_gaps
+//       CHECK:   outs(%arg1 :
+func.func @strided_write_leaves_gaps(%x: tensor<3xf32>, %into: tensor<5xf32>) -> tensor<5xf32> {
+  %r = linalg.generic {indexing_maps = [#id, affine_map<(i) -> (i * 2)>], iterator_types = ["parallel"]}
+      ins(%x : tensor<3xf32>) outs(%into : tensor<5xf32>) {
+  ^bb0(%a: f32, %o: f32):
+    linalg.yield %a : f32
+  } -> tensor<5xf32>
+  return %r : tensor<5xf32>
+}
+
+// CHECK-LABEL: func @diagonal_write
+//       CHECK:   outs(%arg1 :
+func.func @diagonal_write(%s: f32, %into: tensor<2x2xf32>) -> tensor<2x2xf32> {
+  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i, i)>], iterator_types = ["parallel"]} outs(%into : tensor<2x2xf32>) {
+  ^bb0(%o: f32):
+    linalg.yield %s : f32
+  } -> tensor<2x2xf32>
+  return %r : tensor<2x2xf32>
+}
+
+// CHECK-LABEL: func @loop_that_may_not_run
+//       CHECK:   outs(%arg1 :
+func.func @loop_that_may_not_run(%x: tensor<2x?xf32>, %into: tensor<2xf32>) -> tensor<2xf32> {
+  %r = linalg.generic {indexing_maps = [#id2, affine_map<(i, j) -> (i)>], iterator_types = ["parallel", "reduction"]}
+      ins(%x : tensor<2x?xf32>) outs(%into : tensor<2xf32>) {
+  ^bb0(%a: f32, %o: f32):
+    linalg.yield %a : f32
+  } -> tensor<2xf32>
+  return %r : tensor<2xf32>
+}
