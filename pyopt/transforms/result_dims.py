@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from pyopt.dialects import arith, memref, scf, tensor
-from pyopt.dialects.interfaces import ReifiesShapes
+from pyopt.dialects import arith, tensor
+from pyopt.dialects.interfaces import DestinationStyle, ReifiesShapes
+from pyopt.dialects.shaped import DimOp
 from pyopt.ir.core import BlockArgument
-from pyopt.ir.mixed import constant_int
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 
 
-@pattern(memref.Dim, tensor.Dim)
-def dim_of_result(op: memref.Dim | tensor.Dim, rewriter: Rewriter) -> bool:
+@pattern(DimOp)
+def dim_of_result(op: DimOp, rewriter: Rewriter) -> bool:
     """dim(f(x), i) is what f says of its result's size, if i is a constant within the rank."""
-    producer, axis = op.source.producer, constant_int(op.index)
-    if not isinstance(producer, ReifiesShapes) or axis is None or not 0 <= axis < len(op.source.type.shape):
+    producer, axis = op.source.producer, op.axis
+    if not isinstance(producer, ReifiesShapes) or axis is None:
         return False
     shapes = producer.reify_shapes(rewriter)
     if shapes is None:
@@ -27,7 +27,10 @@ def dim_of_result(op: memref.Dim | tensor.Dim, rewriter: Rewriter) -> bool:
 def dim_of_shared_output(op: tensor.Dim, rewriter: Rewriter) -> bool:
     """A forall's shared output keeps the shape it starts with. What an scf.for carries need not."""
     shared = op.source
-    if not (isinstance(shared, BlockArgument) and isinstance(loop := shared.owner.parent, scf.Forall)):
+    if not isinstance(shared, BlockArgument):
+        return False
+    loop = shared.owner.parent
+    if not (isinstance(loop, DestinationStyle) and loop.name == "scf.forall"):
         return False
     rewriter.set_operand(op, 0, loop.inits[shared.index - len(shared.owner.arguments)])
     return True

@@ -42,7 +42,7 @@ class _Ranks:
             from pyopt.dialects import memref
 
             if self.by_slices:
-                return rewriter.add_folded(memref.SubView.build(value, [0] * rank, sizes, [1] * rank, type))
+                return rewriter.add_folded(memref.SubView.build(value, [0] * rank, sizes, [1] * rank, type.shape))
             return rewriter.add(memref.CollapseShape.build(value, _groups(kept, rank)))
         if self.by_slices:
             return rewriter.add_folded(tensor.ExtractSlice.build(value, [0] * rank, sizes, [1] * rank, type))

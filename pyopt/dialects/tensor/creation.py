@@ -6,6 +6,7 @@ import math
 from collections.abc import Sequence
 
 from pyopt.dialects.interfaces import ReifiesShapes
+from pyopt.dialects.shaped import OneValueForm
 from pyopt.dialects.tensor.common import A_STATIC_TENSOR, GRAMMAR, require_ranked, verify_dynamic_sizes
 from pyopt.ir import field
 from pyopt.ir.attributes import ArrayAttr, Attribute, Attributes, FloatAttr, IntegerAttr
@@ -88,7 +89,7 @@ class Splat(Sized, name="tensor.splat"):
 class Yield(CustomOp, name="tensor.yield"):
     traits = Trait.PURE | Trait.TERMINATOR
     parents = ("tensor.generate", "tensor.pad")
-    syntax = GRAMMAR.rule("one_value_op")
+    syntax = OneValueForm.syntax
     value = field.operand()
 
     @classmethod

@@ -8,21 +8,17 @@ from pyopt.dialects import affine, arith
 from pyopt.dialects.interfaces import ReifiesShapes
 from pyopt.dialects.reassociation import GroupsLike, collapsed_shape
 from pyopt.dialects.reshaping import Collapse, Expand, Regroup
-from pyopt.dialects.tensor.common import GRAMMAR, holds_indices, resized_splat
+from pyopt.dialects.shaped import ReshapeOp
+from pyopt.dialects.tensor.common import holds_indices, resized_splat
 from pyopt.dialects.tensor.creation import FromElements
 from pyopt.dialects.tensor.sizes import Dim, dim_of, size_of
 from pyopt.ir import field
 from pyopt.ir.affine_expr import Const, Symbol
-from pyopt.ir.attributes import Attributes
 from pyopt.ir.constraints import A_TENSOR, AN_INDEX, Constraint
-from pyopt.ir.core import IN_PLACE, Folded, Op, Value
+from pyopt.ir.core import IN_PLACE, Folded, Value
 from pyopt.ir.mixed import Mixed, constant_int
-from pyopt.ir.traits import Trait
 from pyopt.ir.types import DYNAMIC, RankedTensorType, Type
 from pyopt.rewrite.builder import Builder
-from pyopt.syntax.forms import CustomOp
-from pyopt.syntax.parser import Parser, Token
-from pyopt.syntax.printer import Printer
 
 _A_SHAPE = Constraint(
     "1D tensor of signless integer or index values", lambda type: holds_indices(type) and type.rank == 1
@@ -91,25 +87,9 @@ def _is_size_of(size: Value, tensor: Value, axis: int) -> bool:
     return constant_int(size) == tensor.type.shape[axis]
 
 
-class Reshape(CustomOp, name="tensor.reshape"):
-    traits = Trait.PURE
-    result_name = "reshape"
-    syntax = GRAMMAR.rule("reshape_op")
+class Reshape(ReshapeOp, name="tensor.reshape"):
     source, shape = field.operand(A_TENSOR), field.operand(_A_SHAPE)
     reshaped = field.result(A_TENSOR)
-
-    @classmethod
-    def build(cls, source: Value, shape: Value, type: Type) -> Reshape:
-        return cls([source, shape], [type])
-
-    @classmethod
-    def read(cls, p: Parser, source: Token, shape: Token, attributes: Attributes | None, type: Type) -> Op:
-        signature = p.function_type(type)
-        return p.create(cls, p.resolve_each([source, shape], signature.inputs), signature.results, attributes)
-
-    def write(self, p: Printer) -> str:
-        head = f" {p.value(self.source)}({p.value(self.shape)}){p.attributes(self)}"
-        return f"{head} : {p.functional_type(self.operand_types, self.result_types)}"
 
     def verify(self) -> None:
         source, type, length = self.source.type, self.result.type, self.shape.type.shape[0]

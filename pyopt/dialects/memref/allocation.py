@@ -1,0 +1,136 @@
+"""Ops that begin and end a buffer's life."""
+
+from __future__ import annotations
+
+from pyopt.dialects.memref.casts import absorb_casts
+from pyopt.dialects.memref.common import GRAMMAR, alignment_field, require_memref
+from pyopt.dialects.memref.layout import layout_of, space_of
+from pyopt.dialects.shaped import OneValueForm
+from pyopt.ir import field
+from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.attributes import Attribute, Attributes, StridedLayout
+from pyopt.ir.constraints import A_BUFFER, A_MEMREF, AN_INDEX, Constraint
+from pyopt.ir.core import Effects, Folded, Op
+from pyopt.ir.mixed import Mixed, merge_mixed
+from pyopt.ir.traits import Effect, Trait
+from pyopt.ir.types import DYNAMIC, MemRefType, Type
+from pyopt.syntax.forms import CustomOp, Terminator
+from pyopt.syntax.parser import Parser, Token
+from pyopt.syntax.printer import Printer
+
+_A_ROW = Constraint("1D memref of any type values", lambda type: isinstance(type, MemRefType) and type.rank == 1)
+_STACK_SCOPES = frozenset(
+    ["func.func", "memref.alloca_scope", "scf.for", "scf.forall", "scf.parallel", "affine.for", "affine.parallel"]
+)
+
+
+def frees_allocas(op: Op) -> bool:
+    """Whether what an `alloca` makes inside the op lasts only until its region ends."""
+    return op.name in _STACK_SCOPES
+
+
+def _symbol_count(layout: Attribute | None) -> int:
+    if isinstance(layout, StridedLayout):
+        return (layout.offset, *layout.strides).count(DYNAMIC)
+    return layout.symbol_count if isinstance(layout, AffineMap) else 0
+
+
+class Allocation(CustomOp):
+    syntax = GRAMMAR.rule("alloc_op")
+    dynamic_sizes, symbols = field.operands(AN_INDEX), field.operands(AN_INDEX)
+    memref = field.result(A_MEMREF)
+    alignment = alignment_field()
+
+    @property
+    def mixed_sizes(self) -> list[Mixed]:
+        return merge_mixed(self.memref.type.shape, self.dynamic_sizes)
+
+    @classmethod
+    def read(
+        cls, p: Parser, sizes: list[Token], symbols: list[Token] | None, attributes: Attributes | None, type: Type
+    ) -> Op:
+        require_memref(p, type)
+        return p.create_grouped(cls, [p.resolve_all(sizes), p.resolve_all(symbols)], [type], attributes)
+
+    def write(self, p: Printer) -> str:
+        symbols = f"[{p.values(self.symbols)}]" if self.symbols else ""
+        return f"({p.values(self.dynamic_sizes)}){symbols}{p.attributes(self)} : {p.type(self.memref.type)}"
+
+    def verify_types(self) -> None:
+        type = self.memref.type
+        if len(self.dynamic_sizes) != type.shape.count(DYNAMIC):
+            raise self.error("dimension operand count does not equal memref dynamic dimension count")
+        if len(self.symbols) != (expected := _symbol_count(layout_of(type))):
+            raise self.error(
+                f"symbol operand count does not equal memref symbol count: expected {expected}, got {len(self.symbols)}"
+            )
+
+    def effects(self) -> Effects:
+        return [(Effect.ALLOCATE, self.memref)]
+
+
+class Alloc(Allocation, name="memref.alloc"):
+    result_name = "alloc"
+
+
+class Alloca(Allocation, name="memref.alloca"):
+    result_name = "alloca"
+
+    def verify(self) -> None:
+        if not any(map(frees_allocas, self.ancestors())):
+            raise self.error("requires an ancestor op with AutomaticAllocationScope trait")
+
+
+class Realloc(CustomOp, name="memref.realloc"):
+    syntax = GRAMMAR.rule("realloc_op")
+    source, size = field.operand(_A_ROW), field.optional_operand(AN_INDEX)
+    resized = field.result(_A_ROW)
+    alignment = alignment_field()
+
+    @classmethod
+    def read(
+        cls, p: Parser, source: Token, size: Token | None, attributes: Attributes | None, source_type: Type, type: Type
+    ) -> Op:
+        return p.create(cls, [p.resolve(source, source_type), *p.resolve_all(size and [size])], [type], attributes)
+
+    def write(self, p: Printer) -> str:
+        head = f" {p.value(self.source)}{f'({p.value(self.size)})' if self.size else ''}{p.attributes(self)}"
+        return f"{head} : {p.type(self.source.type)} to {p.type(self.resized.type)}"
+
+    def verify_types(self) -> None:
+        source, type = self.source.type, self.resized.type
+        for role, checked in ("source", source), ("result", type):
+            if layout_of(checked):
+                raise self.plain_error(f"unsupported layout for {role} memref type '{checked}'")
+        both = f"specified for source memref type '{source}' and result memref type '{type}'"
+        if space_of(source) is not space_of(type):
+            raise self.plain_error(f"different memory spaces {both}")
+        if source.element is not type.element:
+            raise self.plain_error(f"different element types {both}")
+        if type.is_static == bool(self.size):
+            fault = "unnecessary" if self.size else "missing"
+            raise self.plain_error(f"{fault} dimension operand for result type '{type}'")
+
+    def effects(self) -> Effects:
+        return [(Effect.FREE, self.source), (Effect.ALLOCATE, self.resized)]
+
+
+class Dealloc(OneValueForm, name="memref.dealloc"):
+    memref = field.operand(A_BUFFER)
+
+    def effects(self) -> Effects:
+        return [(Effect.FREE, self.memref)]
+
+    def fold(self) -> Folded:
+        return absorb_casts(self)
+
+
+class AllocaScopeReturn(Terminator, name="memref.alloca_scope.return"):
+    parents = ("memref.alloca_scope",)
+
+
+class AllocaScope(CustomOp, name="memref.alloca_scope"):
+    traits = Trait.RECURSIVE_EFFECTS | Trait.SINGLE_BLOCK
+    region_count = 1
+    syntax = GRAMMAR.rule("alloca_scope_op")
+    outcomes = field.results()

@@ -1,0 +1,110 @@
+"""A window on a buffer."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import reduce
+
+from pyopt.dialects.memref.layout import is_strided, layout_of, plus, relaid, space_of, strided, times
+from pyopt.dialects.slicing import SliceForm, Window, rank_reduction, static_sizes, without_axes
+from pyopt.ir import field
+from pyopt.ir.attributes import StridedLayout
+from pyopt.ir.constraints import A_MEMREF, AN_INDEX
+from pyopt.ir.core import Folded, Value
+from pyopt.ir.mixed import Mixed, merge_mixed
+from pyopt.ir.traits import Trait
+from pyopt.ir.types import DYNAMIC, MemRefType, Type
+
+
+def window_type(source: Type, window: Window, dropped: Sequence[int] = ()) -> MemRefType:
+    """The type of a window on a strided buffer, less some of its unit axes."""
+    layout, (offsets, sizes, steps) = strided(source), map(static_sizes, window)
+    offset = reduce(plus, map(times, offsets, layout.strides), layout.offset)
+    strides = without_axes(map(times, layout.strides, steps), dropped)
+    return relaid(source, without_axes(sizes, dropped), StridedLayout(strides, offset))
+
+
+def _dropped_axes(full: Type, reduced: Type) -> list[int] | None:
+    """Unit axes of `full` whose removal leaves the strides of `reduced`, the first ones where there is a choice."""
+    strides, wanted = strided(full).strides, strided(reduced).strides
+    dropped: list[int] = []
+    left = list(zip(reduced.shape, wanted, strict=True))
+    for axis in reversed(range(full.rank)):
+        if left and left[-1] == (full.shape[axis], strides[axis]):
+            left.pop()
+        else:
+            dropped.insert(0, axis)
+    if not left and all(full.shape[axis] == 1 for axis in dropped):
+        return dropped
+    # Upstream also accepts a type whose sizes leave out other axes than its strides do.
+    surplus, dropped = Counter(strides) - Counter(wanted), []
+    for axis, stride in enumerate(strides):
+        if full.shape[axis] == 1 and surplus[stride]:
+            surplus[stride] -= 1
+            dropped.append(axis)
+    return dropped if without_axes(strides, dropped) == list(wanted) else None
+
+
+class SubView(SliceForm, name="memref.subview"):
+    traits = Trait.PURE
+    result_name = "subview"
+    source = field.operand(A_MEMREF)
+    offsets, sizes, strides = field.operands(AN_INDEX), field.operands(AN_INDEX), field.operands(AN_INDEX)
+    view = field.result(A_MEMREF)
+
+    @classmethod
+    def build(
+        cls,
+        source: Value,
+        offsets: Sequence[Mixed],
+        sizes: Sequence[Mixed],
+        strides: Sequence[Mixed],
+        shape: Sequence[int] | None = None,
+    ) -> SubView:
+        """`shape` is that of the result, if it leaves out unit axes."""
+        window = Window(offsets, sizes, strides)
+        dropped = () if shape is None else rank_reduction(window.shape, shape) or ()
+        return cls.with_window([source], window, [window_type(source.type, window, dropped)])
+
+    @property
+    def dropped_axes(self) -> list[int]:
+        return _dropped_axes(window_type(self.source.type, self.window), self.view.type) or []
+
+    @property
+    def mixed_result_sizes(self) -> list[Mixed]:
+        """The result's sizes. Only unit axes are dropped, so the dynamic sizes keep their order."""
+        return merge_mixed(self.view.type.shape, self.sizes)
+
+    def verify_types(self) -> None:
+        source, type = self.source.type, self.view.type
+        self.verify_window(source.rank)
+        if space_of(source) is not space_of(type):
+            raise self.plain_error(
+                f"different memory spaces specified for base memref type '{source}' and subview memref type '{type}'"
+            )
+        if not is_strided(source):
+            raise self.plain_error(f"base type '{source}' is not strided")
+        full = window_type(source, self.window)
+        mismatch = f"expected result type to be '{full}' or a rank-reduced version. (mismatch of result"
+        if type.rank > full.rank:
+            raise self.plain_error(f"expected result rank to be smaller or equal to the source rank, but got '{type}'")
+        if rank_reduction(full.shape, type.shape) is None:
+            raise self.plain_error(f"{mismatch} sizes), but got '{type}'")
+        if type.element is not full.element:
+            raise self.plain_error(f"expected result element type to be '{full.element}', but got '{type}'")
+        if not is_strided(type) or strided(type).offset != strided(full).offset or _dropped_axes(full, type) is None:
+            raise self.plain_error(f"{mismatch} layout), but got '{type}'")
+        self.verify_bounds(source.shape)
+
+    def fold(self) -> Folded:
+        """A window that has the static type of its source is the source; so is the whole of another window."""
+        source, type, window = self.source, self.view.type, self.window
+        if source.type is not type:
+            return None
+        layout = strided(type)
+        if type.is_static and (not layout_of(type) or DYNAMIC not in (layout.offset, *layout.strides)):
+            return source
+        outer = source.producer
+        is_whole = isinstance(outer, SubView) and outer.mixed_sizes == window.sizes
+        return source if is_whole and window.has_zero_offsets and window.has_unit_strides else None

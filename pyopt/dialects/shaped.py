@@ -1,0 +1,95 @@
+"""What `dim`, `rank` and `reshape` are, on tensors and memrefs alike."""
+
+from __future__ import annotations
+
+from typing import TypeVar
+
+from pyopt.dialects.reshaping import GRAMMAR
+from pyopt.ir.attributes import Attributes, IntegerAttr
+from pyopt.ir.core import Folded, Op, Value
+from pyopt.ir.mixed import constant_int
+from pyopt.ir.traits import Trait
+from pyopt.ir.types import INDEX, Type
+from pyopt.syntax.forms import CustomOp
+from pyopt.syntax.parser import Parser, Token
+from pyopt.syntax.printer import Printer
+
+ADim = TypeVar("ADim", bound="DimOp")
+ARank = TypeVar("ARank", bound="RankOp")
+AReshape = TypeVar("AReshape", bound="ReshapeOp")
+
+
+class OneValueForm(CustomOp):
+    """`%a : type`, with no result unless the subclass says otherwise."""
+
+    syntax = GRAMMAR.rule("one_value_op")
+
+    @classmethod
+    def read(cls, p: Parser, value: Token, attributes: Attributes | None, type: Type) -> Op:
+        return p.create(cls, [p.resolve(value, type)], [INDEX] * len(cls.result_groups), attributes)
+
+    def write(self, p: Printer) -> str:
+        return f" {p.value(self.operands[0])}{p.attributes(self)} : {p.type(self.operands[0].type)}"
+
+
+class DimOp(CustomOp):
+    traits = Trait.PURE
+    result_name = "dim"
+    syntax = GRAMMAR.rule("dim_op")
+    source: Value
+    index: Value
+
+    @classmethod
+    def build(cls: type[ADim], source: Value, index: Value) -> ADim:
+        return cls([source, index], [INDEX])
+
+    @property
+    def axis(self) -> int | None:
+        """The index, if it is a constant that names an axis of a ranked source."""
+        axis, type = constant_int(self.index), self.source.type
+        return axis if axis is not None and type.has_rank and 0 <= axis < type.rank else None
+
+    @classmethod
+    def read(cls, p: Parser, attributes: Attributes | None, source: Token, index: Token, type: Type) -> Op:
+        return p.create(cls, [p.resolve(source, type), p.resolve(index, INDEX)], [INDEX], attributes)
+
+    def write(self, p: Printer) -> str:
+        return f"{p.attributes(self)} {p.values(self.operands)} : {p.type(self.source.type)}"
+
+    def is_speculatable(self) -> bool:
+        return self.axis is not None
+
+
+class RankOp(OneValueForm):
+    traits = Trait.PURE
+
+    @classmethod
+    def build(cls: type[ARank], shaped: Value) -> ARank:
+        return cls([shaped], [INDEX])
+
+    def fold(self) -> Folded:
+        type = self.operands[0].type
+        return IntegerAttr(type.rank, INDEX) if type.has_rank else None
+
+
+class ReshapeOp(CustomOp):
+    """The same elements, under the sizes that another operand holds."""
+
+    traits = Trait.PURE
+    result_name = "reshape"
+    syntax = GRAMMAR.rule("reshape_op")
+    source: Value
+    shape: Value
+
+    @classmethod
+    def build(cls: type[AReshape], source: Value, shape: Value, type: Type) -> AReshape:
+        return cls([source, shape], [type])
+
+    @classmethod
+    def read(cls, p: Parser, source: Token, shape: Token, attributes: Attributes | None, type: Type) -> Op:
+        signature = p.function_type(type)
+        return p.create(cls, p.resolve_each([source, shape], signature.inputs), signature.results, attributes)
+
+    def write(self, p: Printer) -> str:
+        head = f" {p.value(self.source)}({p.value(self.shape)}){p.attributes(self)}"
+        return f"{head} : {p.functional_type(self.operand_types, self.result_types)}"
