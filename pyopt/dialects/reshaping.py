@@ -29,6 +29,11 @@ ACollapse = TypeVar("ACollapse", bound="Collapse")
 
 
 def groups_attribute(groups: GroupsLike) -> ArrayAttr:
+    return _write_groups(tuple(map(tuple, groups)))
+
+
+@cache
+def _write_groups(groups: Groups) -> ArrayAttr:
     return ArrayAttr([ArrayAttr([IntegerAttr(axis) for axis in group]) for group in groups])
 
 
@@ -47,6 +52,7 @@ def _read_groups(array: Attribute) -> Groups | None:
     return tuple(groups)
 
 
+@cache
 def _misfit(groups: Groups, expanded: Type, collapsed: Type) -> str | None:
     """Why the groups do not lead from the one shape to the other, if they do not."""
     if not (expanded.has_rank and collapsed.has_rank):

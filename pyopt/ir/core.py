@@ -124,7 +124,9 @@ class Op:
         self.operands = operands = list(operands)
         for index, value in enumerate(operands):
             value.uses[self, index] = None
-        self.results = [Value(type, self, index) for index, type in enumerate(result_types)]
+        self.results: list[Value] = []
+        for type in result_types:
+            self.results.append(Value(type, self, len(self.results)))
         self.attributes = attributes or NO_ATTRIBUTES
         """Inherent and discardable alike. Ops share these mappings, so replace, never mutate."""
         self.regions = regions
@@ -225,7 +227,10 @@ class Op:
 
     @property
     def use_count(self) -> int:
-        return sum([len(result.uses) for result in self.results])
+        count = 0
+        for result in self.results:
+            count += len(result.uses)
+        return count
 
     def ancestors(self) -> Iterator[Op]:
         """The ops around this one, innermost first."""

@@ -29,7 +29,8 @@ def verify(root: Op) -> None:
 
 class _Verifier:
     def __init__(self) -> None:
-        self.valid_signatures: set[Hashable] = set()
+        self.valid_signatures: dict[Hashable, bool] = {}
+        """Whether ops with each signature also need `check_place`."""
         self.symbols = SymbolTables()
         self.symbol_users: list[Op] = []
         self.visible: set[Value] = set()
@@ -38,40 +39,39 @@ class _Verifier:
         self.dominators: dict[Region, dict[Block, Block]] = {}
 
     def check_op(self, op: Op) -> None:
-        kind = type(op)
-        signature = (
-            kind,
-            id(op.attributes),
-            op.segments,
-            len(op.regions),
-            len(op.successors),
-            len(op.results),
-            *[value.type for value in op.operands + op.results],
-        )
-        if signature not in self.valid_signatures:
+        operands, attributes = op.operands, op.attributes
+        signature: list[Hashable] = [type(op), op.segments, len(op.regions), len(op.successors), len(operands)]
+        for value in operands + op.results:
+            signature.append(value.type)
+        if attributes:
+            signature += attributes.items()
+        has_more_rules = self.valid_signatures.get(key := tuple(signature))
+        if has_more_rules is None:
             verify_signature(op)
-            self.valid_signatures.add(signature)
-        if op.parents and (op.parent is None or op.parent.name not in op.parents):
-            one_of = "to be one of " * (len(op.parents) > 1)
-            raise op.error(f"expects parent op {one_of}'{', '.join(op.parents)}'")
-        if op.next is not None:
-            if op.successors:
-                raise op.plain_error("operation with block successors must terminate its parent block")
-            if op.traits & Trait.TERMINATOR:
-                raise op.error("must be the last operation in the parent block")
-        if op.successors:
-            _check_successors(op)
-        if "sym_name" in op.inherent:
-            _check_symbol(op)
+            has_more_rules = self.valid_signatures[key] = _has_rules_of_place(op)
+        if has_more_rules:
+            self.check_place(op)
+        if op.traits & Trait.TERMINATOR and op.next is not None:
+            raise op.error("must be the last operation in the parent block")
         if op.regions:
             _check_region_shapes(op)
         op.verify()
-        if not self.visible.issuperset(op.operands):
-            self.unproven_uses += [(op, index) for index, value in enumerate(op.operands) if value not in self.visible]
-        if kind.verify_symbol_uses is not Op.verify_symbol_uses:
-            self.symbol_users.append(op)
+        if not self.visible.issuperset(operands):
+            self.unproven_uses += [(op, index) for index, value in enumerate(operands) if value not in self.visible]
         if op.regions:
             self.check_regions(op)
+
+    def check_place(self, op: Op) -> None:
+        if op.parents and (op.parent is None or op.parent.name not in op.parents):
+            one_of = "to be one of " * (len(op.parents) > 1)
+            raise op.error(f"expects parent op {one_of}'{', '.join(op.parents)}'")
+        if op.successors:
+            if op.next is not None:
+                raise op.plain_error("operation with block successors must terminate its parent block")
+            _check_successors(op)
+        if "sym_name" in op.inherent:
+            _check_symbol(op)
+        self.symbol_users.append(op)
 
     def check_regions(self, op: Op) -> None:
         outer = self.visible
@@ -100,6 +100,11 @@ class _Verifier:
         visible.difference_update(defined)
         if needs_end and not block.terminator.traits & _MAY_END_BLOCK:
             raise block.terminator.plain_error(f"block with no terminator, has '{block.terminator.name}'")
+
+
+def _has_rules_of_place(op: Op) -> bool:
+    uses_symbols = type(op).verify_symbol_uses is not Op.verify_symbol_uses
+    return bool(op.parents or op.successors or uses_symbols or "sym_name" in op.inherent)
 
 
 def _check_region_shapes(op: Op) -> None:

@@ -7,6 +7,7 @@ from typing import Literal
 
 from pyopt.ir.core import InPlace, Op, Region
 from pyopt.ir.effects import is_dead
+from pyopt.ir.interned import Memo
 from pyopt.ir.traits import Trait
 from pyopt.rewrite import folding
 from pyopt.rewrite.constants import ConstantPool
@@ -118,26 +119,34 @@ class _Driver(Rewriter):
         self.worklist = {}
         constants = ConstantPool(self)
         for op in self.scope.collect([]) if top_down else self.scope.collect_post_order([]):
-            if not op.traits & Trait.CONSTANT or constants.keep(op):
+            if op.traits & Trait.CONSTANT and not constants.keep(op):
+                continue
+            if top_down:  # Its ancestors are queued already.
+                self.worklist[op] = None
+            else:
                 self.push(op)
         if top_down:
             self.worklist = dict.fromkeys(reversed(self.worklist))
 
     def drain(self, max_rewrites: int) -> bool:
         worklist, changed = self.worklist, False
+        plans: Memo[type[Op], tuple[bool, list[Pattern]]]
+        plans = Memo(lambda kind: (folding.has_fold(kind), self.patterns[kind]))
         while worklist and max_rewrites:
             op = worklist.popitem()[0]
+            has_fold, patterns = plans[type(op)]
             if is_dead(op):
                 self.erase(op)
                 name: str | None = "erase_dead_op"
-            elif not op.traits & Trait.CONSTANT and self.fold(op):
+            elif has_fold and self.fold(op):
                 name = "fold"
-            elif name := try_patterns(op, self.patterns[type(op)], self):
+            elif patterns and (name := try_patterns(op, patterns, self)):
                 max_rewrites -= 1
-            if name:
-                changed = True
-                if rewrite_observers:
-                    rewritten(name, op)
+            else:
+                continue
+            changed = True
+            if rewrite_observers and name:
+                rewritten(name, op)
         return changed
 
     def fold(self, op: Op) -> bool:

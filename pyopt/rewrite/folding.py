@@ -12,21 +12,29 @@ from pyopt.ir.traits import Trait
 _FOLDING_TRAITS = Trait.COMMUTATIVE | Trait.IDEMPOTENT | Trait.INVOLUTION | Trait.CAST
 
 
+def has_fold(kind: type[Op]) -> bool:
+    return not kind.traits & Trait.CONSTANT and bool(kind.fold is not Op.fold or kind.traits & _FOLDING_TRAITS)
+
+
 def fold(op: Op) -> Sequence[Value | Attribute] | InPlace | None:
     """One replacement for each result, IN_PLACE, or None."""
     folded = op.fold()
     if op.traits & _FOLDING_TRAITS and (folded is None or folded is IN_PLACE):
         folded = _fold_traits(op) or folded
-    if isinstance(folded, (Value, Attribute)):
+    if folded is not None and isinstance(folded, (Value, Attribute)):
         # In a graph region an op can be its own operand.
         return None if folded is op.results[0] else (folded,)
     return folded
 
 
+def _is_constant(value: Value) -> bool:
+    return value.producer is not None and bool(value.producer.traits & Trait.CONSTANT)
+
+
 def _fold_traits(op: Op) -> Folded:
     traits, operands = op.traits, op.operands
-    if traits & Trait.COMMUTATIVE:
-        ordered = sorted(operands, key=lambda value: bool(value.producer and value.producer.traits & Trait.CONSTANT))
+    if traits & Trait.COMMUTATIVE and any(map(_is_constant, operands[:-1])):
+        ordered = sorted(operands, key=_is_constant)
         if ordered != operands:
             op.set_operands(ordered)
             return IN_PLACE

@@ -32,10 +32,6 @@ def offset(token: Token) -> int:
     return token.start(token.lastindex or 0)
 
 
-class Splice(list[Any]):
-    """The children of a repetition, on their way into the rule that holds it."""
-
-
 class Tables(NamedTuple):
     lexer: re.Pattern[str]
     kinds: list[str]
@@ -71,20 +67,26 @@ class Grammar:
         return Tables(re.compile(data["lexer"]), data["kinds"], data["starts"], data["states"], productions)
 
     def _bind(
-        self, name: str, action_name: str, length: int, picks: tuple[int, ...], splices: bool, passes_child: bool
+        self, name: str, alias: str, length: int, picks: tuple[int, ...], splices: tuple[bool, ...], passes_child: bool
     ) -> Production:
+        """Lark names a repetition `_...`. Its value is the list of its children, which the rule holding it takes in."""
         if len(picks) > 1:
             pick: Callable[[list[Any]], Any] = itemgetter(*picks)
         else:
             pick = itemgetter(slice(picks[0], picks[0] + 1 or None) if picks else slice(0))
-        if name.startswith("_"):
-            return name, length, pick, _repeat
-        action = self.find_action(action_name) or _listed
-        if passes_child and len(picks) == 1 and not splices:
-            action = _only_child
-        if splices:
-            return name, length, pick, lambda parser, *children: action(parser, *_spread(Splice(), children))
-        return name, length, pick, action
+        action = None if name.startswith("_") else self.find_action(alias)
+        if not any(splices):
+            return name, length, pick, _only_child if passes_child and len(picks) == 1 else action or _listed
+        if action is None and splices == (False, True):
+            return name, length, pick, _prepended
+        if action is None and splices[0] and not any(splices[1:]):
+            return name, length, pick, _extended
+
+        def spread(values: list[Any]) -> list[Any]:
+            children = zip(pick(values), splices, strict=True)
+            return [item for child, is_list in children for item in (child if is_list else (child,))]
+
+        return name, length, spread, action or _listed
 
 
 def _listed(parser: object, *children: Any) -> list[Any]:
@@ -95,19 +97,13 @@ def _only_child(parser: object, child: Any) -> Any:
     return child
 
 
-def _spread(into: Splice, children: tuple[Any, ...]) -> Splice:
-    for child in children:
-        if type(child) is Splice:
-            into += child
-        else:
-            into.append(child)
-    return into
+def _prepended(parser: object, first: Any, rest: list[Any]) -> list[Any]:
+    return [first, *rest]
 
 
-def _repeat(parser: object, *children: Any) -> Splice:
-    if children and type(children[0]) is Splice:
-        return _spread(children[0], children[1:])
-    return _spread(Splice(), children)
+def _extended(parser: object, earlier: list[Any], *more: Any) -> list[Any]:
+    earlier += more
+    return earlier
 
 
 COMMON = Grammar("common.lark")

@@ -29,6 +29,8 @@ OPENERS = {
     "BODY": ("<",),
 }
 """The tokens that can begin each declared terminal."""
+NESTED = (*OPENERS, "HEX")
+"""The terminals that the engine hands to a reader."""
 
 
 def start_rules(text: str) -> list[str]:
@@ -56,7 +58,7 @@ def build_tables(tokens: str, rules_text: str) -> dict[str, Any]:
         target + 1: symbol
         for row in table.states.values()
         for symbol, (action, target) in row.items()
-        if action is Shift and symbol in OPENERS
+        if action is Shift and symbol in NESTED
     }
     states: list[Any] = [None]
     for number in range(len(table.states)):
@@ -99,17 +101,18 @@ def _state(row: dict[str, int], terminals: dict[str, TerminalDef], kinds: dict[s
 
 
 def _production(rule: Rule) -> Any:
-    """(name, action, length, children as stack offsets with 0 for None, splices, passes a lone child on)."""
+    """(name, action, length, children as stack offsets with 0 for None, which are repetitions, passes a lone child on)."""
     length = len(rule.expansion)
     symbols = iter(enumerate(rule.expansion))
-    picks = []
+    picks, splices = [], []
     for is_absent in rule.options.empty_indices or [False] * length:
         if is_absent:
             picks.append(0)
+            splices.append(False)
             continue
         position, symbol = next(symbols)
         if rule.options.keep_all_tokens or not getattr(symbol, "filter_out", False):
             picks.append(position - length)
-    splices = any(not symbol.is_term and symbol.name.startswith("_") for symbol in rule.expansion)
-    name = str(rule.origin.name)
-    return name, str(rule.alias or name), length, tuple(picks), splices, rule.options.expand1 and not rule.alias
+            splices.append(not symbol.is_term and symbol.name.startswith("_"))
+    name, passes_child = str(rule.origin.name), rule.options.expand1 and not rule.alias
+    return name, str(rule.alias or name), length, tuple(picks), tuple(splices), passes_child

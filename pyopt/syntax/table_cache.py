@@ -11,7 +11,7 @@ from typing import Any
 
 from pyopt.support.folders import data_folder
 
-_FORMAT = 1
+_FORMAT = 2
 """Part of each table file's name; raise it when `table_builder` changes its output."""
 
 GRAMMAR_FOLDER = data_folder("grammar")

@@ -48,7 +48,17 @@ def _survivors(op: Generic, prune_results: bool) -> dict[int, int]:
     return survivors
 
 
+def _is_plainly_needed(op: Generic) -> bool:
+    """The usual case, which is worth a quick answer: distinct operands, with every input and result in use."""
+    for value in op.body.arguments[: op.input_count] + op.results:
+        if not value.uses:
+            return False
+    return len(set(op.operands)) == len(op.operands)
+
+
 def _prune(op: Generic, rewriter: Rewriter, prune_results: bool) -> bool:
+    if _is_plainly_needed(op):
+        return False
     survivors = _survivors(op, prune_results)
     kept = [position for position, survivor in survivors.items() if position == survivor]
     if len(kept) == len(op.operands):

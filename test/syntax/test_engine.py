@@ -14,7 +14,7 @@ from pyopt.syntax.engine import Engine
 from pyopt.syntax.grammar import Grammar, offset, word
 from pyopt.syntax.reader import Reader
 from pyopt.syntax.sources import SPLIT_MARKER, read_source, split_source
-from pyopt.syntax.table_builder import OPENERS, start_rules
+from pyopt.syntax.table_builder import NESTED, start_rules
 from pyopt.syntax.table_cache import grammar_text
 
 ROOT = Path(__file__).parents[2]
@@ -78,7 +78,7 @@ def by_engine(path, rule, text, spans):
         terminal, engine.position = spans[offset(token)]
         return terminal
 
-    engine.readers = dict.fromkeys(OPENERS, skip)
+    engine.readers = dict.fromkeys(NESTED, skip)
     tree = engine.run(runtimes(path)[0], rule, 0, 0)
     assert engine.position == len(text)
     return word(tree) if isinstance(tree, re.Match) else tree
