@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt.dialects.scf.flow import GRAMMAR, RegionBranch, Yield, require_block, terminated
+from pyopt.dialects.control import require_block, terminated
+from pyopt.dialects.scf.flow import GRAMMAR, RegionBranch, Yield
 from pyopt.ir import field
 from pyopt.ir.attributes import TRUE, UNIT, Attributes, DenseArray
 from pyopt.ir.constraints import A_BOOL, AN_INDEX
@@ -48,7 +49,7 @@ class If(RegionBranch, name="scf.if"):
         otherwise: Region | None,
         attributes: Attributes | None,
     ) -> Op:
-        regions = [terminated(p, then), terminated(p, otherwise) if otherwise else Region()]
+        regions = [terminated(p, then, Yield), terminated(p, otherwise, Yield) if otherwise else Region()]
         return p.create(cls, [p.resolve(condition, I1)], types or (), attributes, regions)
 
     def write(self, p: Printer) -> str:
@@ -106,7 +107,7 @@ class IndexSwitch(RegionBranch, name="scf.index_switch"):
         default: Region,
     ) -> Op:
         attributes = merged(attributes, cases=DenseArray([value for value, _ in cases]))
-        regions = [terminated(p, default), *[region for _, region in cases]]
+        regions = [terminated(p, default, Yield), *[region for _, region in cases]]
         return p.create(cls, [p.resolve(arg, INDEX)], types or (), attributes, regions)
 
     def write(self, p: Printer) -> str:

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from pyopt.ir import field
-from pyopt.ir.core import Block, Op, Region, Value
-from pyopt.ir.traits import Trait
-from pyopt.syntax.forms import CustomOp, Terminator
+from pyopt.dialects.control import HoldsRegions
+from pyopt.ir.core import Block, Op, Value
+from pyopt.syntax.forms import Terminator
 from pyopt.syntax.grammar import Grammar
-from pyopt.syntax.parser import Parser
-from pyopt.syntax.printer import Printer
 
 GRAMMAR = Grammar("scf.lark")
 
@@ -36,22 +33,6 @@ class Edge(NamedTuple):
     @property
     def passed(self) -> list[Value]:
         return self.source.operands[self.start :]
-
-
-class HoldsRegions(CustomOp):
-    traits = Trait.RECURSIVE_EFFECTS | Trait.SINGLE_BLOCK
-    outcomes = field.results()
-
-    def require_terminators(self, kind: type[Op]) -> None:
-        for region in self.regions:
-            for block in region.blocks:
-                if not isinstance(block.last, kind):
-                    error = self.error(f"expects regions to end with '{kind.name}', found '{block.terminator.name}'")
-                    note = f"in custom textual format, the absence of terminator implies '{kind.name}'"
-                    raise error.note(note, self.place())
-
-    def is_body_speculatable(self) -> bool:
-        return all(op.is_speculatable() for region in self.regions for block in region.blocks for op in block.ops)
 
 
 class RegionBranch(HoldsRegions):
@@ -83,27 +64,6 @@ def _mismatch(passed: Sequence[Value], inputs: Sequence[Value]) -> str | None:
     return None
 
 
-def require_block(op: Op, index: int, name: str) -> None:
-    if len(op.regions[index].blocks) != 1:
-        raise op.error(f"region #{index} ('{name}') failed to verify constraint: region with 1 blocks")
-
-
 def require_end(op: Op, block: Block, kind: type[Op], message: str) -> None:
     if not isinstance(block.last, kind):
         raise op.error(message).note("terminator here", block.terminator.place())
-
-
-def terminated(p: Parser, region: Region, build: Callable[[], Op] = Yield) -> Region:
-    """Supply the terminator that custom form may leave out."""
-    block = region.blocks[-1] if region.blocks else region.insert(Block())
-    if block.last is None or not block.last.traits & Trait.TERMINATOR:
-        terminator = build()
-        terminator.location = p.locate(p.start, None)
-        block.insert(terminator)
-    return region
-
-
-def spell_assignments(p: Printer, prefix: str, arguments: Sequence[Value], values: Sequence[Value]) -> str:
-    """`prefix(%argument = %value)`, or nothing."""
-    pairs = [f"{p.value(argument)} = {p.value(value)}" for argument, value in zip(arguments, values, strict=True)]
-    return f"{prefix}({', '.join(pairs)})" if pairs else ""

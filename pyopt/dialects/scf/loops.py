@@ -4,16 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt.dialects.scf.flow import (
-    GRAMMAR,
-    Edge,
-    RegionBranch,
-    Yield,
-    require_block,
-    require_end,
-    spell_assignments,
-    terminated,
-)
+from pyopt.dialects.control import Assignments, bind, require_block, spell_assignments, terminated
+from pyopt.dialects.scf.flow import GRAMMAR, Edge, RegionBranch, Yield, require_end
 from pyopt.ir import field
 from pyopt.ir.attributes import UNIT, Attributes
 from pyopt.ir.constraints import A_BOOL, A_SIGNLESS_INTEGER, AN_INDEX
@@ -25,15 +17,7 @@ from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.parser import Argument, Parser, Token, merged
 from pyopt.syntax.printer import Printer
 
-Assignments = list[tuple[Token, Token]] | None
 _A_BOUND = A_SIGNLESS_INTEGER | AN_INDEX
-
-
-def bind(p: Parser, assignments: Assignments, types: Sequence[Type], *leading: Argument) -> list[Value]:
-    """Name the next region's arguments, and give the values assigned to them."""
-    pairs = list(zip(assignments or (), types, strict=True))
-    p.enter([*leading, *[Argument(name, type) for (name, _), type in pairs]])
-    return [p.resolve(value, type) for (_, value), type in pairs]
 
 
 @GRAMMAR.action
@@ -80,7 +64,7 @@ class For(RegionBranch, name="scf.for"):
     def read(cls, p: Parser, head: tuple[bool, list[Value]], body: Region, attributes: Attributes | None) -> Op:
         unsigned, operands = head
         attributes = merged(attributes, unsignedCmp=UNIT if unsigned else None)
-        return p.create(cls, operands, [value.type for value in operands[3:]], attributes, [terminated(p, body)])
+        return p.create(cls, operands, [value.type for value in operands[3:]], attributes, [terminated(p, body, Yield)])
 
     def write(self, p: Printer) -> str:
         variable, lower, upper, step = map(p.value, (self.induction_var, *self.operands[:3]))

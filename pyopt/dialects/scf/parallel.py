@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt.dialects.scf.flow import GRAMMAR, HoldsRegions, require_block, require_end, terminated
+from pyopt.dialects.control import HoldsRegions, require_block, terminated
+from pyopt.dialects.scf.flow import GRAMMAR, require_end
 from pyopt.ir import field
 from pyopt.ir.attributes import Attributes
 from pyopt.ir.constraints import AN_INDEX

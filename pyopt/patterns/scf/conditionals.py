@@ -6,7 +6,8 @@ from pyopt.dialects import arith
 from pyopt.dialects.scf import If, Yield
 from pyopt.ir.attributes import FALSE, TRUE
 from pyopt.ir.core import Block, Region, Value
-from pyopt.patterns.scf.edits import boolean, lies_in, only_yields, replace_by_block, replace_yield
+from pyopt.patterns.blocks import only_yields, replace_by_block
+from pyopt.patterns.scf.edits import boolean, lies_in, replace_yield
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 

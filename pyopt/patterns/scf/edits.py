@@ -17,21 +17,8 @@ def boolean(value: bool, rewriter: Rewriter) -> Value:
     return rewriter.add(arith.Constant.build(bool_attr(value)))
 
 
-def only_yields(block: Block | None) -> bool:
-    """Whether the block is absent, or holds just its terminator."""
-    return block is None or block.first is block.last
-
-
 def lies_in(op: Op, region: Region | None) -> bool:
     return any(holder.block and holder.block.region is region for holder in (op, *op.ancestors()))
-
-
-def replace_by_block(op: Op, block: Block, rewriter: Rewriter, arguments: Sequence[Value] = ()) -> None:
-    """Run one of the op's blocks in its place; what the block yields stands for the results."""
-    end = block.terminator
-    rewriter.inline_before(block, op, arguments)
-    rewriter.replace(op, list(end.operands))
-    rewriter.erase(end)
 
 
 def replace_yield(block: Block, values: Sequence[Value], rewriter: Rewriter) -> None:

@@ -8,7 +8,8 @@ from pyopt.dialects.scf import For, If, IndexSwitch
 from pyopt.ir.core import Value
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import DYNAMIC, RankedTensorType, Type
-from pyopt.patterns.scf.edits import only_yields, replace_by_block, replace_yield
+from pyopt.patterns.blocks import only_yields, replace_by_block
+from pyopt.patterns.scf.edits import replace_yield
 from pyopt.patterns.scf.trip_count import trip_count
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter

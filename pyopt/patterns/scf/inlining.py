@@ -5,7 +5,7 @@ from __future__ import annotations
 from pyopt.dialects import cf, func
 from pyopt.dialects.scf import ExecuteRegion, IndexSwitch, Yield
 from pyopt.ir.mixed import constant_int
-from pyopt.patterns.scf.edits import replace_by_block
+from pyopt.patterns.blocks import replace_by_block
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 

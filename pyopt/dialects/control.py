@@ -1,0 +1,59 @@
+"""What the loops and conditionals of affine and scf share: implicit terminators and loop-carried values."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+
+from pyopt.ir import field
+from pyopt.ir.core import Block, Op, Region, Value
+from pyopt.ir.traits import Trait
+from pyopt.ir.types import Type
+from pyopt.syntax.forms import CustomOp
+from pyopt.syntax.parser import Argument, Parser, Token
+from pyopt.syntax.printer import Printer
+
+Assignments = list[tuple[Token, Token]] | None
+
+
+class HoldsRegions(CustomOp):
+    traits = Trait.RECURSIVE_EFFECTS | Trait.SINGLE_BLOCK
+    outcomes = field.results()
+
+    def require_terminators(self, kind: type[Op]) -> None:
+        for region in self.regions:
+            for block in region.blocks:
+                if not isinstance(block.last, kind):
+                    error = self.error(f"expects regions to end with '{kind.name}', found '{block.terminator.name}'")
+                    note = f"in custom textual format, the absence of terminator implies '{kind.name}'"
+                    raise error.note(note, self.place())
+
+    def is_body_speculatable(self) -> bool:
+        return all(op.is_speculatable() for region in self.regions for block in region.blocks for op in block.ops)
+
+
+def require_block(op: Op, index: int, name: str) -> None:
+    if len(op.regions[index].blocks) != 1:
+        raise op.error(f"region #{index} ('{name}') failed to verify constraint: region with 1 blocks")
+
+
+def terminated(p: Parser, region: Region, build: Callable[[], Op]) -> Region:
+    """Supply the terminator that custom form may leave out."""
+    block = region.blocks[-1] if region.blocks else region.insert(Block())
+    if block.last is None or not block.last.traits & Trait.TERMINATOR:
+        terminator = build()
+        terminator.location = p.locate(p.start, None)
+        block.insert(terminator)
+    return region
+
+
+def spell_assignments(p: Printer, prefix: str, arguments: Sequence[Value], values: Sequence[Value]) -> str:
+    """`prefix(%argument = %value)`, or nothing."""
+    pairs = [f"{p.value(argument)} = {p.value(value)}" for argument, value in zip(arguments, values, strict=True)]
+    return f"{prefix}({', '.join(pairs)})" if pairs else ""
+
+
+def bind(p: Parser, assignments: Assignments, types: Sequence[Type], *leading: Argument) -> list[Value]:
+    """Name the next region's arguments, and give the values assigned to them."""
+    pairs = list(zip(assignments or (), types, strict=True))
+    p.enter([*leading, *[Argument(name, type) for (name, _), type in pairs]])
+    return [p.resolve(value, type) for (_, value), type in pairs]
