@@ -56,6 +56,7 @@ PASSES: dict[str, str | Pass] = {
         "linalg-generalize-named-ops": "named_ops:generalize_named_ops",
         "linalg-hoist-invariants": "optimize:hoist_invariants",
         "linalg-inline-scalar-operands": "scalar_operands:inline_scalar_operands",
+        "linalg-raise-rotations": "optimize:raise_rotations",
         "linalg-restore-named-ops": "optimize:restore_named_ops",
         "linalg-specialize-generic-ops": "named_ops:specialize_generic_ops",
         "resolve-ranked-shaped-type-result-dims": "result_dims:resolve_ranked_result_dims",

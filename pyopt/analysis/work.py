@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 
 from pyopt.analysis.coverage import is_injective
+from pyopt.dialects import tensor
 from pyopt.dialects.linalg import Structured
 from pyopt.ir.core import Op, Value
 from pyopt.ir.types import DYNAMIC
@@ -13,6 +14,15 @@ _WIDENINGS = ("arith.extf", "arith.extsi", "arith.extui")
 _CASTS = (*_WIDENINGS, "arith.truncf", "arith.trunci", "arith.sitofp", "arith.uitofp")
 _PRODUCTS = ("arith.mulf", "arith.muli", "arith.andi", "complex.mul")
 _SUMS = ("arith.addf", "arith.addi", "arith.ori", "complex.add")
+
+Reshape = (tensor.ExpandShape, tensor.CollapseShape)
+
+
+def behind_reshapes(value: Value) -> Op | None:
+    """The op that makes the value's elements."""
+    while isinstance(value.producer, Reshape):
+        value = value.producer.src
+    return value.producer
 
 
 def is_heavy(scalar: Op) -> bool:

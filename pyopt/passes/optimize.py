@@ -1,4 +1,4 @@
-"""`--optimize`, and the two small passes that only it needs."""
+"""`--optimize`, and the small passes that only it needs."""
 
 from __future__ import annotations
 
@@ -9,16 +9,22 @@ from pyopt.rewrite.driver import apply_greedily, apply_once
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.hoist_invariants import hoist_from_body
+from pyopt.transforms.raising.rotation import concatenated_rotation, inserted_rotation
 from pyopt.transforms.specialize import specialize_generic
 
 
 def optimize() -> str:
     """Take a front end's output to well-fused linalg, without recomputing anything."""
     return """
-        linalg-generalize-named-ops, linalg-fold-unit-extent-dims, cse,
+        linalg-generalize-named-ops, linalg-raise-rotations, linalg-fold-unit-extent-dims, cse,
         linalg-fuse-elementwise{no-recompute},
-        linalg-hoist-invariants, canonicalize, cse, linalg-restore-named-ops
+        linalg-hoist-invariants, linalg-restore-named-ops, canonicalize, cse
     """
+
+
+def raise_rotations(root: Op) -> None:
+    """Turn a rotary embedding's slice, negate and concat into one generic, which can then fuse."""
+    apply_once(root, [concatenated_rotation, inserted_rotation])
 
 
 def hoist_invariants(root: Op) -> None:

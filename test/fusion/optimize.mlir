@@ -115,3 +115,42 @@ func.func @asserts_on_data(%x: tensor<4xi32>, %y: tensor<4xi32>) -> (tensor<4xi3
   } -> tensor<2xi32>
   return %r, %s : tensor<4xi32>, tensor<2xi32>
 }
+
+// The rotation becomes a gather inside the product, and the transpose goes into the matmul through its reshaped fill.
+// CHECK-LABEL: func @rotary
+//       CHECK:   linalg.generic
+//       CHECK:     arith.mulf
+//  CHECK-NEXT:     arith.addf
+//   CHECK-NOT:   {{linalg.transpose|tensor.concat}}
+//       CHECK:   linalg.generic
+//       CHECK:     tensor.extract
+//   CHECK-NOT:   linalg.generic
+//       CHECK:     arith.mulf
+//   CHECK-NOT:   linalg.generic
+func.func @rotary(%x: tensor<3x5xf32>, %w: tensor<5x8xf32>, %sin: tensor<2x3x4xf32>) -> tensor<2x3x4xf32> {
+  %zero = arith.constant 0.0 : f32
+  %m0 = tensor.empty() : tensor<3x8xf32>
+  %m1 = linalg.fill ins(%zero : f32) outs(%m0 : tensor<3x8xf32>) -> tensor<3x8xf32>
+  %m = linalg.matmul ins(%x, %w : tensor<3x5xf32>, tensor<5x8xf32>) outs(%m1 : tensor<3x8xf32>) -> tensor<3x8xf32>
+  %heads = tensor.expand_shape %m [[0], [1, 2]] output_shape [3, 2, 4] : tensor<3x8xf32> into tensor<3x2x4xf32>
+  %e = tensor.empty() : tensor<2x3x4xf32>
+  %q = linalg.transpose ins(%heads : tensor<3x2x4xf32>) outs(%e : tensor<2x3x4xf32>) permutation = [1, 0, 2]
+  %low = tensor.extract_slice %q[0, 0, 0] [2, 3, 2] [1, 1, 1] : tensor<2x3x4xf32> to tensor<2x3x2xf32>
+  %high = tensor.extract_slice %q[0, 0, 2] [2, 3, 2] [1, 1, 1] : tensor<2x3x4xf32> to tensor<2x3x2xf32>
+  %h = tensor.empty() : tensor<2x3x2xf32>
+  %negated = linalg.negf ins(%high : tensor<2x3x2xf32>) outs(%h : tensor<2x3x2xf32>) -> tensor<2x3x2xf32>
+  %turned = tensor.concat dim(2) %negated, %low : (tensor<2x3x2xf32>, tensor<2x3x2xf32>) -> tensor<2x3x4xf32>
+  %r = linalg.mul ins(%turned, %sin : tensor<2x3x4xf32>, tensor<2x3x4xf32>) outs(%e : tensor<2x3x4xf32>) -> tensor<2x3x4xf32>
+  return %r : tensor<2x3x4xf32>
+}
+
+// The sum starts from the caller's values, which the transposed map would misplace, so the transpose stays.
+// CHECK-LABEL: func @transpose_of_an_accumulation
+//       CHECK:   linalg.matmul
+//       CHECK:   linalg.transpose
+func.func @transpose_of_an_accumulation(%x: tensor<3x3xf32>, %start: tensor<3x3xf32>) -> tensor<3x3xf32> {
+  %m = linalg.matmul ins(%x, %x : tensor<3x3xf32>, tensor<3x3xf32>) outs(%start : tensor<3x3xf32>) -> tensor<3x3xf32>
+  %e = tensor.empty() : tensor<3x3xf32>
+  %r = linalg.transpose ins(%m : tensor<3x3xf32>) outs(%e : tensor<3x3xf32>) permutation = [1, 0]
+  return %r : tensor<3x3xf32>
+}

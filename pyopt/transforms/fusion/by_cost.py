@@ -4,10 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt.analysis.work import is_contraction, is_heavy, only_moves_data, only_widens, reads_per_element
-from pyopt.dialects import tensor
+from pyopt.analysis.work import (
+    Reshape,
+    behind_reshapes,
+    is_contraction,
+    is_heavy,
+    only_moves_data,
+    only_widens,
+    reads_per_element,
+)
 from pyopt.dialects.linalg import Generic, Structured
-from pyopt.ir.core import Op, Value
+from pyopt.ir.core import Op
 from pyopt.ir.effects import is_effect_free
 from pyopt.ir.types import DYNAMIC
 from pyopt.rewrite.observers import accept, decline
@@ -23,8 +30,6 @@ from pyopt.transforms.fusion.siblings import SiblingEdge, fold_transpose_into_pr
 _MOST_OPERANDS = 64
 _MOST_USES = 32
 """Past these, a fusion gains little and would make the pass quadratic."""
-
-Reshape = (tensor.ExpandShape, tensor.CollapseShape)
 
 
 def _waste(producer: Structured, consumer: Structured, position: int) -> str | None:
@@ -122,12 +127,6 @@ def _sibling_fusion(reductions_only: bool) -> Pattern:
     return fuse_siblings
 
 
-def _behind_reshapes(value: Value) -> Op | None:
-    while isinstance(value.producer, Reshape):
-        value = value.producer.src
-    return value.producer
-
-
 def _readers(reshape: Op) -> list[tuple[Op, int]]:
     """The uses of a reshape, looking through further ones."""
     found, pending = [], [reshape]
@@ -155,7 +154,7 @@ def _frees_an_edge(op: Op, position: int) -> str | None:
     if isinstance(op, Reshape):
         wanted = any(_could_fuse(value.producer, *use) for use in _readers(op))
     else:
-        wanted = _could_fuse(_behind_reshapes(value), op, position)
+        wanted = _could_fuse(behind_reshapes(value), op, position)
     return None if wanted else "moving the reshape would let nothing more fuse"
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from itertools import islice
 
-from pyopt.analysis.work import only_moves_data
+from pyopt.analysis.work import behind_reshapes, only_moves_data
 from pyopt.dialects.linalg import Generic
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.effects import is_effect_free
@@ -62,18 +62,18 @@ def fold_transpose_into_producer(copy: Generic, rewriter: Rewriter) -> bool:
         return False
     if not isinstance(op, Generic) or len(op.results) != 1 or op.use_count != 1 or op.block is not copy.block:
         return False
-    fill = op.inits[0].producer
+    fill = behind_reshapes(op.inits[0])
     if not (isinstance(fill, Generic) and len(fill.operands) == 1 and fill.maps[0].is_permutation):
         return False
-    if not only_moves_data(fill) or fill.reads(0) or not is_effect_free(op):
+    if not (only_moves_data(fill) and copy.is_all_parallel) or fill.reads(0) or not is_effect_free(op):
         return False
     assert read.inverse is not None
     to_new_axes = written.compose(read.inverse)
     if tuple([op.result.type.shape[axis] for axis in to_new_axes.bare_dims]) != copy.result.type.shape:
         return False
     accept("fuse", "transpose, into the producer's result map", copy, op)
-    everywhere = [AffineMap.identity(fill.loop_count)]
-    init = rewriter.add(Generic.build([], copy.inits, everywhere, fill.iterators, fill.regions[0].clone({})))
+    everywhere = [AffineMap.identity(copy.loop_count)]
+    init = rewriter.add(Generic.build([], copy.inits, everywhere, copy.iterators, fill.regions[0].clone({})))
     maps = [*op.maps[:-1], to_new_axes.compose(op.maps[-1])]
     rewriter.location = op.location
     rewriter.replace(copy, Generic.build(op.inputs, [init], maps, op.iterators, op.regions[0].take()))
