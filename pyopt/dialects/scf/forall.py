@@ -24,7 +24,7 @@ _STATIC_RANGES = "staticLowerBound", "staticUpperBound", "staticStep"
 
 
 @GRAMMAR.action
-def bounds(p: Parser, *items: Token | int) -> list[Mixed]:
+def mixed_tuple(p: Parser, *items: Token | int) -> list[Mixed]:
     return p.resolve_mixed(items)
 
 
