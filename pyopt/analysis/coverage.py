@@ -11,22 +11,25 @@ from pyopt.ir.types import DYNAMIC
 
 
 def _linear_terms(expr: AffineExpr) -> list[tuple[int, int]] | None:
-    """(stride, loop) pairs, if the expression is a sum of positive multiples of loops."""
+    """(stride, loop) pairs, if the expression is a sum of multiples of different loops, and perhaps a constant.
+
+    The constant and the signs are left out: they shift and mirror what is reached, but do not change how much.
+    """
     match expr:
-        case Const(0):
+        case Const():
             return []
         case Dim(loop):
             return [(1, loop)]
-        case Mul(Dim(loop), Const(stride)) if stride > 0:
-            return [(stride, loop)]
+        case Mul(Dim(loop), Const(stride)) if stride:
+            return [(abs(stride), loop)]
         case Add(a, b):
             left, right = _linear_terms(a), _linear_terms(b)
-            return None if left is None or right is None else left + right
+            return None if left is None or right is None or not a.dims.isdisjoint(b.dims) else left + right
     return None
 
 
 def _sweeps(expr: AffineExpr, size: int, loop_sizes: Sequence[int]) -> bool:
-    """Whether the subscript takes every value below `size`."""
+    """Whether the subscript takes `size` different values, which then, being in bounds, are all there are."""
     if isinstance(expr, Dim):
         return True
     terms = _linear_terms(expr)

@@ -83,6 +83,8 @@ def unit_dim_patterns(by_slices: bool) -> list[Pattern]:
         ]
         if tuple(maps) == op.maps or indexing_fault(tuple(maps), tuple(types), len(loops)):
             return False
+        if by_slices and any(shrunk and 0 in type.shape for type, shrunk in zip(types, shrinks, strict=True)):
+            return False  # A slice cannot start on an axis of size 0.
 
         ranks, count = _Ranks(rewriter, by_slices), op.input_count
         operands = [
@@ -114,6 +116,8 @@ def unit_dim_patterns(by_slices: bool) -> list[Pattern]:
             if not (size == 1 == type.shape[axis] and constant_int(low[axis]) == 0 == constant_int(high[axis]))
         ]
         if padding is None or len(kept) == type.rank or not _can_squeeze(source.type):
+            return False
+        if by_slices and 0 in source.type.shape:
             return False
         if padding.producer and pad.defines(padding):
             padding = rewriter.clone(padding.producer).result

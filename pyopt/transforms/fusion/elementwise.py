@@ -188,7 +188,7 @@ class Fuser:
 
 
 def _take_over(old: Value, new: Value, consumer: Generic, rewriter: Rewriter) -> None:
-    rewriter.replace_uses(old, new, lambda user: user is not consumer and is_available(new, user))
+    rewriter.replace_uses(old, new, lambda user: consumer not in (user, *user.ancestors()) and is_available(new, user))
 
 
 def _layout(edge: Edge, kept: Sequence[Value]) -> tuple[list[Value], Maps, list[tuple[Generic, int]]]:

@@ -6,6 +6,7 @@ from pyopt.analysis.coverage import reaches_every_element
 from pyopt.dialects import tensor
 from pyopt.dialects.linalg import Generic
 from pyopt.ir.attributes import OpaqueAttr
+from pyopt.ir.core import Value
 from pyopt.ir.types import RankedTensorType
 from pyopt.rewrite.pattern import Pattern, pattern
 from pyopt.rewrite.rewriter import Rewriter
@@ -13,6 +14,13 @@ from pyopt.rewrite.rewriter import Rewriter
 
 def _is_sparse(type: RankedTensorType) -> bool:
     return isinstance(type.encoding, OpaqueAttr) and type.encoding.text.startswith("#sparse_tensor")
+
+
+def _is_argument(value: Value) -> bool:
+    """Fusion itself puts casts and reshapes between an argument and the op that writes to it."""
+    while isinstance(value.producer, (tensor.Cast, tensor.CollapseShape, tensor.ExpandShape)):
+        value = value.producer.operands[0]
+    return value.producer is None
 
 
 def outs_removal(keep_arguments: bool) -> Pattern:
@@ -28,7 +36,7 @@ def outs_removal(keep_arguments: bool) -> Pattern:
             if isinstance(init.producer, tensor.Empty) or op.reads(position):
                 continue
             type = init.type
-            if not isinstance(type, RankedTensorType) or _is_sparse(type) or (keep_arguments and not init.producer):
+            if not isinstance(type, RankedTensorType) or _is_sparse(type) or (keep_arguments and _is_argument(init)):
                 continue
             if reaches_every_element(op, position):
                 sizes = tensor.sizes_of(rewriter, init)

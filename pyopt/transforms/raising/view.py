@@ -23,8 +23,8 @@ def view_to_slice(op: linalg.Generic, rewriter: Rewriter) -> bool:
         return False
     if not _keeps_loops_in_order(read):
         return decline("raise", "the copy repeats, reorders or shifts elements, which a slice cannot", op)
-    if not _constants_in_bounds(read, source.type):
-        return decline("raise", "the copy reads outside its input", op)
+    if 0 in source.type.shape or not _constants_in_bounds(read, source.type):
+        return decline("raise", "the slice would start outside the input", op)
     if tensor.encoding_of(init.type) is not tensor.encoding_of(source.type):
         return decline("raise", "the copy changes the tensor's encoding", op)
     accept("raise", "replaced a copy of a lower-rank view by a slice", op)
