@@ -37,13 +37,15 @@ def pass_section(name: str) -> str:
     flags = shlex.split(comment)[2:]
     command = [sys.executable, "-m", "pyopt", *flags]
     after = subprocess.run(command, input=before, capture_output=True, text=True, check=True).stdout
-    return "\n\n".join([*parts, f"```mlir\n{before.strip()}\n```", f"After `{' '.join(flags)}`:", f"```mlir\n{after.strip()}\n```"])
+    return "\n\n".join(
+        [*parts, f"```mlir\n{before.strip()}\n```", f"After `{' '.join(flags)}`:", f"```mlir\n{after.strip()}\n```"]
+    )
 
 
 def passes_page() -> str:
     names = sorted([*registry.PASSES, *registry.PIPELINES], key=lambda name: (name.startswith("test-"), name))
     introduction = (
-        "Pass flags run in the order given. Options follow upstream's syntax: `--canonicalize=\"top-down=false\"`.\n"
+        'Pass flags run in the order given. Options follow upstream\'s syntax: `--canonicalize="top-down=false"`.\n'
         "`pyopt --help=PASS` shows a pass's options with their defaults, and [differences.md](differences.md) lists\n"
         "where a pass departs from upstream."
     )

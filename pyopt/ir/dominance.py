@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
-from pyopt.ir.core import Block, Op, Region, Value
+from collections.abc import Iterable
+from functools import cmp_to_key
+
+from pyopt.ir.core import AnOp, Block, Op, Region, Value
 
 
 def post_order(region: Region) -> list[Block]:
@@ -63,3 +66,8 @@ def is_available(value: Value, user: Op) -> bool:
         if op.block and op.block.region is home.region:
             return block_dominates(immediate_dominators(home.region), home, op.block)
     return False
+
+
+def in_block_order(ops: Iterable[AnOp]) -> list[AnOp]:
+    """Ops of one block, first to last."""
+    return sorted(ops, key=cmp_to_key(lambda a, b: -1 if a.is_before(b) else 1))

@@ -41,7 +41,14 @@ class KnownRegion:
         slots = {value: slot for slot, value in enumerate(values)}
         self.arguments = [(argument.type, offset(argument.location)) for argument in block.arguments]
         self.ops = [
-            (type(op), [slots[v] for v in op.operands], op.result_types, op.attributes, op.segments, offset(op.location))
+            (
+                type(op),
+                [slots[v] for v in op.operands],
+                op.result_types,
+                op.attributes,
+                op.segments,
+                offset(op.location),
+            )
             for op in block.ops
         ]
 

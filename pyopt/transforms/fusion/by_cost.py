@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import islice
 
 from pyopt.analysis.work import (
     Reshape,
@@ -29,13 +30,16 @@ from pyopt.transforms.fusion.siblings import SiblingEdge, fold_transpose_into_pr
 
 _MOST_OPERANDS = 64
 _MOST_USES = 32
+_MOST_SIBLINGS = 6
 """Past these, a fusion gains little and would make the pass quadratic."""
 
 
 def _waste(producer: Structured, consumer: Structured, position: int) -> str | None:
     """Why computing the producer inside the consumer would cost more, if it would."""
     if only_moves_data(producer):
-        if is_contraction(consumer) and not (producer.input_count and all(m.is_projected_permutation for m in producer.maps)):
+        if is_contraction(consumer) and not (
+            producer.input_count and all(m.is_projected_permutation for m in producer.maps)
+        ):
             return "the consumer would no longer be a plain contraction"
         return None
     times = reads_per_element(consumer, position)
@@ -105,17 +109,19 @@ def _producer_fusion(several_uses: bool) -> Pattern:
     return fuse_without_recomputing
 
 
+def _could_share_loops(op: Generic) -> bool:
+    return op.use_count > 0 and not (only_moves_data(op) or is_contraction(op))
+
+
 def _sibling_fusion(reductions_only: bool) -> Pattern:
     fuser = Fuser(share=True)
 
     @pattern(Generic)
     def fuse_siblings(op: Generic, rewriter: Rewriter) -> bool:
         """Two independent ops that read one producer over the same loops share those loops."""
-        if (reductions_only and op.is_all_parallel) or only_moves_data(op) or is_contraction(op):
+        if (reductions_only and op.is_all_parallel) or not _could_share_loops(op):
             return False
-        for sibling in siblings_before(op, _MOST_USES):
-            if only_moves_data(sibling) or is_contraction(sibling) or not sibling.use_count:
-                continue
+        for sibling in islice(filter(_could_share_loops, siblings_before(op, _MOST_USES)), _MOST_SIBLINGS):
             edge = SiblingEdge(op, sibling)
             plan = fuser.obstacle(edge) or _plan(edge, fuser, True)
             if not isinstance(plan, str):

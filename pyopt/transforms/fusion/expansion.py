@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from functools import cmp_to_key
 
 from pyopt.dialects import affine, arith, tensor
 from pyopt.dialects.linalg import Copy, Fill, Generic, Index, Structured, Transpose
@@ -12,7 +11,7 @@ from pyopt.dialects.reassociation import GroupsLike, groups_of_lengths
 from pyopt.ir.affine_expr import Dim, Symbol
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Op, Value
-from pyopt.ir.dominance import is_available
+from pyopt.ir.dominance import in_block_order, is_available
 from pyopt.ir.effects import is_effect_free
 from pyopt.ir.mixed import Mixed, split_mixed
 from pyopt.ir.types import DYNAMIC, RankedTensorType
@@ -115,7 +114,7 @@ def _ops_to_hoist(values: Sequence[Value], above: Op) -> list[Op] | None:
             return None
         needed[producer] = None
         pending += producer.operands
-    return sorted(needed, key=cmp_to_key(lambda a, b: -1 if a.is_before(b) else 1))
+    return in_block_order(needed)
 
 
 def expansion_patterns(control: Control) -> list[Pattern]:

@@ -31,19 +31,29 @@ def plan_hoist(producer: Op, consumer: Op) -> list[Op] | str:
     if not earlier:
         return []
 
-    pending, needed = set(earlier), set(_reads(consumer))
-    moved, op = [consumer], consumer
-    for _ in range(_FARTHEST_MOVE):
-        assert op.previous is not None
-        op = op.previous
+    between = _back_to_all(consumer, set(earlier))
+    if between is None:
+        return "the producer's users are too far apart"
+    moved, needed = [consumer], set(_reads(consumer))
+    for op in between:
         if not needed.isdisjoint(op.results):
-            if op in pending:
+            if op in earlier:
                 return "would form a cycle"
             moved.append(op)
             needed.update(_reads(op))
         if not is_effect_free(op):
             return "an op with effects lies between the producer's users"
-        pending.discard(op)
-        if not pending:
-            return [*reversed(moved), op]
-    return "the producer's users are too far apart"
+    return [*reversed(moved), between[-1]]
+
+
+def _back_to_all(start: Op, wanted: set[Op]) -> list[Op] | None:
+    """The ops before `start`, nearest first, as far as the first of `wanted`; None if that is too far."""
+    ops, op = [], start.previous
+    while op is not None and len(ops) < _FARTHEST_MOVE:
+        ops.append(op)
+        if op in wanted:
+            wanted.remove(op)
+            if not wanted:
+                return ops
+        op = op.previous
+    return None

@@ -7,6 +7,7 @@ from itertools import islice
 from pyopt.analysis.work import behind_reshapes, only_moves_data
 from pyopt.dialects.linalg import Generic
 from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.dominance import in_block_order
 from pyopt.ir.effects import is_effect_free
 from pyopt.ir.types import DYNAMIC
 from pyopt.rewrite.observers import accept
@@ -42,14 +43,14 @@ def _axes_of(op: Generic, loop: int) -> set[tuple[object, int]]:
 
 
 def siblings_before(op: Generic, most_uses: int) -> list[Generic]:
-    """Earlier generics of the block that read one of this op's inputs, or another result of its producer."""
+    """Earlier generics of the block, nearest first, that read an input of this op or another result of its producer."""
     found: dict[Generic, None] = {}
     for value in op.inputs if op.results else ():
         for related in value.producer.results if value.producer else (value,):
             for user, position in islice(related.uses, most_uses) if related.type.rank else ():
                 if isinstance(user, Generic) and user.block is op.block and position < user.input_count:
                     found[user] = None
-    return [user for user in found if user.results and user.is_before(op)]
+    return in_block_order([user for user in found if user.results and user.is_before(op)])[::-1]
 
 
 @pattern(Generic)
