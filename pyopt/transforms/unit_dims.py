@@ -12,7 +12,7 @@ from pyopt.dialects.linalg.structured import size_of
 from pyopt.ir.affine_expr import AffineExpr, Const, Dim
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Value
-from pyopt.ir.mixed import constant_int
+from pyopt.ir.mixed import as_mixed, constant_int
 from pyopt.ir.types import MemRefType, RankedTensorType, Type
 from pyopt.rewrite.pattern import Pattern, pattern
 from pyopt.rewrite.rewriter import Rewriter
@@ -74,9 +74,11 @@ def unit_dim_patterns(by_slices: bool) -> list[Pattern]:
         for type, map in zip(op.operand_types, op.maps, strict=True):
             subscripts = [expr.substitute(indices) for expr in map.results]
             is_unit = [expr is Const(0) and size == 1 for expr, size in zip(subscripts, type.shape, strict=False)]
-            kept_axes.append([axis for axis, unit in enumerate(is_unit) if not (unit and _can_squeeze(type))])
+            kept_axes.append([axis for axis, unit in enumerate(is_unit) if not unit])
             maps.append(AffineMap(len(loops), [subscripts[axis] for axis in kept_axes[-1]]))
         shrinks = [len(new.results) < len(old.results) for old, new in zip(op.maps, maps, strict=True)]
+        if not all(_can_squeeze(type) for type, shrunk in zip(op.operand_types, shrinks, strict=True) if shrunk):
+            return False
         types = [
             _squeezed(type, kept) if shrunk else type
             for type, kept, shrunk in zip(op.operand_types, kept_axes, shrinks, strict=True)
@@ -122,7 +124,7 @@ def unit_dim_patterns(by_slices: bool) -> list[Pattern]:
         if padding.producer and pad.defines(padding):
             padding = rewriter.clone(padding.producer).result
         ranks = _Ranks(rewriter, by_slices)
-        low, high = [low[axis] for axis in kept], [high[axis] for axis in kept]
+        low, high = [as_mixed(low[axis]) for axis in kept], [as_mixed(high[axis]) for axis in kept]
         padded = rewriter.add(
             tensor.Pad.build(ranks.squeeze(source, kept), low, high, padding, _squeezed(type, kept), pad.nofold)
         )
