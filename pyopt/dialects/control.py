@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from pyopt.ir import field
 from pyopt.ir.core import Block, Op, Region, Value
@@ -29,6 +30,39 @@ class HoldsRegions(CustomOp):
 
     def is_body_speculatable(self) -> bool:
         return all(op.is_speculatable() for region in self.regions for block in region.blocks for op in block.ops)
+
+
+class Edge(NamedTuple):
+    """Control passes from `source`, whose operands from `start` on become `inputs`."""
+
+    source: Op
+    start: int
+    inputs: Sequence[Value]
+    region: int | None = None
+    """The number of the region entered, or None when the op is done."""
+
+    @property
+    def passed(self) -> list[Value]:
+        return self.source.operands[self.start :]
+
+    def verify(self, op: Op) -> None:
+        if problem := _mismatch(self.passed, self.inputs):
+            source = "parent" if self.source is op else f"Operation {self.source.name}"
+            target = "parent" if self.region is None else f"Region #{self.region}"
+            error = op.error(f"along control flow edge from {source} to {target}: {problem}")
+            raise error.note("region branch point", self.source.place())
+
+
+def _mismatch(passed: Sequence[Value], inputs: Sequence[Value]) -> str | None:
+    if len(passed) != len(inputs):
+        return f"region branch point has {len(passed)} operands, but region successor needs {len(inputs)} inputs"
+    for index, (value, input) in enumerate(zip(passed, inputs, strict=True)):
+        if value.type is not input.type:
+            return (
+                f"successor operand type #{index} '{value.type}' "
+                f"should match successor input type #{index} '{input.type}'"
+            )
+    return None
 
 
 def require_block(op: Op, index: int, name: str) -> None:

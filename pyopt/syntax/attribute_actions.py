@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pyopt import registry
 from pyopt.ir import attributes, locations
-from pyopt.ir.affine_expr import AffineExpr, Const, Dim, Symbol
+from pyopt.ir.affine_expr import AffineExpr, Const
 from pyopt.ir.affine_map import AffineMap, IntegerSet
 from pyopt.ir.attributes import UNIT, Attribute, Attributes
 from pyopt.ir.interned import Interned
@@ -90,24 +90,6 @@ def dialect_attribute(p: Parser, name: Token, body: str | None, type: Type | Non
         return dialect.enumerations[kind](cases[:-1].strip())
     except ValueError as error:
         raise p.error(str(error), name) from None
-
-
-@action
-def affine_inputs(p: Parser, dims: list[Token] | None, symbols: list[Token] | None) -> tuple[int, int]:
-    variables: dict[str, AffineExpr] = {}
-    for kind, names in (Dim, dims), (Symbol, symbols):
-        for position, name in enumerate(names or ()):
-            if word(name) in variables:
-                raise p.error(f"redefinition of identifier '{word(name)}'", name)
-            variables[word(name)] = kind(position)
-
-    def look_up(name: Token, is_symbol: bool) -> AffineExpr:
-        if word(name) not in variables:
-            raise p.error("use of undeclared identifier", name)
-        return variables[word(name)]
-
-    p.affine_variable = look_up
-    return len(dims or ()), len(symbols or ())
 
 
 @action

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 
-from pyopt.ir.affine_expr import AffineExpr, Const
+from pyopt.ir.affine_expr import AffineExpr, Const, Dim, Symbol
 from pyopt.ir.attributes import Attributes, SymbolRef
 from pyopt.ir.core import Block, Value
 from pyopt.ir.locations import Location
@@ -111,6 +111,24 @@ def argument(p: Parser, name: Token, type: Type, location: Location | Token | No
 @action
 def attributes_clause(p: Parser, attributes: Attributes) -> Attributes:
     return attributes
+
+
+@action
+def affine_inputs(p: Parser, dims: list[Token] | None, symbols: list[Token] | None) -> tuple[int, int]:
+    variables: dict[str, AffineExpr] = {}
+    for kind, names in (Dim, dims), (Symbol, symbols):
+        for position, name in enumerate(names or ()):
+            if word(name) in variables:
+                raise p.error(f"redefinition of identifier '{word(name)}'", name)
+            variables[word(name)] = kind(position)
+
+    def look_up(name: Token, is_symbol: bool) -> AffineExpr:
+        if word(name) not in variables:
+            raise p.error("use of undeclared identifier", name)
+        return variables[word(name)]
+
+    p.affine_variable = look_up
+    return len(dims or ()), len(symbols or ())
 
 
 def _shallow(p: Parser, expr: AffineExpr) -> AffineExpr:

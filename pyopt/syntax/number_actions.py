@@ -166,6 +166,13 @@ def _static(p: Parser, type: Type) -> Type:
 
 
 @action
+def implied_type(p: Parser) -> Type:
+    if p.implied_type is None:
+        raise p.error("expected ':'")
+    return p.implied_type
+
+
+@action
 def dense_elements(p: Parser, literal: Any, type: Type) -> DenseElements | DenseStrings:
     element = _static(p, type).element
     is_numeric = isinstance(element, (*_NUMERIC, ComplexType))

@@ -61,6 +61,8 @@ class Parser(Engine):
         self.op_class: type[Op] | None = None
         """The op whose custom form is being read."""
         self.default_dialect = "builtin"
+        self.implied_type: Type | None = None
+        """The type of tensor data that is written without one, where an op allows that."""
         self.affine_variable: Callable[[Token, bool], AffineExpr]
         """What a name or value means in an affine expression; the flag is set inside `symbol(...)`."""
 

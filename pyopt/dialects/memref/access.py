@@ -3,22 +3,16 @@
 from __future__ import annotations
 
 from pyopt.dialects.memref.casts import absorb_casts
-from pyopt.dialects.memref.common import GRAMMAR, alignment_field, require_element_type, resolve_element
+from pyopt.dialects.memref.common import GRAMMAR, alignment_field, boolean_field, require_element_type, resolve_element
 from pyopt.ir import field
-from pyopt.ir.attributes import FALSE, Attributes, IntegerAttr
+from pyopt.ir.attributes import FALSE, Attributes
 from pyopt.ir.constraints import A_BUFFER, A_MEMREF, AN_INDEX
 from pyopt.ir.core import Effects, Folded, Op, Value
 from pyopt.ir.traits import Effect
-from pyopt.ir.types import I1, Type, shapes_compatible
+from pyopt.ir.types import Type, shapes_compatible
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.parser import Parser, Token
 from pyopt.syntax.printer import Printer
-
-
-def _boolean(name: str, default: IntegerAttr | None = None) -> IntegerAttr:
-    return field.attribute(
-        IntegerAttr, name, default=default, where=lambda flag: flag.type is I1, description="bool attribute"
-    )
 
 
 class Subscripted(CustomOp):
@@ -38,7 +32,7 @@ class Load(Subscripted, name="memref.load"):
     syntax = GRAMMAR.rule("load_op")
     memref, indices = field.operand(A_MEMREF), field.operands(AN_INDEX)
     element = field.result()
-    nontemporal, alignment = _boolean("nontemporal", FALSE), alignment_field()
+    nontemporal, alignment = boolean_field("nontemporal", FALSE), alignment_field()
 
     @classmethod
     def build(cls, memref: Value, indices: list[Value]) -> Load:
@@ -63,7 +57,7 @@ class Load(Subscripted, name="memref.load"):
 class Store(Subscripted, name="memref.store"):
     syntax = GRAMMAR.rule("store_op")
     value, memref, indices = field.operand(), field.operand(A_MEMREF), field.operands(AN_INDEX)
-    nontemporal, alignment = _boolean("nontemporal", FALSE), alignment_field()
+    nontemporal, alignment = boolean_field("nontemporal", FALSE), alignment_field()
 
     @classmethod
     def read(

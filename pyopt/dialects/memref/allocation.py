@@ -12,9 +12,9 @@ from pyopt.ir.attributes import Attribute, Attributes, StridedLayout
 from pyopt.ir.constraints import A_BUFFER, A_MEMREF, AN_INDEX, Constraint
 from pyopt.ir.core import Effects, Folded, Op
 from pyopt.ir.mixed import Mixed, merge_mixed
-from pyopt.ir.traits import Effect, Trait
+from pyopt.ir.traits import Effect
 from pyopt.ir.types import DYNAMIC, MemRefType, Type
-from pyopt.syntax.forms import CustomOp, Terminator
+from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.parser import Parser, Token
 from pyopt.syntax.printer import Printer
 
@@ -123,14 +123,3 @@ class Dealloc(OneValueForm, name="memref.dealloc"):
 
     def fold(self) -> Folded:
         return absorb_casts(self)
-
-
-class AllocaScopeReturn(Terminator, name="memref.alloca_scope.return"):
-    parents = ("memref.alloca_scope",)
-
-
-class AllocaScope(CustomOp, name="memref.alloca_scope"):
-    traits = Trait.RECURSIVE_EFFECTS | Trait.SINGLE_BLOCK
-    region_count = 1
-    syntax = GRAMMAR.rule("alloca_scope_op")
-    outcomes = field.results()

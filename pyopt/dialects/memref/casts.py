@@ -8,6 +8,7 @@ from pyopt.ir.constraints import A_BUFFER
 from pyopt.ir.core import IN_PLACE, Folded, InPlace, Op, Value
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import DYNAMIC, Type, shapes_compatible
+from pyopt.rewrite.builder import Builder
 from pyopt.syntax.forms import CastForm
 
 
@@ -99,3 +100,8 @@ def absorb_casts(op: Op, start: int = 0) -> InPlace | None:
             op.set_operand(position, cast.source)
             folded = IN_PLACE
     return folded
+
+
+def cast_to(builder: Builder, value: Value, type: Type) -> Value:
+    """The value, behind a cast if it has another type."""
+    return value if value.type is type else builder.add(Cast.build(value, type))

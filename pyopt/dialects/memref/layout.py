@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache, reduce
+from itertools import count
 
-from pyopt.ir.affine_expr import Add, AffineExpr, Binary, Const, Dim, Mul
+from pyopt.ir.affine_expr import Add, AffineExpr, Binary, Const, Dim, Mul, Symbol
 from pyopt.ir.affine_map import AffineMap
-from pyopt.ir.affine_simplify import simplify_expr
+from pyopt.ir.affine_simplify import simplify_expr, simplify_map
 from pyopt.ir.attributes import Attribute, StridedLayout
 from pyopt.ir.types import DYNAMIC, BufferType, MemRefType, Type
 from pyopt.support.integers import signed
@@ -26,7 +27,8 @@ def may_equal(a: int, b: int) -> bool:
 
 
 def layout_of(type: Type) -> Attribute | None:
-    return type.layout if isinstance(type, BufferType) else None
+    """None for the identity, which `strided<[1]>` also spells."""
+    return type.layout if isinstance(type, BufferType) and type.layout is not StridedLayout([1]) else None
 
 
 def space_of(type: Type) -> Attribute | None:
@@ -84,3 +86,15 @@ def _strides_of_map(map: AffineMap) -> StridedLayout | None:
             totals[-1] += expr * factor
     *strides, offset = [total.value if isinstance(total, Const) else DYNAMIC for total in totals]
     return StridedLayout(strides, offset)
+
+
+def canonical(type: Type) -> MemRefType:
+    """One spelling for the strided types that state the same: no layout if it is row-major, or else a map."""
+    layout, plain = strided(type), relaid(type, type.shape, None)
+    if not layout_of(type) or (layout is strided(plain)):
+        return plain
+    symbols = map(Symbol, count())
+    offset, *strides = [next(symbols) if n == DYNAMIC else Const(n) for n in (layout.offset, *layout.strides)]
+    position = sum([Dim(axis) * stride for axis, stride in enumerate(strides)], start=offset)
+    map_ = AffineMap(type.rank, [position], (layout.offset, *layout.strides).count(DYNAMIC))
+    return relaid(type, type.shape, simplify_map(map_))

@@ -6,6 +6,7 @@ from pyopt.dialects import arith
 from pyopt.dialects.memref.allocation import Allocation
 from pyopt.dialects.memref.casts import absorb_casts
 from pyopt.dialects.memref.subview import SubView
+from pyopt.dialects.memref.views import View
 from pyopt.dialects.shaped import DimOp, RankOp
 from pyopt.ir import field
 from pyopt.ir.attributes import IntegerAttr
@@ -30,7 +31,7 @@ class Dim(DimOp, name="memref.dim"):
         if axis is None:
             return None
         size: Mixed = self.source.type.shape[axis]
-        if isinstance(producer, Allocation):
+        if isinstance(producer, (Allocation, View)):
             size = producer.mixed_sizes[axis]
         elif isinstance(producer, SubView):
             size = producer.mixed_result_sizes[axis]

@@ -1,7 +1,8 @@
 """Structured control flow: loops and conditionals whose bodies are regions."""
 
+from pyopt.dialects.control import Edge
 from pyopt.dialects.scf.conditionals import ExecuteRegion, If, IndexSwitch
-from pyopt.dialects.scf.flow import Edge, RegionBranch, Yield
+from pyopt.dialects.scf.flow import RegionBranch, Yield
 from pyopt.dialects.scf.forall import Forall, InParallel
 from pyopt.dialects.scf.loops import Condition, For, While
 from pyopt.dialects.scf.parallel import Parallel, Reduce, ReduceReturn

@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from pyopt.dialects.control import HoldsRegions
+from pyopt.dialects.control import Edge, HoldsRegions
 from pyopt.ir.core import Block, Op, Value
 from pyopt.syntax.forms import Terminator
 from pyopt.syntax.grammar import Grammar
@@ -21,20 +20,6 @@ class Yield(Terminator, name="scf.yield"):
         return cls(values)
 
 
-class Edge(NamedTuple):
-    """Control passes from `source`, whose operands from `start` on become `inputs`."""
-
-    source: Op
-    start: int
-    inputs: Sequence[Value]
-    region: int | None = None
-    """The number of the region entered, or None when the op is done."""
-
-    @property
-    def passed(self) -> list[Value]:
-        return self.source.operands[self.start :]
-
-
 class RegionBranch(HoldsRegions):
     """Its results and region arguments each take one of the values that are passed along its edges."""
 
@@ -45,23 +30,7 @@ class RegionBranch(HoldsRegions):
 
     def verify_regions(self) -> None:
         for edge in self.edges():
-            if problem := _mismatch(edge.passed, edge.inputs):
-                source = "parent" if edge.source is self else f"Operation {edge.source.name}"
-                target = "parent" if edge.region is None else f"Region #{edge.region}"
-                error = self.error(f"along control flow edge from {source} to {target}: {problem}")
-                raise error.note("region branch point", edge.source.place())
-
-
-def _mismatch(passed: Sequence[Value], inputs: Sequence[Value]) -> str | None:
-    if len(passed) != len(inputs):
-        return f"region branch point has {len(passed)} operands, but region successor needs {len(inputs)} inputs"
-    for index, (value, input) in enumerate(zip(passed, inputs, strict=True)):
-        if value.type is not input.type:
-            return (
-                f"successor operand type #{index} '{value.type}' "
-                f"should match successor input type #{index} '{input.type}'"
-            )
-    return None
+            edge.verify(self)
 
 
 def require_end(op: Op, block: Block, kind: type[Op], message: str) -> None:

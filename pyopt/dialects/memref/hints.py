@@ -1,0 +1,127 @@
+"""Ops that tell a compiler something about buffers, and change no value."""
+
+from __future__ import annotations
+
+from pyopt.dialects.interfaces import ReifiesShapes
+from pyopt.dialects.memref.access import Subscripted
+from pyopt.dialects.memref.common import GRAMMAR, boolean_field, is_power_of_two, resolve_element
+from pyopt.dialects.memref.sizes import size_of
+from pyopt.ir import field
+from pyopt.ir.attributes import Attributes, IntegerAttr, bool_attr
+from pyopt.ir.constraints import A_MEMREF, AN_INDEX
+from pyopt.ir.core import Effects, Folded, Op
+from pyopt.ir.mixed import Mixed
+from pyopt.ir.traits import Effect, Trait
+from pyopt.ir.types import I32, Type
+from pyopt.rewrite.builder import Builder
+from pyopt.syntax.forms import CustomOp
+from pyopt.syntax.parser import Parser, Token, merged
+from pyopt.syntax.printer import Printer
+
+
+def _int32(p: Parser, number: int) -> IntegerAttr:
+    if not -(2**31) <= number < 2**32:
+        raise p.error("integer constant out of range for attribute")
+    return IntegerAttr(number, I32)
+
+
+class AssumeAlignment(CustomOp, ReifiesShapes, name="memref.assume_alignment"):
+    traits = Trait.PURE | Trait.SAME_TYPES
+    result_name = "assume_align"
+    syntax = GRAMMAR.rule("assume_alignment_op")
+    memref, aligned = field.operand(A_MEMREF), field.result(A_MEMREF)
+    alignment = field.attribute(
+        IntegerAttr,
+        where=lambda alignment: alignment.type is I32 and alignment.value > 0,
+        description="32-bit signless integer attribute whose value is positive",
+    )
+
+    @classmethod
+    def read(cls, p: Parser, memref: Token, alignment: int, attributes: Attributes | None, type: Type) -> Op:
+        return p.create(cls, [p.resolve(memref, type)], [type], merged(attributes, alignment=_int32(p, alignment)))
+
+    def write(self, p: Printer) -> str:
+        head = f" {p.value(self.memref)}, {self.alignment.value}{p.attributes(self, 'alignment')}"
+        return f"{head} : {p.type(self.memref.type)}"
+
+    def verify_types(self) -> None:
+        if self.memref.type is not self.aligned.type:
+            raise self.error("requires the same type for all operands and results")
+        if not is_power_of_two(self.alignment.value):
+            raise self.error("alignment must be power of 2")
+
+    def fold(self) -> Folded:
+        earlier = self.memref.producer
+        return self.memref if isinstance(earlier, AssumeAlignment) and earlier.alignment is self.alignment else None
+
+    def reify_shapes(self, builder: Builder) -> list[list[Mixed]]:
+        return [[size_of(builder, self.memref, axis) for axis in range(self.memref.type.rank)]]
+
+
+class DistinctObjects(CustomOp, name="memref.distinct_objects"):
+    traits = Trait.PURE
+    syntax = GRAMMAR.rule("distinct_objects_op")
+    memrefs, distinct = field.operands(A_MEMREF), field.results(A_MEMREF)
+
+    @classmethod
+    def read(
+        cls, p: Parser, memrefs: list[Token] | None, attributes: Attributes | None, types: list[Type] | None
+    ) -> Op:
+        return p.create(cls, p.resolve_each(memrefs, types), types or (), attributes)
+
+    def write(self, p: Printer) -> str:
+        return f" {p.values(self.operands)}{p.attributes(self)} : {p.types_of(self.operands)}"
+
+    def verify_types(self) -> None:
+        if self.operand_types != self.result_types:
+            raise self.error("operand types and result types must match")
+        if not self.operands:
+            raise self.error("expected at least one operand")
+
+
+class Prefetch(Subscripted, name="memref.prefetch"):
+    syntax = GRAMMAR.rule("prefetch_op")
+    memref, indices = field.operand(A_MEMREF), field.operands(AN_INDEX)
+    is_write, is_data = boolean_field("isWrite"), boolean_field("isDataCache")
+    locality = field.attribute(
+        IntegerAttr,
+        "localityHint",
+        where=lambda hint: hint.type is I32 and 0 <= hint.value <= 3,
+        description="32-bit signless integer attribute whose minimum value is 0 whose maximum value is 3",
+    )
+
+    @classmethod
+    def read(
+        cls,
+        p: Parser,
+        memref: Token,
+        indices: list[Token],
+        access: str,
+        locality: int,
+        cache: str,
+        attributes: Attributes | None,
+        type: Type,
+    ) -> Op:
+        if access not in ("read", "write"):
+            raise p.op_error("rw specifier has to be 'read' or 'write'")
+        if cache not in ("data", "instr"):
+            raise p.op_error("cache type has to be 'data' or 'instr'")
+        attributes = merged(
+            attributes,
+            isWrite=bool_attr(access == "write"),
+            localityHint=_int32(p, locality),
+            isDataCache=bool_attr(cache == "data"),
+        )
+        return p.create(cls, resolve_element(p, memref, indices, type), (), attributes)
+
+    def write(self, p: Printer) -> str:
+        access, cache = "write" if self.is_write.value else "read", "data" if self.is_data.value else "instr"
+        head = f" {self.write_element(p)}, {access}, locality<{self.locality.value}>, {cache}"
+        return f"{head}{p.attributes(self, *self.inherent)} : {p.type(self.memref.type)}"
+
+    def verify_types(self) -> None:
+        if len(self.indices) != self.memref.type.rank:
+            raise self.error("too few indices")
+
+    def effects(self) -> Effects:
+        return [(Effect.WRITE, self.memref)]

@@ -1,0 +1,120 @@
+"""Views that reorder a buffer's axes, or give its bytes a type."""
+
+from __future__ import annotations
+
+from pyopt.dialects.memref.common import A_STRIDED_MEMREF, GRAMMAR
+from pyopt.dialects.memref.layout import canonical, layout_of, relaid, space_of, strided
+from pyopt.ir import field
+from pyopt.ir.affine_expr import AffineExpr
+from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.attributes import Attributes, StridedLayout
+from pyopt.ir.constraints import A_MEMREF, AN_INDEX, Constraint
+from pyopt.ir.core import IN_PLACE, Folded, Op
+from pyopt.ir.mixed import Mixed, constant_int, merge_mixed
+from pyopt.ir.traits import Trait
+from pyopt.ir.types import DYNAMIC, I8, MemRefType, Type
+from pyopt.syntax.forms import CustomOp
+from pyopt.syntax.parser import Parser, Token, merged
+from pyopt.syntax.printer import Printer
+
+_BYTES = Constraint(
+    "1D memref of 8-bit signless integer values",
+    lambda type: isinstance(type, MemRefType) and type.rank == 1 and type.element is I8,
+)
+
+
+class Transpose(CustomOp, name="memref.transpose"):
+    traits = Trait.PURE
+    result_name = "transpose"
+    syntax = GRAMMAR.rule("transpose_op")
+    source, view = field.operand(A_STRIDED_MEMREF), field.result(A_STRIDED_MEMREF)
+    permutation = field.attribute(AffineMap, description="AffineMap attribute")
+
+    @classmethod
+    def read(
+        cls,
+        p: Parser,
+        source: Token,
+        counts: tuple[int, int],
+        results: list[AffineExpr],
+        attributes: Attributes | None,
+        source_type: Type,
+        type: Type,
+    ) -> Op:
+        attributes = merged(attributes, permutation=AffineMap(counts[0], results, counts[1]))
+        return p.create(cls, [p.resolve(source, source_type)], [type], attributes)
+
+    def write(self, p: Printer) -> str:
+        permutation = self.permutation.spell(p).removeprefix("affine_map<").removesuffix(">")
+        head = f" {p.value(self.source)} {permutation}{p.attributes(self, 'permutation')}"
+        return f"{head} : {p.type(self.source.type)} to {p.type(self.view.type)}"
+
+    def verify_types(self) -> None:
+        source, type = self.source.type, self.view.type
+        if not self.permutation.is_permutation:
+            raise self.error("expected a permutation map")
+        if self.permutation.dim_count != source.rank:
+            raise self.error("expected a permutation map of same rank as the input")
+        order, layout = self.permutation.bare_dims, strided(source)
+        layout = StridedLayout([layout.strides[axis] for axis in order], layout.offset)
+        expected = canonical(relaid(source, [source.shape[axis] for axis in order], layout))
+        if canonical(type) is not expected:
+            raise self.error(
+                f"result type '{type}' is not equivalent to the canonical transposed input type '{expected}'"
+            )
+
+    def fold(self) -> Folded:
+        earlier = self.source.producer
+        if self.permutation.is_identity and self.source.type is self.view.type:
+            return self.source
+        if isinstance(earlier, Transpose) and earlier is not self:
+            self.set_attribute("permutation", self.permutation.compose(earlier.permutation))
+            self.set_operand(0, earlier.source)
+            return IN_PLACE
+        return None
+
+
+class View(CustomOp, name="memref.view"):
+    traits = Trait.PURE
+    result_name = "view"
+    syntax = GRAMMAR.rule("view_op")
+    source, byte_shift, dynamic_sizes = field.operand(_BYTES), field.operand(AN_INDEX), field.operands(AN_INDEX)
+    view = field.result(A_MEMREF)
+
+    @property
+    def mixed_sizes(self) -> list[Mixed]:
+        return merge_mixed(self.view.type.shape, self.dynamic_sizes)
+
+    @classmethod
+    def read(
+        cls,
+        p: Parser,
+        source: Token,
+        shift: Token,
+        sizes: list[Token],
+        attributes: Attributes | None,
+        source_type: Type,
+        type: Type,
+    ) -> Op:
+        return p.create(cls, [p.resolve(source, source_type), *p.resolve_all([shift, *sizes])], [type], attributes)
+
+    def write(self, p: Printer) -> str:
+        head = f" {p.value(self.source)}[{p.value(self.byte_shift)}][{p.values(self.dynamic_sizes)}]"
+        return f"{head}{p.attributes(self)} : {p.type(self.source.type)} to {p.type(self.view.type)}"
+
+    def verify_types(self) -> None:
+        source, type = self.source.type, self.view.type
+        for role, checked in ("base", source), ("result", type):
+            if layout_of(checked):
+                raise self.plain_error(f"unsupported map for {role} memref type '{checked}'")
+        if space_of(source) is not space_of(type):
+            raise self.plain_error(
+                f"different memory spaces specified for base memref type '{source}' and view memref type '{type}'"
+            )
+        if len(self.dynamic_sizes) != type.shape.count(DYNAMIC):
+            raise self.plain_error(f"incorrect number of size operands for type '{type}'")
+
+    def fold(self) -> Folded:
+        type = self.view.type
+        is_whole = self.source.type is type and type.is_static and constant_int(self.byte_shift) == 0
+        return self.source if is_whole else None
