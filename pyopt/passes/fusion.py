@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from pyopt.ir.core import Op
-from pyopt.patterns.affine import APPLY_PATTERNS
+from pyopt.patterns.index_maps import APPLY_PATTERNS
 from pyopt.patterns.linalg import DIALECT_PATTERNS
 from pyopt.patterns.linalg.structured import GENERIC_PATTERNS
 from pyopt.patterns.tensor import COLLAPSE_SHAPE_PATTERNS, EXPAND_SHAPE_PATTERNS
 from pyopt.rewrite.driver import apply_greedily
+from pyopt.rewrite.observers import remark_observers
 from pyopt.rewrite.pattern import Pattern
 from pyopt.transforms import bubble_reshapes
 from pyopt.transforms.fusion.constants import constant_folding, inline_constant_input, read_fill_value
@@ -36,6 +37,13 @@ def elementwise_patterns(control: Control, keep_argument_outs: bool = False) -> 
     ]
 
 
+def _explain_the_rest(root: Op, *, collapses: bool) -> None:
+    if remark_observers:
+        from pyopt.transforms.fusion.unmatched import decline_unmatched
+
+        decline_unmatched(root, collapses=collapses)
+
+
 def _fuse_by_cost(root: Op, keep_argument_outs: bool) -> None:
     from pyopt.transforms.fusion import by_cost
 
@@ -58,6 +66,7 @@ def fuse_elementwise_ops(root: Op, *, keep_argument_outs: bool = False, no_recom
     """
     if no_recompute:
         _fuse_by_cost(root, keep_argument_outs)
+        _explain_the_rest(root, collapses=True)
         return
     patterns = [
         *elementwise_patterns(single_use, keep_argument_outs),
@@ -67,6 +76,7 @@ def fuse_elementwise_ops(root: Op, *, keep_argument_outs: bool = False, no_recom
         constant_folding(single_use),
     ]
     apply_greedily(root, patterns, top_down=True)
+    _explain_the_rest(root, collapses=False)
 
 
 def fuse_elementwise(root: Op, *, keep_argument_outs: bool = True, no_recompute: bool = False) -> None:

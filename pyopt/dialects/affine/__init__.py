@@ -30,7 +30,8 @@ __all__ = [
 _LAZY_OPS = {
     "accesses": ("load", "store", "vector_load", "vector_store", "prefetch", "dma_start", "dma_wait"),
     "indexing": ("delinearize_index", "linearize_index"),
-    "loops": ("for", "if", "parallel", "yield"),
+    "loops": ("for", "if", "yield"),
+    "parallel": ("parallel",),
 }
 
 DIALECT = Dialect(

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import ClassVar, TypeVar
+from typing import TypeVar
 
+from pyopt.dialects.affine.spelling import GRAMMAR, DimsAndSymbols, spell_operands
 from pyopt.dialects.affine.validity import is_valid_dim, is_valid_symbol, scope_of
 from pyopt.ir import field
 from pyopt.ir.affine_expr import AffineExpr, Binary, Const, Dim, Mod, Symbol, Variable
@@ -16,18 +17,10 @@ from pyopt.ir.mixed import constant_int
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import INDEX
 from pyopt.syntax.forms import CustomOp
-from pyopt.syntax.grammar import Grammar
-from pyopt.syntax.parser import Parser, Token, merged
+from pyopt.syntax.parser import Parser, merged
 from pyopt.syntax.printer import Printer
 
-GRAMMAR = Grammar("affine.lark")
 AMapOp = TypeVar("AMapOp", bound="MapOp")
-
-
-def spell_operands(p: Printer, map: AffineMap, operands: Sequence[Value]) -> str:
-    """`(%dim)[%symbol]`"""
-    dims, symbols = operands[: map.dim_count], operands[map.dim_count :]
-    return f"({p.values(dims)})[{p.values(symbols)}]" if symbols else f"({p.values(dims)})"
 
 
 def fold_results(map: AffineMap, operands: Sequence[Value]) -> list[AffineExpr]:
@@ -59,14 +52,13 @@ class MapOp(CustomOp):
         return cls(operands, [INDEX], {"map": map})
 
     @classmethod
-    def read(
-        cls, p: Parser, map: Attribute, dims: list[Token], symbols: list[Token] | None, attributes: Attributes | None
-    ) -> Op:
+    def read(cls, p: Parser, map: Attribute, operands: DimsAndSymbols, attributes: Attributes | None) -> Op:
+        dims, symbols = operands
         if not isinstance(map, AffineMap):
             raise p.op_error("invalid kind of attribute specified")
-        if cls is Apply and (len(dims), len(symbols or ())) != (map.dim_count, map.symbol_count):
+        if cls is Apply and (len(dims), len(symbols)) != (map.dim_count, map.symbol_count):
             raise p.op_error("dimension or symbol index mismatch")
-        return p.create(cls, p.resolve_all(dims + (symbols or [])), [INDEX], merged(attributes, map=map))
+        return p.create(cls, dims + symbols, [INDEX], merged(attributes, map=map))
 
     def write(self, p: Printer) -> str:
         return f" {p.attribute(self.map)}{spell_operands(p, self.map, self.operands)}{p.attributes(self, 'map')}"
@@ -105,7 +97,7 @@ class Apply(MapOp, name="affine.apply"):
 
 
 class Extremum(MapOp):
-    choose: ClassVar[Callable[[Iterable[int]], int]]
+    choose: Callable[[Iterable[int]], int]
 
     def verify(self) -> None:
         if len(self.operands) != self.map.dim_count + self.map.symbol_count:
@@ -119,7 +111,7 @@ class Extremum(MapOp):
             return self.operands[-1]
         numbers = [expr.value for expr in results if isinstance(expr, Const)]
         if len(numbers) == len(results):
-            return IntegerAttr(type(self).choose(numbers), INDEX)
+            return IntegerAttr(self.choose(numbers), INDEX)
         if tuple(results) == self.map.results:
             return None
         self.set_attribute("map", self.map.with_results(results))
@@ -127,8 +119,8 @@ class Extremum(MapOp):
 
 
 class Min(Extremum, name="affine.min"):
-    choose = min
+    choose = staticmethod(min)
 
 
 class Max(Extremum, name="affine.max"):
-    choose = max
+    choose = staticmethod(max)

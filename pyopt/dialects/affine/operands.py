@@ -42,7 +42,9 @@ class Inputs:
 def _promote_dims(map: AffineMap, operands: Sequence[Value]) -> Applied:
     inputs = Inputs()
     inputs.symbols += operands[map.dim_count :]
-    dims = [inputs.symbol(value) if is_valid_symbol(value) else inputs.dim(value) for value in operands[: map.dim_count]]
+    dims = [
+        inputs.symbol(value) if is_valid_symbol(value) else inputs.dim(value) for value in operands[: map.dim_count]
+    ]
     return inputs.applied([expr.substitute(dims) for expr in map.results])
 
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Op, Region, Value
 from pyopt.ir.mixed import constant_int
 from pyopt.ir.traits import Trait
@@ -45,6 +46,14 @@ def is_valid_symbol(value: Value, scope: Region | None = None) -> bool:
 
 def is_valid_dim(value: Value, scope: Region | None = None) -> bool:
     return (scope is None and _is_top_level(value)) or _holds_throughout(value, scope, _dim_needs)
+
+
+def verify_operands(op: Op, map: AffineMap, operands: Sequence[Value]) -> None:
+    scope = scope_of(op)
+    if not all(is_valid_dim(value, scope) for value in operands[: map.dim_count]):
+        raise op.error("operand cannot be used as a dimension id")
+    if not all(is_valid_symbol(value, scope) for value in operands[map.dim_count :]):
+        raise op.error("operand cannot be used as a symbol")
 
 
 def _holds_throughout(value: Value, scope: Region | None, needs: Callable[[Value, Region | None], Needs]) -> bool:

@@ -1,10 +1,11 @@
 """The memref dialect: buffers, views of them, and access to their elements."""
 
 from pyopt.dialects import arith
+from pyopt.dialects.buffers import absorb_casts
 from pyopt.dialects.memref.access import Copy, Load, Store
 from pyopt.dialects.memref.allocation import Alloc, Alloca, Allocation, Dealloc, Realloc, frees_allocas
 from pyopt.dialects.memref.atomics import AtomicRMW, GenericAtomicRMW
-from pyopt.dialects.memref.casts import Cast, MemorySpaceCast, absorb_casts, before_cast, can_cast, cast_to
+from pyopt.dialects.memref.casts import Cast, MemorySpaceCast, before_cast, can_cast, cast_to
 from pyopt.dialects.memref.dma import DmaStart, DmaWait
 from pyopt.dialects.memref.globals import GetGlobal, Global
 from pyopt.dialects.memref.hints import AssumeAlignment, DistinctObjects, Prefetch

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.memref.casts import absorb_casts
+from pyopt.dialects.buffers import absorb_casts
 from pyopt.dialects.memref.common import GRAMMAR, alignment_field, boolean_field, require_element_type, resolve_element
 from pyopt.ir import field
 from pyopt.ir.attributes import FALSE, Attributes

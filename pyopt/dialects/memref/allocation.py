@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.memref.casts import absorb_casts
+from pyopt.dialects.buffers import absorb_casts
 from pyopt.dialects.memref.common import GRAMMAR, alignment_field, require_memref
 from pyopt.dialects.memref.layout import layout_of, space_of
 from pyopt.dialects.shaped import OneValueForm

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pyopt.dialects.buffers import ATOMIC_KINDS
 from pyopt.dialects.control import HoldsRegions
 from pyopt.dialects.memref.access import Subscripted
 from pyopt.dialects.memref.common import GRAMMAR, require_element_type, resolve_element
@@ -15,12 +16,6 @@ from pyopt.ir.traits import Effect, Trait
 from pyopt.ir.types import I64, FloatType, MemRefType, Type
 from pyopt.syntax.parser import Parser, Token, merged
 from pyopt.syntax.printer import Printer
-
-KINDS = (
-    *("addf", "addi", "andi", "assign", "maximumf", "maxnumf", "maxs", "maxu"),
-    *("minimumf", "minnumf", "mins", "minu", "mulf", "muli", "ori", "xori"),
-)
-"""In the order of their numbers. Those that end in `f` are for floats."""
 
 _A_NUMBER = A_SIGNLESS_INTEGER | A_FLOAT
 _HOLDS_NUMBERS = Constraint(
@@ -45,8 +40,8 @@ class AtomicRMW(Atomic, name="memref.atomic_rmw"):
     value, memref, indices = field.operand(_A_NUMBER), field.operand(_HOLDS_NUMBERS), field.operands(AN_INDEX)
     kind = field.attribute(
         IntegerAttr,
-        where=lambda kind: kind.type is I64 and 0 <= kind.value < len(KINDS),
-        description=f"allowed 64-bit signless integer cases: {', '.join(map(str, range(len(KINDS))))}",
+        where=lambda kind: kind.type is I64 and 0 <= kind.value < len(ATOMIC_KINDS),
+        description=f"allowed 64-bit signless integer cases: {', '.join(map(str, range(len(ATOMIC_KINDS))))}",
     )
 
     @classmethod
@@ -62,16 +57,16 @@ class AtomicRMW(Atomic, name="memref.atomic_rmw"):
         memref_type: Type,
         type: Type,
     ) -> Op:
-        if kind not in KINDS:
+        if kind not in ATOMIC_KINDS:
             raise p.op_error(
                 f"expected string or keyword containing one of the following enum values for attribute 'kind' "
-                f"[{', '.join(KINDS)}]"
+                f"[{', '.join(ATOMIC_KINDS)}]"
             )
         operands = [p.resolve(value, value_type), *resolve_element(p, memref, indices, memref_type)]
-        return p.create(cls, operands, [type], merged(attributes, kind=IntegerAttr(KINDS.index(kind))))
+        return p.create(cls, operands, [type], merged(attributes, kind=IntegerAttr(ATOMIC_KINDS.index(kind))))
 
     def write(self, p: Printer) -> str:
-        head = f" {KINDS[self.kind.value]} {p.value(self.value)}, {self.write_element(p)}{p.attributes(self, 'kind')}"
+        head = f" {ATOMIC_KINDS[self.kind.value]} {p.value(self.value)}, {self.write_element(p)}{p.attributes(self, 'kind')}"
         return f"{head} : {p.functional_type(self.operand_types[:2], self.result_types)}"
 
     def verify_types(self) -> None:
@@ -81,7 +76,7 @@ class AtomicRMW(Atomic, name="memref.atomic_rmw"):
 
     def verify(self) -> None:
         super().verify()
-        kind, is_float = KINDS[self.kind.value], isinstance(self.value.type, FloatType)
+        kind, is_float = ATOMIC_KINDS[self.kind.value], isinstance(self.value.type, FloatType)
         if kind != "assign" and kind.endswith("f") != is_float:
             raise self.error(f"with kind '{kind}' expects {'an integer' if is_float else 'a floating-point'} type")
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from pyopt.dialects.buffers import absorb_casts
 from pyopt.dialects.memref.layout import is_strided, layout_of, may_equal, space_of, strided
 from pyopt.ir import field
 from pyopt.ir.constraints import A_BUFFER
-from pyopt.ir.core import IN_PLACE, Folded, InPlace, Op, Value
+from pyopt.ir.core import IN_PLACE, Folded, Value
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import DYNAMIC, Type, shapes_compatible
 from pyopt.rewrite.builder import Builder
@@ -89,17 +90,6 @@ def before_cast(value: Value) -> Value:
     """The source of a cast that only forgets, or else the value itself."""
     cast = value.producer
     return cast.source if isinstance(cast, Cast) and only_forgets(cast.source.type, value.type) else value
-
-
-def absorb_casts(op: Op, start: int = 0) -> InPlace | None:
-    """Make the operands from `start` on skip any cast of a ranked buffer."""
-    folded = None
-    for position, value in enumerate(op.operands[start:], start):
-        cast = value.producer
-        if isinstance(cast, Cast) and cast.source.type.has_rank and cast.source is not value:
-            op.set_operand(position, cast.source)
-            folded = IN_PLACE
-    return folded
 
 
 def cast_to(builder: Builder, value: Value, type: Type) -> Value:

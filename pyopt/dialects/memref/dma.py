@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TypeAlias
 
-from pyopt.dialects.memref.casts import absorb_casts
+from pyopt.dialects.buffers import absorb_casts
 from pyopt.dialects.memref.common import GRAMMAR, resolve_element
 from pyopt.ir import field
 from pyopt.ir.attributes import Attributes

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from pyopt.dialects import arith
+from pyopt.dialects.buffers import absorb_casts
 from pyopt.dialects.memref.allocation import Allocation
-from pyopt.dialects.memref.casts import absorb_casts
 from pyopt.dialects.memref.subview import SubView
 from pyopt.dialects.memref.views import View
 from pyopt.dialects.shaped import DimOp, RankOp

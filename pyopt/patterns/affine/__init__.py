@@ -1,5 +1,6 @@
 """Canonicalisation of affine ops."""
 
-from pyopt.patterns.affine.arithmetic import APPLY_PATTERNS, PATTERNS
+from pyopt.patterns import index_maps
+from pyopt.patterns.affine import control, indexing
 
-__all__ = ["APPLY_PATTERNS", "PATTERNS"]
+PATTERNS = [*index_maps.PATTERNS, *control.PATTERNS, *indexing.PATTERNS]

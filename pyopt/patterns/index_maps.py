@@ -1,19 +1,32 @@
-"""Canonical forms of `affine.apply`, `affine.min` and `affine.max`."""
+"""Canonical forms of `affine.apply`, `affine.min` and `affine.max`.
+
+Fusion uses them too, so they stand apart from the rest of affine's, which it need not load.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from pyopt.dialects.affine import Apply, Extremum, MapOp, canonicalize_operands, compose
-from pyopt.dialects.affine.operands import Inputs
+from pyopt.dialects.affine.operands import Applied, Inputs
+from pyopt.dialects.affine.ranges import Ranges
 from pyopt.ir.affine_expr import AffineExpr, Dim, Symbol, Variable
+from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.affine_simplify import ONE, linear_terms, simplify_map
+from pyopt.ir.core import Value
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
+
+
+def simplified(map: AffineMap, operands: Sequence[Value]) -> Applied:
+    map, operands = canonicalize_operands(*compose(map, operands))
+    return Ranges(map, operands).simplified(), operands
 
 
 @pattern(MapOp)
 def compose_operands(op: MapOp, rewriter: Rewriter) -> bool:
     """f(g(x)) is (f . g)(x), simplified with what is known of x."""
-    map, operands = canonicalize_operands(*compose(op.map, op.operands))
+    map, operands = simplified(op.map, op.operands)
     if map is op.map and operands == op.operands:
         return False
     rewriter.replace(op, op.build(map, operands))

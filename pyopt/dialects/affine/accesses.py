@@ -1,0 +1,273 @@
+"""Ops that address a memref through an affine map."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import ClassVar, NamedTuple
+
+from pyopt.dialects.affine.operands import Inputs
+from pyopt.dialects.affine.spelling import GRAMMAR, spell_inline
+from pyopt.dialects.affine.validity import is_valid_dim, scope_of, verify_operands
+from pyopt.dialects.buffers import absorb_casts, constant_contents
+from pyopt.ir import field
+from pyopt.ir.affine_expr import AffineExpr
+from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.attributes import Attributes, IntegerAttr, bool_attr
+from pyopt.ir.constraints import A_MEMREF, AN_INDEX, instance
+from pyopt.ir.core import Effects, Folded, Op, Value
+from pyopt.ir.traits import Effect
+from pyopt.ir.types import I1, I32, INDEX, MemRefType, Type, VectorType
+from pyopt.syntax.forms import CustomOp
+from pyopt.syntax.parser import Parser, Token, merged
+from pyopt.syntax.printer import Printer
+
+_A_VECTOR = instance("vector of any type values", VectorType)
+
+
+class Address(NamedTuple):
+    """`%memref[%i + 1]` as written."""
+
+    memref: Token
+    map: AffineMap
+    indices: list[Value]
+
+    def operands(self, p: Parser, type: Type) -> list[Value]:
+        if not isinstance(type, MemRefType):
+            raise p.op_error(f"invalid kind of type specified: expected builtin.memref, but found '{type}'")
+        return [p.resolve(self.memref, type), *self.indices]
+
+
+@GRAMMAR.action
+def access(p: Parser, memref: Token, inputs: Inputs, exprs: list[AffineExpr]) -> Address:
+    return Address(memref, *inputs.applied(exprs))
+
+
+def _spell_address(p: Printer, memref: Value, map: AffineMap, indices: Sequence[Value]) -> str:
+    return f"{p.value(memref)}[{spell_inline(p, map.results, map.dim_count, indices)}]"
+
+
+class Access(CustomOp):
+    """The map's operands come last."""
+
+    memref, indices = field.operand(A_MEMREF), field.operands(AN_INDEX)
+    map = field.attribute(AffineMap, description="AffineMap attribute")
+
+    def spell_address(self, p: Printer) -> str:
+        return _spell_address(p, self.memref, self.map, self.indices)
+
+    def verify(self) -> None:
+        if len(self.map.results) != self.memref.type.rank:
+            raise self.error("affine map num results must equal memref rank")
+        if len(self.indices) != self.map.dim_count + self.map.symbol_count:
+            raise self.error("expects as many subscripts as affine map inputs")
+        self.verify_indices()
+
+    def verify_indices(self) -> None:
+        verify_operands(self, self.map, self.indices)
+
+
+class Read(Access):
+    @classmethod
+    def read(cls, p: Parser, address: Address, attributes: Attributes | None, *types: Type) -> Op:
+        result_type = types[1] if types[1:] else types[0].element
+        return p.create(cls, address.operands(p, types[0]), [result_type], merged(attributes, map=address.map))
+
+    def write(self, p: Printer) -> str:
+        return f" {self.spell_address(p)}{p.attributes(self, 'map')} : {p.type(self.memref.type)}"
+
+    def effects(self) -> Effects:
+        return [(Effect.READ, self.memref)]
+
+
+class Write(Access):
+    value, memref, indices = field.operand(), field.operand(A_MEMREF), field.operands(AN_INDEX)
+
+    @classmethod
+    def read(cls, p: Parser, value: Token, address: Address, attributes: Attributes | None, *types: Type) -> Op:
+        place = address.operands(p, types[0])
+        stored = p.resolve(value, types[1] if types[1:] else types[0].element)
+        return p.create(cls, [stored, *place], (), merged(attributes, map=address.map))
+
+    def write(self, p: Printer) -> str:
+        head = f" {p.value(self.value)}, {self.spell_address(p)}"
+        return f"{head}{p.attributes(self, 'map')} : {p.type(self.memref.type)}"
+
+    def effects(self) -> Effects:
+        return [(Effect.WRITE, self.memref)]
+
+
+class Load(Read, name="affine.load"):
+    syntax = GRAMMAR.rule("load_op")
+    result = field.result()
+
+    def verify_types(self) -> None:
+        if self.result.type is not self.memref.type.element:
+            raise self.error("result type must match element type of memref")
+
+    def fold(self) -> Folded:
+        """A constant global's element is known if all are equal, or if the address is constant and in range."""
+        if folded := absorb_casts(self):
+            return folded
+        data = constant_contents(self.memref)
+        if data is None or data.is_splat:
+            return data.splat if data else None
+        point = None if self.indices else self.map.evaluate(())
+        if point is None:
+            return None
+        position = 0
+        for index, size in zip(point, data.type.shape, strict=True):
+            if not 0 <= index < size:
+                return None
+            position = position * size + index
+        return data.element(position)
+
+
+class Store(Write, name="affine.store"):
+    syntax = GRAMMAR.rule("store_op")
+
+    def verify_types(self) -> None:
+        if self.value.type is not self.memref.type.element:
+            raise self.error("value to store must have the same type as memref element type")
+
+    def fold(self) -> Folded:
+        return absorb_casts(self, start=1)
+
+
+def _verify_vector(op: Access, vector: Value) -> None:
+    if vector.type.element is not op.memref.type.element:
+        raise op.error("requires memref and vector types of the same elemental type")
+
+
+class VectorLoad(Read, name="affine.vector_load"):
+    syntax = GRAMMAR.rule("vector_load_op")
+    result = field.result(_A_VECTOR)
+
+    def write(self, p: Printer) -> str:
+        return f"{super().write(p)}, {p.type(self.result.type)}"
+
+    def verify_types(self) -> None:
+        _verify_vector(self, self.result)
+
+
+class VectorStore(Write, name="affine.vector_store"):
+    syntax = GRAMMAR.rule("vector_store_op")
+    value, memref, indices = field.operand(_A_VECTOR), field.operand(A_MEMREF), field.operands(AN_INDEX)
+
+    def write(self, p: Printer) -> str:
+        return f"{super().write(p)}, {p.type(self.value.type)}"
+
+    def verify_types(self) -> None:
+        _verify_vector(self, self.value)
+
+
+def _bool_field(name: str) -> IntegerAttr:
+    return field.attribute(IntegerAttr, name, where=lambda value: value.type is I1, description="bool attribute")
+
+
+class Prefetch(Access, name="affine.prefetch"):
+    syntax = GRAMMAR.rule("prefetch_op")
+    is_write, is_data = _bool_field("isWrite"), _bool_field("isDataCache")
+    locality = field.attribute(
+        IntegerAttr,
+        "localityHint",
+        where=lambda hint: hint.type is I32 and 0 <= hint.value <= 3,
+        description="32-bit signless integer attribute whose minimum value is 0 whose maximum value is 3",
+    )
+
+    @classmethod
+    def read(
+        cls, p: Parser, address: Address, use: str, hint: int, cache: str, attributes: Attributes | None, type: Type
+    ) -> Op:
+        if use not in ("read", "write"):
+            raise p.op_error("rw specifier has to be 'read' or 'write'")
+        if cache not in ("data", "instr"):
+            raise p.op_error("cache type has to be 'data' or 'instr'")
+        flags = {"isWrite": bool_attr(use == "write"), "isDataCache": bool_attr(cache == "data")}
+        attributes = merged(attributes, map=address.map, localityHint=IntegerAttr(hint, I32), **flags)
+        return p.create(cls, address.operands(p, type), (), attributes)
+
+    def write(self, p: Printer) -> str:
+        use, cache = "write" if self.is_write.value else "read", "data" if self.is_data.value else "instr"
+        head = f" {self.spell_address(p)}, {use}, locality<{self.locality.value}>, {cache}"
+        return f"{head}{p.attributes(self, *self.inherent)} : {p.type(self.memref.type)}"
+
+    def verify_indices(self) -> None:
+        if not all(is_valid_dim(index, scope_of(self)) for index in self.indices):
+            raise self.error("index must be a valid dimension or symbol identifier")
+
+    def fold(self) -> Folded:
+        return absorb_casts(self)
+
+
+class Dma(CustomOp):
+    """A memref and its map's operands for each role, then counts. The maps are not properties."""
+
+    roles: ClassVar[dict[str, str]]
+    """The prefix of each map's name, and the word for its memref."""
+    count_choices: ClassVar[tuple[int, ...]]
+    arguments = field.operands()
+
+    @classmethod
+    def create(cls, p: Parser, addresses: Sequence[Address], counts: list[Token], types: list[Type]) -> Op:
+        operands = [
+            value for address, type in zip(addresses, types, strict=True) for value in address.operands(p, type)
+        ]
+        maps = {f"{role}_map": address.map for role, address in zip(cls.roles, addresses, strict=True)}
+        return p.create(cls, operands + p.resolve_all(counts), (), maps)
+
+    def parts(self) -> tuple[list[tuple[Value, AffineMap, list[Value]]], list[Value]]:
+        """(memref, map, indices) for each role, and the counts."""
+        places, rest = [], self.operands
+        for role, noun in self.roles.items():
+            map = self.attributes.get(f"{role}_map")
+            if not isinstance(map, AffineMap):
+                raise self.error(f"requires attribute '{role}_map'")
+            if not rest or not isinstance(rest[0].type, MemRefType):
+                raise self.error(f"expected DMA {noun} to be of memref type")
+            end = 1 + map.dim_count + map.symbol_count
+            places.append((rest[0], map, rest[1:end]))
+            rest = rest[end:]
+        return places, rest
+
+    def write(self, p: Printer) -> str:
+        places, counts = self.parts()
+        addresses = ", ".join([_spell_address(p, *place) for place in places])
+        return f" {addresses}, {p.values(counts)} : {p.types_of([memref for memref, _, _ in places])}"
+
+    def verify(self) -> None:
+        places, counts = self.parts()
+        if len(counts) not in self.count_choices:
+            raise self.error("incorrect number of operands")
+        for role, (_, _, indices) in zip(self.roles, places, strict=True):
+            for index in indices:
+                if index.type is not INDEX:
+                    raise self.error(f"{role} index to {self.name.partition('.')[2]} must have 'index' type")
+                if not is_valid_dim(index, scope_of(self)):
+                    raise self.error(f"{role} index must be a valid dimension or symbol identifier")
+
+    def fold(self) -> Folded:
+        return absorb_casts(self)
+
+
+class DmaStart(Dma, name="affine.dma_start"):
+    syntax = GRAMMAR.rule("dma_start_op")
+    roles: ClassVar = {"src": "source", "dst": "destination", "tag": "tag"}
+    count_choices = 1, 3
+
+    @classmethod
+    def read(cls, p: Parser, source: Address, to: Address, tag: Address, counts: list[Token], types: list[Type]) -> Op:
+        if len(counts) not in cls.count_choices:
+            raise p.op_error("expected two stride related operands")
+        if len(types) != 3:
+            raise p.op_error("expected three types")
+        return cls.create(p, [source, to, tag], counts, types)
+
+
+class DmaWait(Dma, name="affine.dma_wait"):
+    syntax = GRAMMAR.rule("dma_wait_op")
+    roles: ClassVar = {"tag": "tag"}
+    count_choices = (1,)
+
+    @classmethod
+    def read(cls, p: Parser, tag: Address, count: Token, type: Type) -> Op:
+        return cls.create(p, [tag], [count], [type])
