@@ -9,8 +9,8 @@ from types import SimpleNamespace
 
 from pyopt import registry
 from pyopt.cli.streams import write_output
-from pyopt.ir.attributes import StringAttr
 from pyopt.ir.core import Op
+from pyopt.ir.symbols import symbol_name
 from pyopt.passes.pipeline import Instrument, Step
 from pyopt.support.diagnostics import Error
 from pyopt.support.suggestions import did_you_mean
@@ -41,11 +41,6 @@ def _pass_names(lists: tuple[str, ...]) -> set[str]:
         if registry.find_pass(name) is None:
             raise Error(f"cannot print the IR at the unknown pass '{name}'{did_you_mean(name, registry.pass_names())}")
     return set(names)
-
-
-def _symbol(op: Op) -> str | None:
-    name = op.attributes.get("sym_name")
-    return name.value if isinstance(name, StringAttr) else None
 
 
 class Dumps(Instrument):
@@ -80,7 +75,7 @@ class Dumps(Instrument):
         shown, scope = op, ""
         if self.settings.mlir_print_ir_module_scope:
             shown = [op, *op.ancestors()][-1]
-            scope = f" ('{op.name}' operation{f': @{_symbol(op)}' if _symbol(op) else ''})"
+            scope = f" ('{op.name}' operation{f': @{symbol_name(op)}' if symbol_name(op) else ''})"
         text = print_op(shown, options)
         text += "\n" * (shown.parent is None and not options.local_scope)
         text = f"// -----// IR Dump {moment} ({step.name}){scope} //----- //\n{text}"
@@ -92,7 +87,7 @@ class Dumps(Instrument):
     def _next_file(self, step: Step, op: Op) -> str:
         """A folder for each op around this one; the name counts the dumps made so far at each level."""
         chain = [op, *op.ancestors()][::-1]
-        names = [f"{link.name.replace('.', '_')}_{_symbol(link) or 'no-symbol-name'}" for link in chain]
+        names = [f"{link.name.replace('.', '_')}_{symbol_name(link) or 'no-symbol-name'}" for link in chain]
         folder = os.path.join(self.settings.mlir_print_ir_tree_dir, *[re.sub(r"[/\\\0]", "_", name) for name in names])
         self.last_numbers[op] = self.last_numbers.get(op, -1) + 1
         counts = [str(self.last_numbers.setdefault(link, 0)) for link in chain]

@@ -16,7 +16,7 @@ _COLOURS = {"error": "1;31", "internal error": "1;31", "warning": "1;35", "note"
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
-def _paint(text: str, style: str) -> str:
+def paint(text: str, style: str) -> str:
     plain = not sys.stderr.isatty() or os.environ.get("NO_COLOR") or os.environ.get("TERM") == "dumb"
     return text if plain else f"\x1b[{style}m{text}\x1b[0m"
 
@@ -27,12 +27,12 @@ def _excerpt(line: str, column: int) -> str:
     before = "..." * (start > 0) + line[start : column - 1]
     shown = before + line[column - 1 : start + _WINDOW] + "..." * (len(line) > start + _WINDOW)
     shown = "".join([letter if letter.isprintable() or letter == "\t" else "?" for letter in shown])
-    return f"{shown.expandtabs()}\n{' ' * len(before.expandtabs())}{_paint('^', '1;32')}"
+    return f"{shown.expandtabs()}\n{' ' * len(before.expandtabs())}{paint('^', '1;32')}"
 
 
 def show(kind: str, message: str, place: Place | None = None) -> None:
     """Print one diagnostic: an error, warning, note or remark."""
-    print(_paint(f"{place or 'pyopt'}:", "1"), _paint(f"{kind}:", _COLOURS[kind]), message, file=sys.stderr)
+    print(paint(f"{place or 'pyopt'}:", "1"), paint(f"{kind}:", _COLOURS[kind]), message, file=sys.stderr)
     if place and place.source:
         print(_excerpt(place.source.line(place.line), place.column), file=sys.stderr)
 

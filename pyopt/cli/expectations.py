@@ -64,14 +64,16 @@ def read_expectations(source: Source) -> list[Expectation]:
     return expectations
 
 
-def mismatches(source: Source, errors: list[Error], only_expected: bool) -> list[Error]:
+def mismatches(
+    source: Source, errors: list[Error], remarks: list[tuple[str, Place | None]], only_expected: bool
+) -> list[Error]:
     """One error for each diagnostic that no comment expects, and for each comment that none meets."""
     try:
         expectations = read_expectations(source)
     except Error as malformed:
         return [malformed]
     unmet = dict.fromkeys(expectations)
-    found, diagnostics = [], []
+    found, diagnostics = [], [("remark", message, place) for message, place in remarks]
     for error in errors:
         diagnostics.append(("error", error.message, error.place))
         diagnostics += [("note", message, place or error.place) for message, place in error.notes]

@@ -54,6 +54,13 @@ SECTIONS = {
         Flag("mlir-print-elementsattrs-with-hex-if-larger", "Default 100; -1 means never.", INTEGER, 100),
         Flag("print-syntax", "Whose syntax to print.", ("llvm-18", "llvm-22"), "llvm-22"),
     ],
+    "Seeing what happened": [
+        Flag("explain", "Say why each edge fused or did not.", "FILTER", bare=""),
+        Flag("explain-json", "Write those remarks as JSON.", "FILE"),
+        Flag("print-cost", "Show kernels, bytes and work after each pass."),
+        Flag("mlir-print-ir-diff", "Show what each pass changed."),
+        Flag("report", "Write all that, with graphs, as an HTML page.", "FILE"),
+    ],
     "Watching passes (on standard error)": [
         Flag("mlir-print-ir-before", "Print the IR before these passes.", "PASS", repeats=True),
         Flag("mlir-print-ir-after", "Print the IR after these passes.", "PASS", repeats=True),

@@ -8,9 +8,11 @@ from collections.abc import Iterable
 from itertools import chain
 from time import perf_counter
 from types import SimpleNamespace
+from typing import TYPE_CHECKING
 
 from pyopt.cli.arguments import CommandLine, read_command_line
-from pyopt.cli.errors import report, report_crash, run_command
+from pyopt.cli.errors import report, report_crash, run_command, show
+from pyopt.cli.flags import SECTIONS
 from pyopt.cli.streams import is_standard_output, read_input, write_output
 from pyopt.ir.core import Op
 from pyopt.ir.verifier import verify
@@ -20,6 +22,11 @@ from pyopt.support.recursion import deep_recursion
 from pyopt.syntax.printer import PrintOptions, print_op, print_pieces
 from pyopt.syntax.reader import parse
 from pyopt.syntax.sources import split_source
+
+if TYPE_CHECKING:
+    from pyopt.cli.insight import Insight
+
+_INSIGHT_FLAGS = [flag.name for flag in SECTIONS["Seeing what happened"]]
 
 
 def _print_options(settings: SimpleNamespace) -> PrintOptions:
@@ -46,6 +53,7 @@ class Job:
         self.pipeline = line.pipeline(settings.pass_pipeline)
         self.steps = self.pipeline.steps if isinstance(self.pipeline, Nest) else self.pipeline
         self.instruments: list[Instrument] = []
+        self.insight: Insight | None = None
         self.failed = False
         self.parsing_time = self.output_time = 0.0
 
@@ -59,6 +67,15 @@ class Job:
             from pyopt.cli.dumps import Dumps
 
             self.instruments.append(Dumps(settings, self.options))
+        if any(name in _INSIGHT_FLAGS for name, _ in self.line.flags):
+            from pyopt.cli.insight import Insight
+
+            self.insight = Insight(settings, self.options, self.steps)
+            self.instruments += self.insight.instruments
+        if sys.stderr.isatty():
+            from pyopt.cli.recomputation import RecomputationWarning
+
+            self.instruments.append(RecomputationWarning())
         if settings.mlir_pass_statistics or settings.mlir_timing:
             from pyopt.cli.measures import Statistics, Timing
 
@@ -67,6 +84,8 @@ class Job:
             self.instruments += [statistics] * settings.mlir_pass_statistics + [timing]
 
         self.process_file()
+        if self.insight:
+            self.insight.close(not self.failed)
         if settings.mlir_pass_statistics:
             print(statistics.report(self.steps), file=sys.stderr)
         if settings.mlir_timing:
@@ -99,10 +118,14 @@ class Job:
         except Exception as fault:
             report_crash(fault, section, self.line.to_repeat())
             self.failed = True
+        remarks = self.insight.take_remarks() if self.insight else []
         if self.settings.verify_diagnostics:
             from pyopt.cli.expectations import mismatches
 
-            errors = mismatches(section, errors, self.settings.verify_diagnostics == "only-expected")
+            errors = mismatches(section, errors, remarks, self.settings.verify_diagnostics == "only-expected")
+        else:
+            for message, place in remarks:
+                show("remark", message, place and place._replace(source=None))  # Without its line, to be one line.
         for fault_in_input in errors:
             report(fault_in_input)
             self.failed = True
@@ -119,7 +142,11 @@ class Job:
             check_anchor(root, self.pipeline)
         if settings.dump_pass_pipeline:
             print(f"Pass Manager with {len(self.steps)} passes:\n{Nest(root.name, self.steps)}\n", file=sys.stderr)
+        for instrument in self.instruments:
+            instrument.start(root)
         run_pipeline(root, self.steps, self.instruments, settings.verify_each)
+        for instrument in self.instruments:
+            instrument.finish(root)
 
         start = perf_counter()
         pieces = print_pieces(root, self.options)
@@ -131,7 +158,7 @@ class Job:
             source,
             allow_unregistered=self.settings.allow_unregistered_dialect,
             implicit_module=not self.settings.no_implicit_module,
-            keep_names=self.settings.keep_names,
+            keep_names=self.settings.keep_names or self.insight is not None,
         )
         verify(root)
         return root

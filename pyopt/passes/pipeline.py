@@ -47,8 +47,18 @@ class Nest(NamedTuple):
 Pipeline: TypeAlias = "list[Step | Nest]"
 
 
+def all_steps(steps: Pipeline) -> list[Step]:
+    return [inner for step in steps for inner in (all_steps(step.steps) if isinstance(step, Nest) else [step])]
+
+
 class Instrument:
     """Watches each run of a pass on an op. `before` hooks run in the order given, and the others in reverse."""
+
+    def start(self, root: Op) -> None:
+        """The command has read and verified a section of its input."""
+
+    def finish(self, root: Op) -> None:
+        """Every pass has succeeded on that section."""
 
     def before(self, step: Step, op: Op) -> None:
         pass

@@ -1,0 +1,88 @@
+"""What a program costs to run: its kernels, the bytes that they write, and the scalar ops that they evaluate."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from pyopt.analysis.work import is_heavy, only_moves_data
+from pyopt.dialects import tensor
+from pyopt.dialects.linalg import Index, Structured, Yield
+from pyopt.ir.core import Op
+from pyopt.ir.traits import Trait
+from pyopt.ir.types import DYNAMIC, ComplexType, FloatType, IntegerType, ShapedType, Type, bit_width
+
+_WORD_BYTES = 8
+
+
+class Cost(NamedTuple):
+    kernels: int = 0
+    bytes: int = 0
+    work: int = 0
+    """Scalar arith and math ops evaluated."""
+    heavy: int = 0
+    """The part of the work that `is_heavy`."""
+    dynamic: int = 0
+    """The kernels that have a dynamic size. It counts as 1, so the other figures are lower bounds."""
+
+    def minus(self, other: Cost) -> Cost:
+        return Cost(*[mine - theirs for mine, theirs in zip(self, other, strict=True)])
+
+
+def total(costs: Iterable[Cost]) -> Cost:
+    return Cost(*map(sum, zip(*costs, strict=True)))
+
+
+def is_fill(op: Op) -> bool:
+    return (
+        isinstance(op, Structured)
+        and only_moves_data(op)
+        and not any(isinstance(value.type, ShapedType) for value in op.operands[:-1])
+    )
+
+
+def is_kernel(op: Op) -> bool:
+    """A linalg op, pad or concat. Back ends fold a fill into the op that reads it, so it is none."""
+    if op.dialect == "linalg":
+        return not isinstance(op, (Yield, Index)) and not is_fill(op)
+    return isinstance(op, (tensor.Pad, tensor.Concat))
+
+
+def scalar_work(op: Op) -> list[Op]:
+    """The arithmetic that a structured op does at each point of its loops."""
+    inside = op.walk()[1:] if isinstance(op, Structured) else ()
+    return [scalar for scalar in inside if scalar.dialect in ("arith", "math") and not scalar.traits & Trait.CONSTANT]
+
+
+def _points(sizes: Iterable[int]) -> int:
+    return math.prod([size for size in sizes if size != DYNAMIC])
+
+
+def _bytes(type: Type) -> int:
+    has_width = isinstance(type.element, (IntegerType, FloatType, ComplexType))
+    return _points(type.shape) * ((bit_width(type.element) + 7) // 8 if has_width else _WORD_BYTES)
+
+
+def kernel_cost(op: Op) -> Cost:
+    """The cost of one run of a kernel."""
+    loops: tuple[int, ...] = ()
+    written, scalars = op.results, scalar_work(op)
+    if isinstance(op, Structured):
+        loops, written = op.known_loop_sizes, op.inits
+    return Cost(
+        kernels=1,
+        bytes=sum([_bytes(value.type) for value in written]),
+        work=_points(loops) * len(scalars),
+        heavy=_points(loops) * sum(map(is_heavy, scalars)),
+        dynamic=int(DYNAMIC in loops or not all(value.type.is_static for value in written)),
+    )
+
+
+def kernel_costs(root: Op) -> dict[Op, Cost]:
+    """Each kernel counts once, however often a loop or a caller runs it."""
+    return {op: kernel_cost(op) for op in root.walk() if is_kernel(op)}
+
+
+def cost_of(root: Op) -> Cost:
+    return total(kernel_costs(root).values())

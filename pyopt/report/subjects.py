@@ -1,0 +1,59 @@
+"""How reports refer to ops, which passes replace again and again."""
+
+from __future__ import annotations
+
+from typing import NamedTuple, TypeAlias
+
+from pyopt.analysis.cost import scalar_work
+from pyopt.analysis.dataflow import VIEWS
+from pyopt.analysis.work import is_heavy
+from pyopt.dialects.linalg import Generic
+from pyopt.ir.core import Op
+from pyopt.ir.locations import Location, WrittenLocation
+from pyopt.support.diagnostics import Place
+
+Identity: TypeAlias = tuple[Location, bool]
+_MOST_SCALARS = 4
+
+
+def identity(op: Op) -> Identity:
+    """A replacement has the location of what it replaces, and so have the views that are made around it."""
+    return op.location, isinstance(op, VIEWS)
+
+
+class Subject(NamedTuple):
+    """An op as it was at one time."""
+
+    identity: Identity
+    op: str
+    value: str | None
+    """Its first result's name, with the `%`."""
+    place: Place | None
+    origin: Place | None
+    """Where its `loc(...)` points, such as a line of the model's Python."""
+
+    @classmethod
+    def of(cls, op: Op) -> Subject:
+        name = op.results[0].name if op.results else None
+        origin = op.location.target.place() if isinstance(op.location, WrittenLocation) else None
+        return cls(identity(op), op.name, name and f"%{name}", op.place(), origin)
+
+    def spell(self, *details: str) -> str:
+        """`%gelu (linalg.generic, detail)`"""
+        return f"{self.value + ' ' if self.value else ''}({', '.join([self.op, *details])})"
+
+
+def gist(op: Op) -> str:
+    """What a kernel does, in a few words: its name, or for a generic its scalar ops, the heavy ones first."""
+    if not isinstance(op, Generic):
+        return op.name
+    scalars = sorted(scalar_work(op), key=lambda scalar: not is_heavy(scalar))
+    names = list(dict.fromkeys([scalar.name.partition(".")[2] for scalar in scalars]))
+    if not names:
+        return "generic: " + ("copy" if op.body.first is op.body.last else op.body.ops[-2].name)
+    return "generic: " + " ".join(names[:_MOST_SCALARS]) + " ..." * (len(names) > _MOST_SCALARS)
+
+
+def printable(text: str) -> str:
+    """Users' names may hold control characters and bytes that are not UTF-8."""
+    return "".join([letter if letter.isprintable() else "?" for letter in text])
