@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import groupby
 
 from pyopt.dialects.affine.arithmetic import Apply, fold_results
 from pyopt.dialects.affine.composition import compose
 from pyopt.dialects.affine.operands import Applied, canonicalize_operands
-from pyopt.dialects.affine.ranges import Ranges
+from pyopt.dialects.affine.ranges import Ranges, constant_bound
 from pyopt.dialects.affine.spelling import GRAMMAR, DimsAndSymbols, matched, spell_operands
 from pyopt.dialects.affine.validity import verify_operands
 from pyopt.dialects.control import Assignments, Edge, HoldsRegions, bind, require_block, spell_assignments, terminated
@@ -56,7 +57,7 @@ def value_bound(p: Parser, value: Token) -> Applied:
 
 
 @GRAMMAR.action
-def constant_bound(p: Parser, number: int) -> Applied:
+def number_bound(p: Parser, number: int) -> Applied:
     return AffineMap(0, [number]), []
 
 
@@ -91,18 +92,11 @@ def for_head(
     return lower, upper, 1 if step is None else step, inits
 
 
-def _constant(map: AffineMap) -> int | None:
-    match map.results:
-        case [Const(value)]:
-            return value
-    return None
-
-
 def _spell_bound(p: Printer, map: AffineMap, operands: Sequence[Value], keyword: str) -> str:
     if map is _ONE_SYMBOL:
         return p.value(operands[0])
-    if not operands and _constant(map) is not None:
-        return str(_constant(map))
+    if not operands and constant_bound(map) is not None:
+        return str(constant_bound(map))
     return f"{f'{keyword} ' * (len(map.results) > 1)}{p.attribute(map)}{spell_operands(p, map, operands)}"
 
 
@@ -162,7 +156,7 @@ class For(Structured, name="affine.for"):
             raise self.error("mismatch between the number of basic block args and results")
 
     def trip_count(self) -> int | None:
-        lower, upper = _constant(self.lower_map), _constant(self.upper_map)
+        lower, upper = constant_bound(self.lower_map), constant_bound(self.upper_map)
         if lower is None or upper is None or self.step.value < 1:
             return None
         return max(0, ceil_div(upper - lower, self.step.value))
@@ -179,7 +173,7 @@ class For(Structured, name="affine.for"):
         lower_map, lower = compose(lower_map, lower)
         lower_map = Ranges(lower_map, lower).without_redundant_results(sign=1)
         upper_map, upper = compose(Ranges(upper_map, upper).without_redundant_results(sign=-1), upper)
-        maps = [map.with_results(dict.fromkeys(map.results)) for map in (lower_map, upper_map)]
+        maps = [map.with_results([expr for expr, _ in groupby(map.results)]) for map in (lower_map, upper_map)]
         if maps == [self.lower_map, self.upper_map]:
             return False
         # As upstream does, a bound whose map stays the same keeps its operands too.

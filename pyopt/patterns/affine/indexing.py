@@ -106,6 +106,12 @@ def _run_at(op: Linearize, start: int) -> Run | None:
     return Run(source, start, first, length) if length > 1 else None
 
 
+def _is_known_early(op: Linearize, run: Run) -> bool:
+    """Whether the run's first radix, which may be the linearisation's own, is defined before the source."""
+    radix = op.radices[run.start]
+    return not isinstance(radix, Value) or is_available(radix, run.source)
+
+
 def _product(radices: Radices, rewriter: Rewriter) -> Mixed | None:
     inputs = Inputs()
     factors: list[AffineExpr] = []
@@ -127,8 +133,8 @@ def merge_runs(op: Linearize, rewriter: Rewriter) -> bool:
     runs: dict[Delinearize, Run] = {}
     start = 0
     while start < len(op.digits):
-        run, radix = _run_at(op, start), op.radices[start]
-        if run and run.source not in runs and (not isinstance(radix, Value) or is_available(radix, run.source)):
+        run = _run_at(op, start)
+        if run and run.source not in runs and (run.length == len(run.source.results) or _is_known_early(op, run)):
             runs[run.source] = run
             start += run.length - 1
         start += 1
@@ -136,10 +142,11 @@ def merge_runs(op: Linearize, rewriter: Rewriter) -> bool:
         return False
     digits, radices, removed = op.digits, op.radices, 0
     regrouped: dict[Delinearize, list[Value]] = {}
-    for source, start, first, length in runs.values():
+    for run in runs.values():
+        source, start, first, length = run
         merging, digit = op.radices[start : start + length], source.linear
         with rewriter.excursion():
-            rewriter.before(source)
+            rewriter.before(source if _is_known_early(op, run) else op)
             radix = _product(merging, rewriter)
             if length < len(source.results):
                 coarse = [*source.radices[:first], radix, *source.radices[first + length :]]
