@@ -32,6 +32,7 @@ _MOST_OPERANDS = 64
 _MOST_USES = 32
 _MOST_SIBLINGS = 6
 """Past these, a fusion gains little and would make the pass quadratic."""
+_NO_GAIN = "moving the reshape would let nothing more fuse"
 
 
 def _waste(producer: Structured, consumer: Structured, position: int) -> str | None:
@@ -44,8 +45,7 @@ def _waste(producer: Structured, consumer: Structured, position: int) -> str | N
         return None
     times = reads_per_element(consumer, position)
     if times != 1:
-        scalars = producer.body.ops
-        name = next(filter(is_heavy, scalars), scalars[0]).name
+        name = max(producer.body.ops, key=lambda op: (is_heavy(op), op.dialect == "math", op.dialect == "arith")).name
         return f"would evaluate {name} {'many' if times == DYNAMIC else times} times over"
     if is_contraction(consumer):
         return "the consumer would no longer be a plain contraction"
@@ -145,23 +145,23 @@ def _readers(reshape: Op) -> list[tuple[Op, int]]:
     return found
 
 
-def _could_fuse(producer: Op | None, consumer: Op, position: int) -> bool:
-    """Whether the two would fuse if no reshape lay between them."""
+def _kept_apart(producer: Op | None, consumer: Op, position: int) -> str | None:
+    """Why the two would not fuse even if no reshape lay between them, if they would not."""
     if not (isinstance(producer, Generic) and isinstance(consumer, Generic) and position < consumer.input_count):
-        return False
+        return _NO_GAIN
     if producer.is_all_parallel:
-        return not _waste(producer, consumer, position)
-    return producer.use_count == 1 and only_moves_data(consumer) and all(map.is_permutation for map in consumer.maps)
+        return _waste(producer, consumer, position)
+    transposes = only_moves_data(consumer) and all(map.is_permutation for map in consumer.maps)
+    return None if producer.use_count == 1 and transposes else "producer has a reduction"
 
 
 def _frees_an_edge(op: Op, position: int) -> str | None:
     """Move a reshape only if it keeps apart two ops that could fuse."""
     value = op.operands[position]
     if isinstance(op, Reshape):
-        wanted = any(_could_fuse(value.producer, *use) for use in _readers(op))
-    else:
-        wanted = _could_fuse(behind_reshapes(value), op, position)
-    return None if wanted else "moving the reshape would let nothing more fuse"
+        reasons = [_kept_apart(value.producer, *use) for use in _readers(op)]
+        return None if None in reasons else reasons[0] if len(set(reasons)) == 1 else _NO_GAIN
+    return _kept_apart(behind_reshapes(value), op, position)
 
 
 def _frees_an_edge_without_dividing(op: Op, position: int) -> str | None:
