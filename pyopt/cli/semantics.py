@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import Counter
+
 from pyopt.cli.arrays import save_counterexample
 from pyopt.cli.errors import show
 from pyopt.cli.progress import Progress
@@ -18,6 +20,7 @@ class SemanticsCheck(Instrument):
         self.verifies_each = verifies_each
         self.progress = Progress()
         self.reported: set[tuple[str, str, str]] = set()
+        self.outcomes: Counter[str] = Counter()
 
     def before(self, step: Step, op: Op) -> None:
         self.original = snapshot(op)
@@ -27,6 +30,7 @@ class SemanticsCheck(Instrument):
             verify(op)  # Only valid IR can be executed.
         with self.progress.checking(f"{step.name} on ") as update:
             verdicts = check_equivalence(self.original, op, progress=update)
+        self.outcomes.update([verdict.outcome for verdict in verdicts])
         for verdict in verdicts:
             place = verdict.place or verdict.function.place()
             skip = verdict.name, verdict.detail, str(place)

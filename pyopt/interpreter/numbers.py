@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from functools import cache
+from types import ModuleType
 from typing import Any, TypeAlias
 
-import ml_dtypes
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,22 +15,20 @@ from pyopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, Type
 Data: TypeAlias = NDArray[Any]
 
 _QUIET_NAN = np.uint32(0x7FC00000)
-_FLOAT_DTYPES: dict[str, Any] = {
-    "f64": np.float64,
-    "f32": np.float32,
-    "f16": np.float16,
-    "bf16": ml_dtypes.bfloat16,
-    "f8E5M2": ml_dtypes.float8_e5m2,
-    "f8E4M3": ml_dtypes.float8_e4m3,
-    "f8E3M4": ml_dtypes.float8_e3m4,
-    "f8E4M3FN": ml_dtypes.float8_e4m3fn,
-    "f8E5M2FNUZ": ml_dtypes.float8_e5m2fnuz,
-    "f8E4M3FNUZ": ml_dtypes.float8_e4m3fnuz,
-    "f8E4M3B11FNUZ": ml_dtypes.float8_e4m3b11fnuz,
-    "f8E8M0FNU": ml_dtypes.float8_e8m0fnu,
-    "f6E2M3FN": ml_dtypes.float6_e2m3fn,
-    "f6E3M2FN": ml_dtypes.float6_e3m2fn,
-    "f4E2M1FN": ml_dtypes.float4_e2m1fn,
+_NUMPY_FLOATS = {"f64": "float64", "f32": "float32", "f16": "float16"}
+_ML_FLOATS = {
+    "bf16": "bfloat16",
+    "f8E5M2": "float8_e5m2",
+    "f8E4M3": "float8_e4m3",
+    "f8E3M4": "float8_e3m4",
+    "f8E4M3FN": "float8_e4m3fn",
+    "f8E5M2FNUZ": "float8_e5m2fnuz",
+    "f8E4M3FNUZ": "float8_e4m3fnuz",
+    "f8E4M3B11FNUZ": "float8_e4m3b11fnuz",
+    "f8E8M0FNU": "float8_e8m0fnu",
+    "f6E2M3FN": "float6_e2m3fn",
+    "f6E3M2FN": "float6_e3m2fn",
+    "f4E2M1FN": "float4_e2m1fn",
 }
 
 
@@ -106,9 +104,9 @@ class Integers(Format):
 class Floats(Format):
     """Types narrower than f32 are held as f32, which is wide enough for + - * / and sqrt to round correctly."""
 
-    def __init__(self, exact: Any) -> None:
-        self.exact: np.dtype[Any] = np.dtype(exact)
-        self.info = ml_dtypes.finfo(exact)  # type: ignore[no-untyped-call]
+    def __init__(self, library: ModuleType, name: str) -> None:
+        self.exact: np.dtype[Any] = np.dtype(getattr(library, name))
+        self.info = library.finfo(self.exact)
         self.is_narrow = self.exact.itemsize < 4
         self.dtype = np.dtype(np.float32) if self.is_narrow else self.exact
         self.bits_dtype: np.dtype[Any] = np.dtype(f"u{self.exact.itemsize}")
@@ -182,8 +180,12 @@ def format_of(type: Type) -> Format:
             return Integers(width, signedness == "u")
         case IndexType():
             return Integers(64)
-        case FloatType(name) if name in _FLOAT_DTYPES:
-            return Floats(_FLOAT_DTYPES[name])
+        case FloatType(name) if name in _NUMPY_FLOATS:
+            return Floats(np, _NUMPY_FLOATS[name])
+        case FloatType(name) if name in _ML_FLOATS:
+            import ml_dtypes  # Loading it takes longer than running a small model.
+
+            return Floats(ml_dtypes, _ML_FLOATS[name])
         case ComplexType(FloatType() as part):
             return Complexes(floats_of(part))
     raise Unsupported(f"values of type '{type}' cannot be executed")
