@@ -5,19 +5,25 @@ from __future__ import annotations
 from pyopt.dialects import arith, tensor
 from pyopt.dialects.interfaces import DestinationStyle, ReifiesShapes
 from pyopt.dialects.shaped import DimOp
-from pyopt.ir.core import BlockArgument
+from pyopt.ir.core import BlockArgument, Op
+from pyopt.ir.mixed import Mixed
+from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
+
+
+def _result_shapes(op: Op | None, builder: Builder) -> list[list[Mixed]] | None:
+    if isinstance(op, tensor.InsertSlice):
+        return [tensor.sizes_of(builder, op.dest)]
+    return op.reify_shapes(builder) if isinstance(op, ReifiesShapes) else None
 
 
 @pattern(DimOp)
 def dim_of_result(op: DimOp, rewriter: Rewriter) -> bool:
     """dim(f(x), i) is what f says of its result's size, if i is a constant within the rank."""
-    producer, axis = op.source.producer, op.axis
-    if not isinstance(producer, ReifiesShapes) or axis is None:
-        return False
-    shapes = producer.reify_shapes(rewriter)
-    if shapes is None:
+    axis = op.axis
+    shapes = None if axis is None else _result_shapes(op.source.producer, rewriter)
+    if axis is None or shapes is None:
         return False
     rewriter.replace(op, arith.as_value(rewriter, shapes[op.source.index][axis]))
     return True

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from pyopt.dialects.buffers import absorb_casts
+from pyopt.dialects.memref.casts import before_cast
 from pyopt.dialects.memref.common import GRAMMAR, alignment_field, boolean_field, require_element_type, resolve_element
 from pyopt.ir import field
 from pyopt.ir.attributes import FALSE, Attributes
 from pyopt.ir.constraints import A_BUFFER, A_MEMREF, AN_INDEX
-from pyopt.ir.core import Effects, Folded, Op, Value
+from pyopt.ir.core import IN_PLACE, Effects, Folded, Op, Value
 from pyopt.ir.traits import Effect
 from pyopt.ir.types import Type, shapes_compatible
 from pyopt.syntax.forms import CustomOp
@@ -100,4 +101,10 @@ class Copy(CustomOp, name="memref.copy"):
         return [(Effect.READ, self.source), (Effect.WRITE, self.target)]
 
     def fold(self) -> Folded:
-        return absorb_casts(self)
+        """Skip a cast that only forgets, unless the two shapes would then disagree."""
+        for position, value in enumerate(self.operands):
+            source = before_cast(value)
+            if source is not value and shapes_compatible(source.type, self.operands[1 - position].type):
+                self.set_operand(position, source)
+                return IN_PLACE
+        return None

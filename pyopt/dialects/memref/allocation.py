@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from pyopt.dialects.buffers import absorb_casts
 from pyopt.dialects.memref.common import GRAMMAR, alignment_field, require_memref
-from pyopt.dialects.memref.layout import layout_of, space_of
+from pyopt.dialects.memref.layout import layout_of, space_of, symbol_count
 from pyopt.dialects.shaped import OneValueForm
 from pyopt.ir import field
-from pyopt.ir.affine_map import AffineMap
-from pyopt.ir.attributes import Attribute, Attributes, StridedLayout
+from pyopt.ir.attributes import Attributes
 from pyopt.ir.constraints import A_BUFFER, A_MEMREF, AN_INDEX, Constraint
 from pyopt.ir.core import Effects, Folded, Op
 from pyopt.ir.mixed import Mixed, merge_mixed
@@ -20,19 +19,13 @@ from pyopt.syntax.printer import Printer
 
 _A_ROW = Constraint("1D memref of any type values", lambda type: isinstance(type, MemRefType) and type.rank == 1)
 _STACK_SCOPES = frozenset(
-    ["func.func", "memref.alloca_scope", "scf.for", "scf.forall", "scf.parallel", "affine.for", "affine.parallel"]
+    ["func.func", "util.func", "memref.alloca_scope", "scf.for", "scf.forall", "scf.parallel", "affine.for", "affine.parallel"]
 )
 
 
 def frees_allocas(op: Op) -> bool:
     """Whether what an `alloca` makes inside the op lasts only until its region ends."""
     return op.name in _STACK_SCOPES
-
-
-def _symbol_count(layout: Attribute | None) -> int:
-    if isinstance(layout, StridedLayout):
-        return (layout.offset, *layout.strides).count(DYNAMIC)
-    return layout.symbol_count if isinstance(layout, AffineMap) else 0
 
 
 class Allocation(CustomOp):
@@ -60,7 +53,7 @@ class Allocation(CustomOp):
         type = self.memref.type
         if len(self.dynamic_sizes) != type.shape.count(DYNAMIC):
             raise self.error("dimension operand count does not equal memref dynamic dimension count")
-        if len(self.symbols) != (expected := _symbol_count(layout_of(type))):
+        if len(self.symbols) != (expected := symbol_count(type)):
             raise self.error(
                 f"symbol operand count does not equal memref symbol count: expected {expected}, got {len(self.symbols)}"
             )

@@ -66,7 +66,8 @@ class AtomicRMW(Atomic, name="memref.atomic_rmw"):
         return p.create(cls, operands, [type], merged(attributes, kind=IntegerAttr(ATOMIC_KINDS.index(kind))))
 
     def write(self, p: Printer) -> str:
-        head = f" {ATOMIC_KINDS[self.kind.value]} {p.value(self.value)}, {self.write_element(p)}{p.attributes(self, 'kind')}"
+        kind = ATOMIC_KINDS[self.kind.value]
+        head = f" {kind} {p.value(self.value)}, {self.write_element(p)}{p.attributes(self, 'kind')}"
         return f"{head} : {p.functional_type(self.operand_types[:2], self.result_types)}"
 
     def verify_types(self) -> None:

@@ -35,6 +35,14 @@ def space_of(type: Type) -> Attribute | None:
     return type.space if isinstance(type, BufferType) else None
 
 
+def symbol_count(type: Type) -> int:
+    """How many numbers the layout leaves open."""
+    layout = layout_of(type)
+    if isinstance(layout, StridedLayout):
+        return (layout.offset, *layout.strides).count(DYNAMIC)
+    return layout.symbol_count if isinstance(layout, AffineMap) else 0
+
+
 def relaid(type: Type, shape: Sequence[int], layout: Attribute | None) -> MemRefType:
     """A memref of the same elements, in the same space."""
     return MemRefType(shape, type.element, layout, space_of(type))

@@ -89,10 +89,12 @@ class ReinterpretCast(SliceForm, name="memref.reinterpret_cast"):
     view = field.result(A_STRIDED_MEMREF)
 
     @classmethod
-    def build(cls, source: Value, offset: Mixed, sizes: Sequence[Mixed], strides: Sequence[Mixed]) -> ReinterpretCast:
-        layout = StridedLayout(static_sizes(strides), *static_sizes([offset]))
-        type = relaid(source.type, static_sizes(sizes), layout)
-        return cls.with_window([source], Window([offset], sizes, strides), [type])
+    def build(
+        cls, source: Value, offsets: Sequence[Mixed], sizes: Sequence[Mixed], strides: Sequence[Mixed]
+    ) -> ReinterpretCast:
+        """There is just one offset."""
+        type = relaid(source.type, static_sizes(sizes), StridedLayout(static_sizes(strides), *static_sizes(offsets)))
+        return cls.with_window([source], Window(offsets, sizes, strides), [type])
 
     @property
     def known_window(self) -> Window:

@@ -1,0 +1,125 @@
+"""The ml_program dialect's globals, in which front ends keep a model's state."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+
+from pyopt.ir import field
+from pyopt.ir.attributes import UNIT, Attribute, Attributes, StringAttr, SymbolRef, TypeAttr
+from pyopt.ir.core import Effects, Op
+from pyopt.ir.dialect import Dialect
+from pyopt.ir.symbols import visibility
+from pyopt.ir.traits import Effect, Trait
+from pyopt.ir.types import Type
+from pyopt.syntax.forms import CustomOp
+from pyopt.syntax.grammar import Grammar, word
+from pyopt.syntax.parser import Parser, Token, merged
+from pyopt.syntax.printer import Printer
+
+GRAMMAR = Grammar("ml_program.lark")
+
+
+class Global(CustomOp, name="ml_program.global"):
+    syntax = GRAMMAR.rule("global_op")
+    sym_name = field.attribute(StringAttr, description="string attribute")
+    sym_visibility = field.optional_attribute(StringAttr, description="string attribute")
+    type = field.attribute(TypeAttr, description="any type attribute")
+    is_mutable, value = field.flag(), field.optional_attribute(Attribute)
+
+    @classmethod
+    def read(
+        cls,
+        p: Parser,
+        visibility: list[Token],
+        mutable: list[Token] | None,
+        name: str,
+        value: Attribute | None,
+        type: Type,
+        attributes: Attributes | None,
+    ) -> Op:
+        attributes = merged(
+            attributes,
+            sym_visibility=StringAttr(word(visibility[0])),
+            is_mutable=UNIT if mutable else None,
+            sym_name=StringAttr(name),
+            value=value,
+            type=TypeAttr(type),
+        )
+        return p.create(cls, (), (), attributes)
+
+    def write(self, p: Printer) -> str:
+        head = f" {visibility(self)}{' mutable' * self.is_mutable} {p.symbol(self.sym_name.value)}"
+        value = f"({p.attribute(self.value)})" if self.value else ""
+        return f"{head}{value} : {p.type(self.type.value)}{p.attributes(self, *self.inherent)}"
+
+    def verify_types(self) -> None:
+        if not self.is_mutable and self.value is None:
+            raise self.error("immutable global must have an initial value")
+
+
+class Access(CustomOp):
+    symbol = field.attribute(SymbolRef, "global", description="symbol reference attribute")
+
+    def definition(self, lookup: Callable[[Attribute], Op | None]) -> Global:
+        found = lookup(self.symbol)
+        if not isinstance(found, Global):
+            raise self.error(f"undefined global: {self.symbol}")
+        return found
+
+
+class Load(Access):
+    syntax = GRAMMAR.rule("load_op")
+    loaded = field.result()
+
+    @classmethod
+    def read(cls, p: Parser, symbol: SymbolRef, type: Type, attributes: Attributes | None) -> Op:
+        return p.create(cls, (), [type], merged(attributes, **{"global": symbol}))
+
+    def write(self, p: Printer) -> str:
+        return f" {p.attribute(self.symbol)} : {p.type(self.loaded.type)}{p.attributes(self, 'global')}"
+
+    def result_names(self) -> tuple[str]:
+        return (self.symbol.path[-1],)
+
+    def verify_symbol_uses(self, lookup: Callable[[Attribute], Op | None]) -> None:
+        if (type := self.definition(lookup).type.value) is not self.loaded.type:
+            raise self.error(f"cannot load from global typed '{type}' as '{self.loaded.type}'")
+
+
+class GlobalLoad(Load, name="ml_program.global_load"):
+    def effects(self) -> Effects:
+        return [(Effect.READ, None)]
+
+
+class GlobalLoadConst(Load, name="ml_program.global_load_const"):
+    traits = Trait.PURE
+
+    def verify_symbol_uses(self, lookup: Callable[[Attribute], Op | None]) -> None:
+        if self.definition(lookup).is_mutable:
+            raise self.error(f"cannot load as const from mutable global {self.symbol}")
+        super().verify_symbol_uses(lookup)
+
+
+class GlobalStore(Access, name="ml_program.global_store"):
+    syntax = GRAMMAR.rule("store_op")
+    value = field.operand()
+
+    @classmethod
+    def read(cls, p: Parser, symbol: SymbolRef, value: Token, type: Type, attributes: Attributes | None) -> Op:
+        return p.create(cls, [p.resolve(value, type)], (), merged(attributes, **{"global": symbol}))
+
+    def write(self, p: Printer) -> str:
+        return f" {p.attribute(self.symbol)} = {p.typed_values(self.operands)}{p.attributes(self, 'global')}"
+
+    def verify_symbol_uses(self, lookup: Callable[[Attribute], Op | None]) -> None:
+        definition = self.definition(lookup)
+        if not definition.is_mutable:
+            raise self.error(f"cannot store to an immutable global {self.symbol}")
+        if definition.type.value is not self.value.type:
+            raise self.error(f"cannot store to a global typed '{definition.type.value}' from '{self.value.type}'")
+
+    def effects(self) -> Effects:
+        return [(Effect.WRITE, None)]
+
+
+DIALECT = Dialect()
