@@ -67,7 +67,7 @@ PASSES: dict[str, str | Pass] = {
         "test-tensor-transform-patterns": "tensor:tensor_transform_patterns",
     }.items()
 }
-PASSES["view-op-graph"] = "pyopt.report.graph:view_op_graph"
+PASSES["view-op-graph"] = "pyopt.report.graphviz:view_op_graph"
 
 PIPELINES = {"optimize": "pyopt.passes.optimize:optimize"}
 """Flags that stand for several passes. Each names a function that takes only options, and gives pipeline text."""

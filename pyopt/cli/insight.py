@@ -15,6 +15,7 @@ from pyopt.passes.pipeline import Instrument, Pipeline
 from pyopt.report.costs import CostLog, cost_report
 from pyopt.report.diffs import Diff, Diffs
 from pyopt.report.findings import Finding, selected, summary, to_json
+from pyopt.report.listing import BRIEF
 from pyopt.report.page import render_page
 from pyopt.report.pictures import Pictures
 from pyopt.report.remarks import Remarks
@@ -22,7 +23,6 @@ from pyopt.support.diagnostics import Place
 from pyopt.syntax.printer import PrintOptions
 
 _DIFF_STYLES = {"+": "32", "-": "31", "@": "36"}
-_PAGE_OPTIONS = PrintOptions(elide_above=16)
 
 
 def _print_diff(diff: Diff) -> None:
@@ -45,7 +45,7 @@ class Insight(Instrument):
         explains = settings.explain is not None or settings.explain_json or settings.report
         wanted: list[tuple[object, list[Instrument]]] = [
             (explains, [self.remarks, self]),
-            (settings.report, [self.pictures, Diffs(_PAGE_OPTIONS, self.diffs.append)]),
+            (settings.report, [self.pictures, Diffs(BRIEF, self.diffs.append)]),
             (settings.print_cost or settings.report, [self.costs]),
             (settings.mlir_print_ir_diff, [Diffs(options, _print_diff)]),
         ]

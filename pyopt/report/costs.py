@@ -8,7 +8,7 @@ from typing import NamedTuple
 from pyopt.analysis.cost import Cost, cost_of, kernel_costs, total
 from pyopt.ir.core import Op
 from pyopt.passes.pipeline import Instrument, Pipeline, Step, all_steps
-from pyopt.report.subjects import Subject, gist
+from pyopt.report.subjects import Subject, Subjects, gist
 
 HEADINGS = ("kernels", "bytes written", "scalar work", "heavy math")
 _MOST_LISTED = 10
@@ -16,10 +16,18 @@ _HEAVY_WEIGHT = 10
 """In ranking kernels, a heavy op counts as this many plain ones, and a byte written as one."""
 
 
-class Kernel(NamedTuple):
-    subject: Subject
+class AlikeKernels(NamedTuple):
+    """Kernels that do the same and cost the same, as those of a model's layers do."""
+
+    first: Subject
+    number: int
     gist: str
     cost: Cost
+    """That of each."""
+
+    @property
+    def expense(self) -> int:
+        return self.number * (self.cost.work + (_HEAVY_WEIGHT - 1) * self.cost.heavy + self.cost.bytes)
 
 
 def spell_count(count: int) -> str:
@@ -33,7 +41,7 @@ def spell_count(count: int) -> str:
 
 def spell_bytes(count: int) -> str:
     for unit, size in ("B", 1), ("kB", 10**3), ("MB", 10**6), ("GB", 10**9):
-        if count < 10_000 * size:
+        if count < (10_000 if unit == "MB" else 1000) * size:
             return f"{count / size:.{int(size > 1)}f} {unit}"
     return f"{spell_count(count)} B"
 
@@ -56,13 +64,12 @@ class CostLog(Instrument):
 
     def __init__(self, steps: Pipeline) -> None:
         self.steps = all_steps(steps)
-        self.dearest: list[Kernel] = []
-        """The output's most expensive kernels."""
         self.sections = 0
+        self._kernels: dict[tuple[str, Cost], list[Subject]] = {}
         self._totals = [Cost()] * (len(self.steps) + 1)
 
     def start(self, root: Op) -> None:
-        self._input = cost_of(root)
+        self._input, self._subjects = cost_of(root), Subjects(root)
         self._changes = {id(step): Cost() for step in self.steps}
 
     def before(self, step: Step, op: Op) -> None:
@@ -77,16 +84,17 @@ class CostLog(Instrument):
         for position, change in enumerate([self._input, *self._changes.values()]):
             running = total([running, change])
             self._totals[position] = total([self._totals[position], running])
-        kernels = [Kernel(Subject.of(op), gist(op), cost) for op, cost in kernel_costs(root).items()]
-        self.dearest = sorted([*self.dearest, *kernels], key=_expense, reverse=True)[:_MOST_LISTED]
+        for op, cost in kernel_costs(root).items():
+            self._kernels.setdefault((gist(op), cost), []).append(self._subjects.find(op))
+
+    def dearest(self) -> list[AlikeKernels]:
+        """The output's most expensive kernels."""
+        groups = [AlikeKernels(subjects[0], len(subjects), *key) for key, subjects in self._kernels.items()]
+        return sorted(groups, key=lambda group: -group.expense)[:_MOST_LISTED]
 
     def rows(self) -> list[tuple[str, Cost]]:
         """The input's cost, and the cost after each pass."""
         return list(zip(["input", *[step.name for step in self.steps]], self._totals, strict=True))
-
-
-def _expense(kernel: Kernel) -> int:
-    return kernel.cost.work + (_HEAVY_WEIGHT - 1) * kernel.cost.heavy + kernel.cost.bytes
 
 
 def _table(rows: Iterable[Sequence[str]], alignments: str) -> list[str]:
@@ -107,9 +115,10 @@ def cost_report(log: CostLog) -> str:
     lines = _table(table, "<>>>>")
     if any(cost.dynamic for _, cost in rows):
         lines.append("  (a dynamic size counts as 1)")
-    if log.dearest:
-        kernels = [
-            (f"  {subject.place}", subject.value or "", what, *figures(cost)[1:]) for subject, what, cost in log.dearest
-        ]
-        lines += ["", *_table([("Most expensive ops", "", "", *HEADINGS[1:]), *kernels], "<<<>>>")]
+    kernels = [
+        (f"  {subject.place}", subject.value or "", what, str(number), *figures(cost)[1:])
+        for subject, number, what, cost in log.dearest()
+    ]
+    if kernels:
+        lines += ["", *_table([("Most expensive ops", "", "", "alike", *HEADINGS[1:]), *kernels], "<<<>>>>")]
     return "\n".join(lines)

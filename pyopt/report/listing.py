@@ -1,11 +1,16 @@
-"""Prints a program again and again, with one name for a value or an alias throughout."""
+"""Prints IR with names that a reader has seen before."""
 
 from __future__ import annotations
+
+import re
 
 from pyopt.ir.core import Op
 from pyopt.syntax.aliases import Aliases
 from pyopt.syntax.kept_names import KeptNames
+from pyopt.syntax.names import Names
 from pyopt.syntax.printer import Printer, PrintOptions
+
+BRIEF = PrintOptions(elide_above=16)
 
 
 class _WholeTextPrinter(Printer):
@@ -13,19 +18,23 @@ class _WholeTextPrinter(Printer):
         return text
 
 
-def steady_printer(root: Op, options: PrintOptions, aliases: Aliases) -> Printer:
-    """A printer for the ops inside `root`. The names that it gives stay on the values and blocks."""
-    names = KeptNames(root, options.generic)
-    for value, name in names.values.items():
-        value.name = name[1:].partition("#")[0]
-    for block, name in names.blocks.items():
-        block.name = name[1:]
-    return _WholeTextPrinter(options, names, aliases)
+def familiar_printer(root: Op) -> Printer:
+    """For single ops inside `root`: with the input's names if they were kept, or else with those of the output."""
+    are_kept = any(result.name for op in root.walk() for result in op.results)
+    names = (KeptNames if are_kept else Names)(root, False)
+    return _WholeTextPrinter(BRIEF._replace(local_scope=True), names, Aliases())
 
 
 def steady_lines(root: Op, options: PrintOptions, aliases: Aliases) -> list[str]:
-    """The op's text, under the definition of each alias that has had a name so far."""
-    printer = steady_printer(root, options, aliases)
+    """The op's text, under each alias so far. Values and blocks keep the names that they get here."""
+    names = KeptNames(root, options.generic)
+    printer = _WholeTextPrinter(options, names, aliases)
     text = printer.op(root)
+    shown = set(re.findall(r"%[\w$.-]+", text))  # A named op's body is not, and gets better names once it is.
+    for value, spelled in names.values.items():
+        if (name := spelled.partition("#")[0]) in shown:
+            value.name = name[1:]
+    for block, label in names.blocks.items():
+        block.name = label[1:]
     definitions = [f"{name} = {value.spell(printer)}" for value, name in list(aliases.names.items())]
     return [*definitions, *text.split("\n")]

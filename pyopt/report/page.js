@@ -21,7 +21,7 @@ function onActivate(rows, action) {
 
 // Zooming and panning.
 
-const SMALLEST_READABLE_SCALE = 0.8;
+const SMALLEST_READABLE_SCALE = 0.95;
 const scales = new Map();
 
 function zoom(pane, scale) {
@@ -100,9 +100,10 @@ function choose(id) {
 }
 
 for (const shape of document.querySelectorAll(".node")) {
-  if (!nodes[shape.id]) continue;
+  const [id] = shape.id.split("-"); // The start of an arrow that was cut short stands for its tail.
+  if (!nodes[id]) continue;
   shape.classList.add("known");
-  shape.onclick = () => choose(shape.id);
+  shape.onclick = () => choose(id);
 }
 for (const shape of document.querySelectorAll(".edge")) {
   const arrow = arrows[shape.id];

@@ -12,12 +12,12 @@ from pyopt.analysis.cost import Cost
 from pyopt.report.costs import HEADINGS, CostLog, figures, spell_ratio
 from pyopt.report.diffs import Diff
 from pyopt.report.findings import Finding, count_by_reason
-from pyopt.report.graph import COLOURS
+from pyopt.report.graphviz import COLOURS
 from pyopt.report.pictures import Pictures
 from pyopt.report.subjects import Subject, printable
 
 _LINE_CLASSES = {"+": "added", "-": "removed", "@": "hunk"}
-_LONGEST_DIFF_LINE = 1000
+_LONGEST_DIFF_LINE = 600
 _LINES_AT_A_TIME = 200
 """A browser lays out only those pieces of a long diff that are in view."""
 
@@ -44,12 +44,10 @@ def _cards(first: Cost, last: Cost) -> str:
 
 
 def _cost_table(rows: list[tuple[str, Cost]]) -> str:
-    lines = [
-        "<tr><th>after</th>" + "".join([f'<th class="number">{name}</th><th></th>' for name in HEADINGS]) + "</tr>"
-    ]
+    lines = [f"<tr><th>after</th>{_cells('th', HEADINGS, 'number')}</tr>"]
     for (name, cost), (_, previous) in zip(rows, [rows[0], *rows], strict=False):
         columns = zip(figures(cost), previous, cost, strict=False)
-        cells = [f"{_cells('td', [figure], 'number')}<td>{_ratio(old, new)}</td>" for figure, old, new in columns]
+        cells = [f'<td class="number">{_ratio(old, new)} {escape(figure)}</td>' for figure, old, new in columns]
         lines.append(f"<tr>{_cells('td', [name], 'code')}{''.join(cells)}</tr>")
     return "\n".join(lines)
 
@@ -59,10 +57,10 @@ def _line(subject: Subject) -> str:
 
 
 def _dearest_table(log: CostLog, pictures: Pictures) -> str:
-    lines = [f"<tr>{_cells('th', ['line', 'op', ''])}{_cells('th', HEADINGS[1:], 'number')}</tr>"]
-    for subject, gist, cost in log.dearest:
+    lines = [f"<tr>{_cells('th', ['line', 'op', ''])}{_cells('th', ['alike', *HEADINGS[1:]], 'number')}</tr>"]
+    for subject, number, gist, cost in log.dearest():
         cells = _cells("td", [_line(subject), subject.value or ""], "code") + _cells("td", [gist])
-        cells += _cells("td", figures(cost)[1:], "number")
+        cells += _cells("td", [number, *figures(cost)[1:]], "number")
         lines.append(f'<tr tabindex="0" data-node="{pictures.output_node(subject)}">{cells}</tr>')
     return "\n".join(lines)
 

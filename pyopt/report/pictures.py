@@ -8,11 +8,14 @@ from concurrent.futures import ThreadPoolExecutor
 from pyopt.ir.core import Op
 from pyopt.passes.pipeline import Instrument
 from pyopt.report.costs import HEADINGS, figures
-from pyopt.report.drawing import DrawingFault, draw
 from pyopt.report.findings import Verdict
 from pyopt.report.graph import Graph
+from pyopt.report.graphviz import DrawingFault, draw, to_dot
 from pyopt.report.remarks import Remarks
 from pyopt.report.subjects import Identity, Subject, printable
+
+_LONGEST_ARROW = 30
+"""In rows. A mask that every layer reads would otherwise fill the picture, and take most of the time to draw."""
 
 
 class _Side:
@@ -39,7 +42,7 @@ class Pictures(Instrument):
         self._kernels: dict[Identity, int] = {}
 
     def start(self, root: Op) -> None:
-        self._first = Graph(root)
+        self._first = Graph(root, self.remarks.subjects)
 
     def finish(self, root: Op) -> None:
         kernel = self.remarks.ledger.kernel
@@ -50,7 +53,7 @@ class Pictures(Instrument):
         }
         left = {(kernel(tail), kernel(head)): verdict for (tail, head), verdict in edges.items() if not verdict.applied}
         self._add(self._input, self._first, edges)
-        self._add(self._output, Graph(root), left)
+        self._add(self._output, Graph(root, self.remarks.subjects), left)
 
     def _add(self, side: _Side, graph: Graph, verdicts: dict[tuple[Identity, Identity], Verdict]) -> None:
         prefix, ends, labels = f"{side.letter}{len(side.dots)}_", {}, {}
@@ -61,8 +64,8 @@ class Pictures(Instrument):
                 side.ids[subject.identity] = f"{prefix}{number}"
                 self._nodes[f"{prefix}{number}"] = {
                     "kernel": self._kernels.setdefault(kernel, len(self._kernels)),
-                    "value": subject.value or "",
-                    "gist": node.title,
+                    "value": node.name,
+                    "gist": node.gist,
                     "places": [printable(str(place)) for place in (subject.place, subject.origin) if place],
                     "cost": list(zip(HEADINGS, figures(node.cost), strict=True))[1:] if node.cost else [],
                     "text": node.text,
@@ -78,7 +81,7 @@ class Pictures(Instrument):
                 }
                 if side is self._output:
                     labels[tail, head] = verdict.reason.partition(";")[0]
-        side.dots.append(graph.to_dot(prefix, labels))
+        side.dots.append(to_dot(graph, prefix, labels, graph.arrows_longer_than(_LONGEST_ARROW)))
 
     def input_node(self, subject: Subject | None) -> str:
         """The id of the op's node, or nothing."""

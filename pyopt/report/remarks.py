@@ -9,7 +9,7 @@ from pyopt.ir.core import Op
 from pyopt.passes.pipeline import Instrument, Step
 from pyopt.report.edges import EdgeLedger, Link
 from pyopt.report.findings import Finding, Verdict
-from pyopt.report.subjects import Identity, Subject, identity
+from pyopt.report.subjects import Identity, Subjects, identity
 from pyopt.rewrite.observers import Remark, remark_observers, rewrite_observers
 
 
@@ -22,7 +22,7 @@ class Remarks(Instrument):
 
     def start(self, root: Op) -> None:
         self.ledger = EdgeLedger()
-        self._subjects = {identity(op): Subject.of(op) for op in root.walk() if is_node(op) or isinstance(op, VIEWS)}
+        self.subjects = Subjects(root)
         self._about_ops: dict[Hashable, Finding] = {}
 
     def findings(self) -> list[Finding]:
@@ -53,12 +53,8 @@ class Remarks(Instrument):
         remark_observers.remove(self._hear)
         rewrite_observers.remove(self._merge_fused_ops)
 
-    def _subject(self, op: Op) -> Subject:
-        """The op as the input has it."""
-        return self._subjects.get(identity(op)) or Subject.of(op)
-
     def _link(self, producer: Op, consumer: Op) -> Link:
-        return self.ledger.link(self._subject(producer), self._subject(consumer))
+        return self.ledger.link(self.subjects.find(producer), self.subjects.find(consumer))
 
     def _links_in(self, root: Op) -> set[Link]:
         return {self._link(flow.producer, flow.consumer) for flow in flows(root)}
@@ -86,14 +82,14 @@ class Remarks(Instrument):
     def _note_reshape(self, remark: Remark, verdict: Verdict, reshape: Op, ends: list[tuple[Op, Op]]) -> None:
         """Moving a reshape from between two nodes decides nothing yet. One with no node beyond stands for itself."""
         edges = [(producer, consumer) for producer, consumer in ends if is_node(producer) and is_node(consumer)]
-        if not edges and identity(reshape) in self._subjects:
+        if not edges and identity(reshape) in self.subjects:
             self._note_op(remark, verdict)
         for producer, consumer in () if remark.applied else edges:
             self._note_edge(producer, consumer, verdict._replace(reason=f"stops at a reshape: {verdict.reason}"))
 
     def _note_op(self, remark: Remark, verdict: Verdict) -> None:
         """An edge has one reason, but an op may miss several rewrites."""
-        op, producer = self._subject(remark.op), self._subject(remark.producer) if remark.producer else None
+        op, producer = self.subjects.find(remark.op), remark.producer and self.subjects.find(remark.producer)
         key = remark.topic, op.identity, producer.identity if producer else remark.reason
         self._missed_ops.pop(key, None)
         if remark.applied or key not in self._about_ops or not self._about_ops[key].verdict.applied:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple, TypeAlias
 
 from pyopt.analysis.cost import scalar_work
-from pyopt.analysis.dataflow import VIEWS
+from pyopt.analysis.dataflow import VIEWS, is_node
 from pyopt.analysis.work import is_heavy
 from pyopt.dialects.linalg import Generic
 from pyopt.ir.core import Op
@@ -43,11 +43,23 @@ class Subject(NamedTuple):
         return f"{self.value + ' ' if self.value else ''}({', '.join([self.op, *details])})"
 
 
+class Subjects(dict[Identity, Subject]):
+    """The input's nodes and views."""
+
+    def __init__(self, root: Op | None = None) -> None:
+        ops = root.walk() if root else ()
+        self.update({identity(op): Subject.of(op) for op in ops if is_node(op) or isinstance(op, VIEWS)})
+
+    def find(self, op: Op) -> Subject:
+        """The op as the input has it, or else as it is."""
+        return self.get(identity(op)) or Subject.of(op)
+
+
 def gist(op: Op) -> str:
     """What a kernel does, in a few words: its name, or for a generic its scalar ops, the heavy ones first."""
     if not isinstance(op, Generic):
         return op.name
-    scalars = sorted(scalar_work(op), key=lambda scalar: not is_heavy(scalar))
+    scalars = sorted(scalar_work(op), key=lambda scalar: (scalar.dialect != "math", not is_heavy(scalar)))
     names = list(dict.fromkeys([scalar.name.partition(".")[2] for scalar in scalars]))
     if not names:
         return "generic: " + ("copy" if op.body.first is op.body.last else op.body.ops[-2].name)
