@@ -73,7 +73,7 @@ class Branch(Branching, CustomOp, name="cf.br"):
         return range(len(self.operands))
 
     def set_destinations(self, destinations: Sequence[Destination]) -> None:
-        self.successors = [destinations[0].block]
+        self.set_successors([destinations[0].block])
         self.set_operands(destinations[0].values)
 
 
@@ -123,7 +123,7 @@ class CondBranch(Branching, CustomOp, name="cf.cond_br"):
         return range(start, start + self.segments[successor + 1])
 
     def set_destinations(self, destinations: Sequence[Destination]) -> None:
-        self.successors = [block for block, _ in destinations]
+        self.set_successors([block for block, _ in destinations])
         self.set_operand_groups([[self.condition], *[values for _, values in destinations]])
 
 
@@ -163,7 +163,9 @@ class Switch(Branching, CustomOp, name="cf.switch"):
     def read(
         cls, p: Parser, flag: Token, type: Type, default: Destination, cases: Cases, attributes: Attributes | None
     ) -> Op:
-        op = cls.build(p.resolve(flag, p.expect(type, IntegerType, "an integer type")), default, cases)
+        if not isinstance(type, IntegerType):
+            raise p.op_error(f"invalid kind of type specified: expected builtin.integer, but found '{type}'")
+        op = cls.build(p.resolve(flag, type), default, cases)
         op.attributes, op.location = {**(attributes or {}), **op.attributes}, p.locate(p.start, None)
         return op
 
@@ -190,6 +192,6 @@ class Switch(Branching, CustomOp, name="cf.switch"):
 
     def set_destinations(self, destinations: Sequence[Destination]) -> None:
         default, *cases = [values for _, values in destinations]
-        self.successors = [block for block, _ in destinations]
+        self.set_successors([block for block, _ in destinations])
         self.set_operand_groups([self.operands[:1], default, [value for values in cases for value in values]])
         self.set_attribute("case_operand_segments", DenseArray(map(len, cases), I32))

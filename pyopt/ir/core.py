@@ -132,7 +132,9 @@ class Op:
         self.regions = regions
         for region in regions:
             region.parent = self
-        self.successors = successors
+        self.successors: Sequence[Block] = ()
+        if successors:
+            self.set_successors(successors)
         self.segments = segments
         """The size of each operand group, where `has_segments`."""
         self.location = location
@@ -299,6 +301,13 @@ class Op:
         segments = tuple(map(len, groups)) if self.has_segments else ()
         self.set_operands([value for group in groups for value in group], segments)
 
+    def set_successors(self, blocks: Sequence[Block]) -> None:
+        for index, block in enumerate(self.successors):
+            del block.uses[self, index]
+        self.successors = blocks
+        for index, block in enumerate(blocks):
+            block.uses[self, index] = None
+
     def set_attribute(self, name: str, value: Attribute | None) -> None:
         """Set an attribute; None or its default removes it."""
         attributes = {key: old for key, old in self.attributes.items() if key != name}
@@ -330,6 +339,8 @@ class Op:
         """Unlink the op and drop every use that it and the ops inside it make."""
         for op in self.walk() if self.regions else (self,):
             op.set_operands(())
+            if op.successors:
+                op.set_successors(())
         self.detach()
 
     def clone(self: AnOp, mapping: CloneMap | None = None) -> AnOp:
@@ -395,7 +406,7 @@ class UnregisteredOp(Op):
 class Block:
     """Arguments, and a linked list of ops."""
 
-    __slots__ = ("_numbered", "arguments", "first", "last", "name", "region")
+    __slots__ = ("_numbered", "arguments", "first", "last", "name", "region", "uses")
 
     def __init__(self, argument_types: Iterable[Type] = (), ops: Iterable[Op] = ()) -> None:
         self.arguments = [BlockArgument(type, self, index, UNKNOWN) for index, type in enumerate(argument_types)]
@@ -403,6 +414,8 @@ class Block:
         self.last: Op | None = None
         self.region: Region | None = None
         self.name: str | None = None
+        self.uses: dict[Use, None] = {}
+        """The (branch, successor index) pairs that lead here."""
         self._numbered = False
         for op in ops:
             self.insert(op)

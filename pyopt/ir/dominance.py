@@ -47,12 +47,24 @@ def immediate_dominators(region: Region) -> dict[Block, Block]:
     return dominator
 
 
-def block_dominates(dominators: dict[Block, Block], above: Block, below: Block) -> bool:
-    if below not in dominators:
-        return True
-    while below is not above and dominators[below] is not below:
-        below = dominators[below]
-    return below is above
+def dominated_spans(region: Region) -> dict[Block, range]:
+    """Numbers the reachable blocks so that each comes first in the range of those that it dominates."""
+    dominators = immediate_dominators(region)
+    entry, *others = dominators
+    sizes = dict.fromkeys(dominators, 1)
+    for block in reversed(others):
+        sizes[dominators[block]] += sizes[block]
+    spans = {entry: range(sizes[entry])}
+    for block in others:
+        dominator = dominators[block]
+        sizes[dominator] -= sizes[block]  # Each child takes the end of what is left.
+        start = spans[dominator].start + sizes[dominator]
+        spans[block] = range(start, start + sizes[block])
+    return spans
+
+
+def block_dominates(spans: dict[Block, range], above: Block, below: Block) -> bool:
+    return below not in spans or spans[below].start in spans.get(above, ())
 
 
 def is_available(value: Value, user: Op) -> bool:
@@ -64,7 +76,7 @@ def is_available(value: Value, user: Op) -> bool:
         if op.block is home:
             return value.producer is None or value.producer.is_before(op)
         if op.block and op.block.region is home.region:
-            return block_dominates(immediate_dominators(home.region), home, op.block)
+            return block_dominates(dominated_spans(home.region), home, op.block)
     return False
 
 

@@ -2,24 +2,32 @@
 
 from __future__ import annotations
 
-from pyopt.ir.core import Op, Value
+from collections.abc import Iterator
+
+from pyopt.ir.core import Effects, Op, Value
 from pyopt.ir.traits import Effect, Trait
+
+
+def _effects_by_op(root: Op) -> Iterator[Effects]:
+    """Last op first, and lazily: the driver asks again about a loop after each change to its body."""
+    pending = [root]
+    while pending:
+        op = pending.pop()
+        if op is not root and op.previous is not None:
+            pending.append(op.previous)
+        if not op.traits & Trait.PURE:
+            yield op.effects()
+            if op.traits & Trait.RECURSIVE_EFFECTS:
+                pending += [block.last for region in op.regions for block in region.blocks if block.last]
 
 
 def all_effects(op: Op) -> list[tuple[str, Value | None]] | None:
     """The op's effects and those it takes on from its regions; None if any is unknown."""
     found: list[tuple[str, Value | None]] = []
-    pending = [op]
-    while pending:
-        op = pending.pop()
-        if op.traits & Trait.PURE:
-            continue
-        effects = op.effects()
+    for effects in () if op.traits & Trait.PURE else _effects_by_op(op):
         if effects is None:
             return None
         found += effects
-        if op.traits & Trait.RECURSIVE_EFFECTS:
-            pending += [inner for region in op.regions for block in region.blocks for inner in block.ops]
     return found
 
 
@@ -31,11 +39,15 @@ def is_removable(op: Op) -> bool:
     """Whether the op could go if nothing used its results: it only reads, or touches what it allocates."""
     if op.traits & Trait.TERMINATOR or "sym_name" in op.attributes:
         return False
-    effects = all_effects(op)
-    if effects is None:
-        return False
-    own = [value for effect, value in effects if effect == Effect.ALLOCATE and value and value.producer]
-    return all(effect == Effect.READ or value in own for effect, value in effects)
+    return bool(op.traits & Trait.PURE) or all(
+        effects is not None and all(effect == Effect.READ or _allocates(op, value) for effect, value in effects)
+        for effects in _effects_by_op(op)
+    )
+
+
+def _allocates(op: Op, value: Value | None) -> bool:
+    producer = value.producer if value else None
+    return producer is not None and op.contains(producer) and (Effect.ALLOCATE, value) in (producer.effects() or ())
 
 
 def is_dead(op: Op) -> bool:

@@ -36,8 +36,11 @@ def verify_signature(op: Op) -> None:
 
 def _verify_count(op: Op, noun: str, found: int, expected: int | None) -> None:
     if expected is not None and found != expected:
-        wanted = {0: f"zero {noun}s", 1: f"one {noun}"}.get(expected, f"{expected} {noun}s")
-        raise op.error(f"requires {wanted}")
+        if expected > 1 and noun == "region":
+            raise op.error(f"expected {expected} regions")
+        if noun == "successor":
+            raise op.error(f"requires {expected} successor{'s' * (expected != 1)} but found {found}")
+        raise op.error(f"requires one {noun}" if expected else f"requires zero {noun}s")
 
 
 def _group_sizes(op: Op, noun: str, count: int, groups: Sequence[Group]) -> Sequence[int]:

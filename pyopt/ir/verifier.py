@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from functools import partial
 
 from pyopt.ir.core import Block, Op, Region, Value
-from pyopt.ir.dominance import block_dominates, immediate_dominators
+from pyopt.ir.dominance import block_dominates, dominated_spans
 from pyopt.ir.signature import verify_signature
 from pyopt.ir.symbols import SymbolTables, visibility
 from pyopt.ir.traits import Trait
@@ -36,7 +36,7 @@ class _Verifier:
         self.visible: set[Value] = set()
         """Values defined earlier in the blocks being walked. Any other use needs a closer look."""
         self.unproven_uses: list[tuple[Op, int]] = []
-        self.dominators: dict[Region, dict[Block, Block]] = {}
+        self.dominators: dict[Region, dict[Block, range]] = {}
 
     def check_op(self, op: Op) -> None:
         operands, attributes = op.operands, op.attributes
@@ -143,7 +143,7 @@ def _check_symbol(op: Op) -> None:
         raise op.error("symbol's parent must have the SymbolTable trait")
 
 
-def _check_distant_use(root: Op, user: Op, index: int, dominators: dict[Region, dict[Block, Block]]) -> None:
+def _check_distant_use(root: Op, user: Op, index: int, dominators: dict[Region, dict[Block, range]]) -> None:
     """A use from another block, from a graph region, or of something out of reach."""
     value = user.operands[index]
     home = value.block
@@ -151,7 +151,7 @@ def _check_distant_use(root: Op, user: Op, index: int, dominators: dict[Region, 
     while op is not None and op.block is not None and (region := op.block.region) is not None:
         if len(region.blocks) > 1:
             if region not in dominators:
-                dominators[region] = immediate_dominators(region)
+                dominators[region] = dominated_spans(region)
             if op is user and op.block not in dominators[region] and home and home.region is region:
                 return  # Order means nothing in a block that never runs.
         if home is not None and region is home.region:

@@ -16,8 +16,7 @@ def merge_identical_blocks(region: Region, rewriter: Rewriter) -> bool:
     for block in region.blocks[1:]:
         if (shape := _shape(block)) is not None:
             clusters.setdefault(shape, []).append(block)
-    predecessors = region.predecessors()
-    merged = [_merge(blocks, predecessors, rewriter) for blocks in clusters.values() if len(blocks) > 1]
+    merged = [_merge(blocks, rewriter) for blocks in clusters.values() if len(blocks) > 1]
     return any(merged)
 
 
@@ -37,7 +36,7 @@ def _shape(block: Block) -> Hashable | None:
     return tuple(shape)
 
 
-def _merge(blocks: list[Block], predecessors: dict[Block, list[Use]], rewriter: Rewriter) -> bool:
+def _merge(blocks: list[Block], rewriter: Rewriter) -> bool:
     leader = blocks[0]
     differences: dict[tuple[Value, ...], list[Use]] = {}
     """For the values that the blocks read in the same position, where the leader reads its own."""
@@ -45,7 +44,7 @@ def _merge(blocks: list[Block], predecessors: dict[Block, list[Use]], rewriter: 
         for index, values in enumerate(zip(*[op.operands for op in ops], strict=True)):
             if values[0].block is not leader and any(value is not values[0] for value in values):
                 differences.setdefault(values, []).append((ops[0], index))
-    edges = [[edge for edge in predecessors[block] if edge[0].block] for block in blocks]
+    edges = [list(block.uses) for block in blocks]
     if differences and not all(isinstance(branch, Branching) for incoming in edges for branch, _ in incoming):
         return False
     for values, uses in differences.items():
@@ -58,7 +57,7 @@ def _merge(blocks: list[Block], predecessors: dict[Block, list[Use]], rewriter: 
                 extra = [values[position] for values in differences]
                 branch.set_destination(index, leader, branch.passed(index) + extra)
             else:
-                branch.successors = [*branch.successors[:index], leader, *branch.successors[index + 1 :]]
+                branch.set_successors([*branch.successors[:index], leader, *branch.successors[index + 1 :]])
     for block in blocks[1:]:
         rewriter.erase_block(block)
     return True
@@ -67,9 +66,9 @@ def _merge(blocks: list[Block], predecessors: dict[Block, list[Use]], rewriter: 
 def drop_redundant_arguments(region: Region, rewriter: Rewriter) -> bool:
     """An argument for which every branch passes one value is that value."""
     changed = False
-    for block, edges in region.predecessors().items():
-        branches = [(branch, index) for branch, index in edges if isinstance(branch, Branching)]
-        if not edges or len(branches) != len(edges):
+    for block in region.blocks:
+        branches = [(branch, index) for branch, index in block.uses if isinstance(branch, Branching)]
+        if not branches or len(branches) != len(block.uses):
             continue
         varying: set[Value] = set()
         for argument in block.arguments:
@@ -78,5 +77,5 @@ def drop_redundant_arguments(region: Region, rewriter: Rewriter) -> bool:
                 rewriter.replace_uses(argument, first)
             else:
                 varying.add(argument)
-        changed |= keep_arguments(block, edges, varying.__contains__)
+        changed |= keep_arguments(block, varying.__contains__)
     return changed

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from pyopt.ir.branching import Branching
-from pyopt.ir.core import Block, BlockArgument, Op, Region, Use, Value
+from pyopt.ir.core import Block, BlockArgument, Op, Region, Value
 from pyopt.ir.effects import is_removable
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -13,20 +13,16 @@ from pyopt.rewrite.rewriter import Rewriter
 def erase_dead_code(root: Region, rewriter: Rewriter) -> bool:
     """True if an op went. As in upstream, dropping only arguments does not ask the driver for another iteration."""
     ops = root.collect([])
-    predecessors: dict[Block, list[Use]] = {}
-    for op in ops:
-        for index, successor in enumerate(op.successors):
-            predecessors.setdefault(successor, []).append((op, index))
-    live = _find_live(ops, predecessors)
+    live = _find_live(ops)
     dead = [op for op in reversed(ops) if op not in live]
-    for block, edges in predecessors.items():
-        keep_arguments(block, edges, live.__contains__)
+    for block in dict.fromkeys([successor for op in ops for successor in op.successors]):
+        keep_arguments(block, live.__contains__)
     for op in dead:
         rewriter.erase(op)
     return bool(dead)
 
 
-def _find_live(ops: list[Op], predecessors: dict[Block, list[Use]]) -> set[Op | Value]:
+def _find_live(ops: list[Op]) -> set[Op | Value]:
     """What must stay, and all that it needs. A value passed to a block is needed only if the argument is."""
     pending: list[Op | Value] = [op for op in ops if not is_removable(op)]
     live: set[Op | Value] = set()
@@ -36,8 +32,7 @@ def _find_live(ops: list[Op], predecessors: dict[Block, list[Use]]) -> set[Op | 
             continue
         live.add(item)
         if isinstance(item, BlockArgument):
-            edges = predecessors.get(item.owner, ())
-            pending += [op.passed(index)[item.index] for op, index in edges if isinstance(op, Branching)]
+            pending += [op.passed(index)[item.index] for op, index in item.owner.uses if isinstance(op, Branching)]
         elif isinstance(item, Value):
             pending += [item.producer] if item.producer else []
         elif isinstance(item, Branching):
@@ -49,12 +44,12 @@ def _find_live(ops: list[Op], predecessors: dict[Block, list[Use]]) -> set[Op | 
     return live
 
 
-def keep_arguments(block: Block, edges: list[Use], keep: Callable[[Value], bool]) -> bool:
+def keep_arguments(block: Block, keep: Callable[[Value], bool]) -> bool:
     """Drop the block's other arguments, and what the branches to it pass for them; True if there were any."""
     kept = [argument for argument in block.arguments if keep(argument)]
     if len(kept) == len(block.arguments):
         return False
-    for branch, index in edges:
+    for branch, index in list(block.uses):
         assert isinstance(branch, Branching)
         passed = branch.passed(index)
         branch.set_destination(index, block, [passed[argument.index] for argument in kept])

@@ -24,11 +24,11 @@ class Rewriter(Builder):
     def requeue(self, op: Op) -> None:
         """Treat an op as newly made, as it would be had it been cloned and not moved."""
 
-    def revisit(self, block: Block) -> None:
+    def revisit(self, block: Block, *, as_clone: bool = True) -> None:
         """Requeue a body that has moved to a new op.
 
-        Upstream clones it, so its ops come next. Past a length where only the seams can still change,
-        doing likewise would make a chain of rewrites quadratic.
+        Where upstream clones it, its ops come next; where upstream moves it, those already queued keep their places.
+        Past a length where only the seams can still change, doing either would make a chain of rewrites quadratic.
         """
         ops, op = [], block.first
         while op is not None:
@@ -36,8 +36,9 @@ class Rewriter(Builder):
                 return
             ops += op.walk() if op.regions else (op,)
             op = op.next
+        queue = self.requeue if as_clone else self.inserted
         for op in ops:
-            self.requeue(op)
+            queue(op)
 
     def set_operand(self, op: Op, index: int, value: Value) -> None:
         op.set_operand(index, value)
@@ -78,6 +79,8 @@ class Rewriter(Builder):
                 self._erase_contents(block)
         self.erased(op)
         op.set_operands(())
+        if op.successors:
+            op.set_successors(())
         op.detach()
 
     def _erase_contents(self, block: Block) -> None:

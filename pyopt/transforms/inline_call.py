@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from pyopt import registry
 from pyopt.analysis.call_graph import calls_in
-from pyopt.dialects import cf
 from pyopt.dialects.func import DirectCall, Function, FunctionReturn
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Op, Region
@@ -12,6 +11,7 @@ from pyopt.ir.effects import is_effect_free
 from pyopt.ir.interned import Memo
 from pyopt.ir.locations import UNKNOWN, CallSiteLocation, Location
 from pyopt.ir.traits import Trait
+from pyopt.patterns.splicing import splice_before
 from pyopt.rewrite.rewriter import Rewriter
 
 
@@ -74,15 +74,8 @@ def inline_call(call: DirectCall, callee: Function, *, consume: bool) -> list[Di
         return calls
     head = call.block
     assert head is not None
-    assert head.region is not None
     tail = rewriter.split_block(call)
-    position = head.region.blocks.index(tail)
-    for offset, block in enumerate(body.blocks):
-        head.region.insert(block, position + offset)
-        if isinstance(end := block.terminator, FunctionReturn):
-            rewriter.before(end)
-            rewriter.location = end.location
-            rewriter.replace(end, cf.Branch.build(tail, end.operands))
+    splice_before(tail, body, FunctionReturn, rewriter)
     rewriter.inline_block(entry, head, None, call.operands)
     rewriter.replace(call, [tail.add_argument(type, call.location) for type in call.result_types])
     return calls

@@ -1,6 +1,7 @@
 """Integer and float arithmetic on scalars, vectors and tensors."""
 
 from pyopt.dialects.arith.base import Binary, FloatUnary, Scalar, Unary
+from pyopt.dialects.arith.bitwise import AndI, OrI, ShLI, ShRSI, ShRUI, XOrI
 from pyopt.dialects.arith.casts import (
     Bitcast,
     Cast,
@@ -33,6 +34,7 @@ from pyopt.dialects.arith.compare import (
 )
 from pyopt.dialects.arith.constant import Constant, as_value, index, materialize
 from pyopt.dialects.arith.conversion import cast_between, convert_scalar
+from pyopt.dialects.arith.division import CeilDivSI, CeilDivUI, DivSI, DivUI, FloorDivSI, RemSI, RemUI
 from pyopt.dialects.arith.flags import FASTMATH, OVERFLOW, ROUNDING_MODES
 from pyopt.dialects.arith.floating import (
     AddF,
@@ -51,12 +53,6 @@ from pyopt.dialects.arith.folding import filled, is_float, scalar_constant, unif
 from pyopt.dialects.arith.integer import (
     AddI,
     AddUIExtended,
-    AndI,
-    CeilDivSI,
-    CeilDivUI,
-    DivSI,
-    DivUI,
-    FloorDivSI,
     IntegerBinary,
     MaxSI,
     MaxUI,
@@ -66,15 +62,8 @@ from pyopt.dialects.arith.integer import (
     MulI,
     MulSIExtended,
     MulUIExtended,
-    OrI,
     Overflowing,
-    RemSI,
-    RemUI,
-    ShLI,
-    ShRSI,
-    ShRUI,
     SubI,
-    XOrI,
 )
 from pyopt.ir.dialect import Dialect
 

@@ -8,7 +8,7 @@ from itertools import repeat
 from pyopt.dialects.arith.base import format_of, width_of
 from pyopt.ir.attributes import POISON, Attribute, FloatAttr, IntegerAttr, scalar_from_bits
 from pyopt.ir.core import Op, Value
-from pyopt.ir.elements import DenseElements, storage_bytes
+from pyopt.ir.elements import DenseElements, SparseElements, storage_bytes
 from pyopt.ir.types import ShapedType, Type, bit_width
 from pyopt.support.integers import signed
 
@@ -44,17 +44,33 @@ def filled(type: Type, bits: int) -> Attribute | None:
     """A scalar or splat with this bit pattern; None for a shape that no constant can have."""
     if not isinstance(type, ShapedType):
         return scalar_from_bits(bits, type)
-    return DenseElements.from_bits(type, [bits] if type.size else []) if type.is_static else None
+    return DenseElements.from_bits(type, [bits]) if type.is_static else None
 
 
 def _stored_bits(constant: Attribute | None) -> list[int] | None:
     if isinstance(constant, (IntegerAttr, FloatAttr)):
         return [constant.bits]
+    if isinstance(constant, SparseElements):
+        return _scattered_bits(constant)
     if not isinstance(constant, DenseElements):
         return None
     data, size = constant.data, storage_bytes(constant.type.element)
     mask = (1 << bit_width(constant.type.element)) - 1
     return [int.from_bytes(data[start : start + size], "little") & mask for start in range(0, len(data), size)]
+
+
+def _scattered_bits(constant: SparseElements) -> list[int] | None:
+    """Zeros, but for the listed positions. Where one is listed twice, the first value counts."""
+    indices, values, shape = _stored_bits(constant.indices), _stored_bits(constant.values), constant.type.shape
+    if indices is None or values is None:
+        return None
+    elements = [0] * constant.count
+    for entry in reversed(range(constant.values.count)):
+        position = 0
+        for axis, size in enumerate(shape):
+            position = position * size + indices[(entry * len(shape) + axis) % len(indices)]
+        elements[position] = values[entry % len(values)]
+    return elements
 
 
 def map_constants(operands: Sequence[Value], type: Type, compute: Compute) -> Attribute | None:

@@ -1,4 +1,4 @@
-"""Integer arithmetic."""
+"""Integer sums, products and extrema."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import operator
 from typing import Any, ClassVar
 
 from pyopt.dialects.arith.base import BOOL_LIKE, COMMUTATIVE, INTEGER_LIKE, MAPPABLE, Binary, width_of
-from pyopt.dialects.arith.flags import GRAMMAR, OVERFLOW, overflow_field
+from pyopt.dialects.arith.flags import GRAMMAR, overflow_field
 from pyopt.dialects.arith.folding import (
     Compute,
     filled,
@@ -17,11 +17,11 @@ from pyopt.dialects.arith.folding import (
     uniform_int,
 )
 from pyopt.ir import field
-from pyopt.ir.attributes import POISON, Attribute
+from pyopt.ir.attributes import Attribute
 from pyopt.ir.core import Folded, Op, Value
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import I1, Type
-from pyopt.support.integers import ceil_div, signed, truncating_div, truncating_rem
+from pyopt.support.integers import signed
 from pyopt.syntax.parser import Parser, Token
 from pyopt.syntax.printer import Printer
 
@@ -165,157 +165,6 @@ class MulSIExtended(MulExtended, name="arith.mulsi_extended"):
 
 class MulUIExtended(MulExtended, name="arith.mului_extended"):
     pass
-
-
-class Division(IntegerBinary):
-    """Undefined for a zero divisor, and for a signed quotient that does not fit."""
-
-    divide: ClassVar[staticmethod[[int, int], int]]
-
-    def is_speculatable(self) -> bool:
-        return uniform_int(self.rhs) not in ((None, 0, -1) if self.is_signed else (None, 0))
-
-    def compute(self, a: int, b: int) -> int | None:
-        if b == 0:
-            return None
-        quotient = self.divide(a, b)
-        return None if self.is_signed and signed(quotient, width_of(self.lhs)) != quotient else quotient
-
-    def fold(self) -> Folded:
-        return self.lhs if uniform_bits(self.rhs) == 1 else self.fold_constants(self.compute)
-
-
-class TruncatingDivision(Exact, Division):
-    divide = staticmethod(truncating_div)
-
-    def fold(self) -> Folded:
-        product = self.lhs.producer
-        if (
-            isinstance(product, MulI)
-            and uniform_bits(self.rhs) != 1
-            and ("nsw" if self.is_signed else "nuw") in OVERFLOW.members(product.overflow_flags)
-            and (factor := product.other_operand(self.rhs))
-        ):
-            return factor  # (a * b) / b, where the product did not wrap
-        return super().fold()
-
-
-class DivUI(TruncatingDivision, name="arith.divui"):
-    pass
-
-
-class DivSI(TruncatingDivision, name="arith.divsi"):
-    is_signed = True
-
-
-class CeilDivUI(Division, name="arith.ceildivui"):
-    divide = staticmethod(ceil_div)
-
-
-class CeilDivSI(Division, name="arith.ceildivsi"):
-    is_signed = True
-    divide = staticmethod(ceil_div)
-
-    def compute(self, a: int, b: int) -> int | None:
-        """Like upstream, leaves alone an operand that cannot be negated."""
-        return None if a and -(1 << width_of(self.lhs) >> 1) in (a, b) else super().compute(a, b)
-
-
-class FloorDivSI(Division, name="arith.floordivsi"):
-    is_signed = True
-    divide = staticmethod(operator.floordiv)
-
-
-class Remainder(Division):
-    divide = staticmethod(truncating_rem)
-
-    def fold(self) -> Folded:
-        return filled(self.result.type, 0) if uniform_bits(self.rhs) == 1 else self.fold_constants(self.compute)
-
-
-class RemUI(Remainder, name="arith.remui"):
-    pass
-
-
-class RemSI(Remainder, name="arith.remsi"):
-    is_signed = True
-
-
-def _all_ones_that_negate(negation: Value, value: Value) -> Value | None:
-    """If `negation` is `value ^ -1`, that constant."""
-    match negation.producer:
-        case XOrI(lhs=a, rhs=ones) if a is value and uniform_int(ones) == -1:
-            return ones
-    return None
-
-
-class AndI(IntegerBinary, name="arith.andi"):
-    traits = COMMUTATIVE | Trait.IDEMPOTENT
-
-    def fold(self) -> Folded:
-        match uniform_int(self.rhs):
-            case 0:
-                return self.rhs
-            case -1:
-                return self.lhs
-        if any(_all_ones_that_negate(a, b) for a, b in self.both_orders):
-            return filled(self.result.type, 0)
-        for inner, other in self.both_orders:
-            if isinstance(inner.producer, AndI) and other in inner.producer.operands:  # (a & b) & b
-                return inner
-        return self.fold_constants(operator.and_)
-
-
-class OrI(IntegerBinary, name="arith.ori"):
-    traits = COMMUTATIVE | Trait.IDEMPOTENT
-
-    def fold(self) -> Folded:
-        match uniform_int(self.rhs):
-            case 0:
-                return self.lhs
-            case -1:
-                return self.rhs.constant
-        negated = _all_ones_that_negate(self.rhs, self.lhs) or _all_ones_that_negate(self.lhs, self.rhs)
-        return negated or self.fold_constants(operator.or_)
-
-
-class XOrI(IntegerBinary, name="arith.xori"):
-    traits = COMMUTATIVE
-
-    def fold(self) -> Folded:
-        if uniform_int(self.rhs) == 0:
-            return self.lhs
-        if self.lhs is self.rhs:
-            return filled(self.result.type, 0)
-        for inner, other in self.both_orders:
-            if isinstance(inner.producer, XOrI) and (rest := inner.producer.other_operand(other)):  # (a ^ b) ^ b
-                return rest
-        return self.fold_constants(operator.xor)
-
-
-class Shift(IntegerBinary):
-    """Shifting by the width or more gives poison, and is not folded."""
-
-    shift: ClassVar[staticmethod[[int, int], int]] = staticmethod(operator.rshift)
-
-    def fold(self) -> Folded:
-        if uniform_int(self.rhs) == 0:
-            return self.lhs
-        width = width_of(self.lhs)
-        folded = self.fold_constants(lambda a, b: self.shift(a, b) if 0 <= b < width else None)
-        return None if folded is POISON else folded
-
-
-class ShLI(Overflowing, Shift, name="arith.shli"):
-    shift = staticmethod(operator.lshift)
-
-
-class ShRUI(Exact, Shift, name="arith.shrui"):
-    pass
-
-
-class ShRSI(Exact, Shift, name="arith.shrsi"):
-    is_signed = True
 
 
 class Extremum(IntegerBinary):

@@ -152,7 +152,7 @@ class Forall(HoldsRegions, DestinationStyle, name="scf.forall"):
             if len(self.mapping.items) - masks != rank:
                 raise self.error("mapping attribute size must match op rank")
             if masks > 1:
-                raise self.error("mapping supports at most one device masking attribute")
+                raise self.error('"mapping" supports at most one device masking attribute')
         statics = self.static_lower_bound, self.static_upper_bound, self.static_step
         for noun, static, count in zip(("lower bound", "upper bound", "step"), statics, self.segments, strict=False):
             if len(static) != rank:

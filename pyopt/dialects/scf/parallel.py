@@ -114,10 +114,8 @@ class Reduce(CustomOp, name="scf.reduce"):
         return f"{values} {', '.join(map(p.region, self.regions))}{p.attributes(self)}"
 
     def verify(self) -> None:
-        for index, region in enumerate(self.regions):
+        for index in range(len(self.regions)):
             require_block(self, index, "reductions")
-            if region.blocks[0].last is None:
-                raise self.error(f"{index}-th reduction has an empty body")
 
     def verify_regions(self) -> None:
         if len(self.regions) != len(self.values):

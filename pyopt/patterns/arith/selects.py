@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.arith import Constant, ExtUI, Select, XOrI, uniform_bits, uniform_int
+from pyopt.dialects.arith import Constant, ExtUI, Select, XOrI, uniform_bits
 from pyopt.ir.attributes import TRUE
 from pyopt.ir.types import I1, IntegerType
 from pyopt.rewrite.pattern import pattern
@@ -24,9 +24,9 @@ def select_under_same_condition(op: Select, rewriter: Rewriter) -> bool:
 
 @pattern(Select, benefit=2)
 def select_on_negation(op: Select, rewriter: Rewriter) -> bool:
-    """`select(not c, a, b)` is `select(c, b, a)`, if every element of the condition is negated."""
+    """`select(not c, a, b)` is `select(c, b, a)`, for a scalar condition."""
     match op.condition.producer:
-        case XOrI(lhs=condition, rhs=ones) if uniform_int(ones) == -1:
+        case XOrI(lhs=condition, rhs=ones) if ones.constant is TRUE:
             rewriter.replace(op, Select.build(condition, op.false_value, op.true_value))
             return True
     return False

@@ -11,6 +11,7 @@ from pyopt.rewrite.rewriter import Rewriter
 
 @pattern(Assert)
 def erase_true_assertion(op: Assert, rewriter: Rewriter) -> bool:
+    """Only an assertion of the constant `true` cannot stop the program."""
     if op.arg.constant is not TRUE:
         return False
     rewriter.erase(op)

@@ -6,7 +6,7 @@ from pyopt.dialects import arith
 from pyopt.dialects.cf import Branch, CondBranch
 from pyopt.ir.attributes import FALSE, TRUE
 from pyopt.ir.branching import Destination
-from pyopt.patterns.cf.edges import edges_into, jump, only_edge_into, past_forwarding_block
+from pyopt.patterns.cf.edges import jump, only_edge_into, past_forwarding_block
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -26,18 +26,21 @@ def merge_with_successor(op: Branch, rewriter: Rewriter) -> bool:
 
 @pattern(Branch)
 def skip_forwarding_block(op: Branch, rewriter: Rewriter) -> bool:
+    """br ^a; ^a: br ^b = br ^b, if ^a does nothing else and no other block reads its arguments."""
     destination = past_forwarding_block(op.destinations[0])
     return destination.block is not op.successors[0] and jump(op, destination, rewriter)
 
 
 @pattern(CondBranch)
 def take_constant_branch(op: CondBranch, rewriter: Rewriter) -> bool:
+    """cond_br true, ^a, ^b = br ^a, and `false` leads to ^b."""
     condition = op.condition.constant
     return condition in (TRUE, FALSE) and jump(op, op.destinations[condition is FALSE], rewriter)
 
 
 @pattern(CondBranch)
 def skip_forwarding_blocks(op: CondBranch, rewriter: Rewriter) -> bool:
+    """Like `skip_forwarding_block`, for either side."""
     taken, other = map(past_forwarding_block, op.destinations)
     if [taken, other] == op.destinations:
         return False
@@ -49,7 +52,7 @@ def skip_forwarding_blocks(op: CondBranch, rewriter: Rewriter) -> bool:
 def select_between_equal_successors(op: CondBranch, rewriter: Rewriter) -> bool:
     """cond_br c, ^b(x), ^b(y) = br ^b(select(c, x, y)); selects are made only if nothing else leads to ^b."""
     taken, other = op.destinations
-    if taken.block is not other.block or (taken != other and len(edges_into(taken.block)) > 2):
+    if taken.block is not other.block or (taken != other and len(taken.block.uses) > 2):
         return False
     values = [
         x if x is y else rewriter.add(arith.Select.build(op.condition, x, y))
@@ -72,8 +75,7 @@ def propagate_branch_condition(op: CondBranch, rewriter: Rewriter) -> bool:
     """In a block that only one side leads to, the condition is known."""
     changed = False
     for block, truth in zip(op.successors, (TRUE, FALSE), strict=True):
-        users = {user for user in op.condition.users if user.block is block}
-        if users and only_edge_into(block):
+        if only_edge_into(block) and (users := {user for user in block.ops if op.condition in user.operands}):
             rewriter.replace_uses(op.condition, rewriter.add(arith.Constant.build(truth)), users.__contains__)
             changed = True
     return changed

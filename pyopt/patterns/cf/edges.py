@@ -8,17 +8,9 @@ from pyopt.ir.core import Block, BlockArgument, Op, Use
 from pyopt.rewrite.rewriter import Rewriter
 
 
-def edges_into(block: Block | None) -> list[Use]:
-    """The (branch, successor index) pairs that lead to the block."""
-    assert block is not None
-    assert block.region is not None
-    ends = [other.last for other in block.region.blocks if other.last and block in other.last.successors]
-    return [(end, index) for end in ends for index, successor in enumerate(end.successors) if successor is block]
-
-
 def only_edge_into(block: Block | None) -> Use | None:
-    edges = edges_into(block)
-    return edges[0] if len(edges) == 1 else None
+    """The branch and its successor index, if no other leads to the block."""
+    return next(iter(block.uses)) if block and len(block.uses) == 1 else None
 
 
 def past_forwarding_block(destination: Destination) -> Destination:

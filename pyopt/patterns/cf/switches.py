@@ -23,23 +23,27 @@ def _take_case(op: Switch, flag: int, rewriter: Rewriter) -> bool:
 
 @pattern(Switch)
 def take_only_default(op: Switch, rewriter: Rewriter) -> bool:
+    """A switch with no cases always takes the default."""
     return len(op.successors) == 1 and jump(op, op.destinations[0], rewriter)
 
 
 @pattern(Switch)
 def drop_cases_like_default(op: Switch, rewriter: Rewriter) -> bool:
+    """A case adds nothing if it passes the same values to the same block as the default."""
     default = op.destinations[0]
     return _update(op, default, [(value, target) for value, target in op.cases if target != default], rewriter)
 
 
 @pattern(Switch)
 def take_constant_case(op: Switch, rewriter: Rewriter) -> bool:
+    """A switch on a constant takes the case with that value, or else the default."""
     flag = op.flag.constant
     return isinstance(flag, IntegerAttr) and _take_case(op, flag.bits, rewriter)
 
 
 @pattern(Switch)
 def skip_forwarding_cases(op: Switch, rewriter: Rewriter) -> bool:
+    """A case goes past a block that only branches on, if no other block reads its arguments."""
     cases = [(value, past_forwarding_block(target)) for value, target in op.cases]
     return _update(op, past_forwarding_block(op.destinations[0]), cases, rewriter)
 

@@ -7,7 +7,7 @@ from pyopt.dialects.scf import If, Yield
 from pyopt.ir.attributes import FALSE, TRUE
 from pyopt.ir.core import Block, Region, Value
 from pyopt.patterns.blocks import only_yields, replace_by_block
-from pyopt.patterns.scf.edits import boolean, lies_in, replace_yield
+from pyopt.patterns.scf.edits import boolean, replace_yield, users_in
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -30,9 +30,9 @@ def combine_adjacent_ifs(second: If, rewriter: Rewriter) -> bool:
     else:
         return False
     for block, addition in zip((first.then_block, first.else_block), additions, strict=True):
-        for result, value in zip(first.results, _yielded(block), strict=True) if addition else ():
-            inside = {user for user in result.users if addition and lies_in(user, addition.region)}
-            rewriter.replace_uses(result, value, inside.__contains__)
+        if addition and addition.region:
+            for result, value in zip(first.results, _yielded(block), strict=True):
+                rewriter.replace_uses(result, value, set(users_in(addition.region, result)).__contains__)
     types = first.result_types + second.result_types
     combined = rewriter.insert(If.build(types, first.condition, *[region.take() for region in first.regions]))
     for region, addition in zip(combined.regions, additions, strict=True):
@@ -85,12 +85,7 @@ def propagate_condition(op: If, rewriter: Rewriter) -> bool:
     if op.condition.constant:
         return False
     known: dict[bool, Value] = {}
-    inside = {
-        inner: region is op.regions[0]
-        for region in op.regions
-        for inner in region.collect([])
-        if op.condition in inner.operands
-    }
+    inside = {user: region is op.regions[0] for region in op.regions for user in users_in(region, op.condition)}
     for user, index in [use for use in reversed(op.condition.uses) if use[0] in inside] if inside else ():
         if inside[user] not in known:
             known[inside[user]] = boolean(inside[user], rewriter)
@@ -120,6 +115,7 @@ def select_outside_values(op: If, rewriter: Rewriter) -> bool:
 
 @pattern(If)
 def remove_empty_else(op: If, rewriter: Rewriter) -> bool:
+    """if c A else {} = if c A, when there is nothing to yield."""
     if op.results or op.else_block is None or not only_yields(op.else_block):
         return False
     rewriter.replace(op, If(op.operands, (), op.attributes, [op.regions[0].take(), Region()]))
@@ -128,6 +124,7 @@ def remove_empty_else(op: If, rewriter: Rewriter) -> bool:
 
 @pattern(If)
 def inline_constant_branch(op: If, rewriter: Rewriter) -> bool:
+    """if true A else B = A, and if false A else B = B."""
     condition = op.condition.constant
     if condition not in (TRUE, FALSE):
         return False

@@ -11,13 +11,21 @@ from pyopt.ir.core import Block, Op, Region, Value
 from pyopt.rewrite.rewriter import Rewriter
 
 AnOp = TypeVar("AnOp", bound=Op)
+_FEW_USES = 16
 
 
 def boolean(value: bool, rewriter: Rewriter) -> Value:
     return rewriter.add(arith.Constant.build(bool_attr(value)))
 
 
-def lies_in(op: Op, region: Region | None) -> bool:
+def users_in(region: Region, value: Value) -> list[Op]:
+    """A long body is asked again after each change, and a shared condition by each `if`: search the shorter way."""
+    if len(value.uses) > _FEW_USES:
+        return [op for op in region.collect([]) if value in op.operands]
+    return [user for user in value.users if _lies_in(user, region)]
+
+
+def _lies_in(op: Op, region: Region) -> bool:
     return any(holder.block and holder.block.region is region for holder in (op, *op.ancestors()))
 
 

@@ -59,6 +59,7 @@ def _before_forgetful_cast(value: Value) -> Value:
 
 @pattern(Forall)
 def fold_constant_bounds(op: Forall, rewriter: Rewriter) -> bool:
+    """A constant bound or step becomes static, unless it is the number that marks a dynamic one."""
     ranges = [[item if as_mixed(item) == DYNAMIC else as_mixed(item) for item in items] for items in op.ranges]
     if ranges == op.ranges:
         return False
