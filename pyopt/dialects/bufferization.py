@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from pyopt.dialects import arith, tensor
-from pyopt.dialects.interfaces import DestinationStyle, ReifiesShapes
 from pyopt.dialects.buffers import absorb_casts
-from pyopt.dialects.shaped import OneValueForm
+from pyopt.dialects.interfaces import DestinationStyle, ReifiesShapes
+from pyopt.dialects.shaped import OneValueForm, verify_dynamic_sizes
 from pyopt.ir import field
 from pyopt.ir.attributes import UNIT, Attribute, Attributes
 from pyopt.ir.constraints import A_BOOL, A_BUFFER, A_SHAPED, A_TENSOR, AN_INDEX, instance
@@ -65,8 +65,8 @@ class AllocTensor(CustomOp, ReifiesShapes, name="bufferization.alloc_tensor"):
         type = self.allocated.type
         if self.copy and self.dynamic_sizes:
             raise self.plain_error("dynamic sizes not needed when copying a tensor")
-        if not self.copy and len(self.dynamic_sizes) != type.shape.count(DYNAMIC):
-            raise self.plain_error(f"expected {type.shape.count(DYNAMIC)} dynamic sizes")
+        if not self.copy:
+            verify_dynamic_sizes(self, self.dynamic_sizes)
         if self.copy and self.copy.type is not type:
             raise self.plain_error("expected that `copy` and return type match")
 
@@ -117,12 +117,10 @@ class Conversion(CustomOp):
 
     def verify_types(self) -> None:
         source, type = self.source.type, self.result.type
-        if not shapes_compatible(source, type):
-            raise self.error("requires the same shape for all operands and results")
-        if source.element is not type.element:
-            raise self.error("requires the same element type for all operands and results")
         if (source.has_rank, source.shape) != (type.has_rank, type.shape):
-            raise self.error("failed to verify that specified tensor and buffer types match")
+            raise self.plain_error("shapes do not match")
+        if source.element is not type.element:
+            raise self.plain_error("element types do not match")
 
 
 class ToTensor(Conversion, name="bufferization.to_tensor"):

@@ -8,7 +8,7 @@ from pyopt.ir import field
 from pyopt.ir.attributes import UNIT, Attribute, Attributes, StringAttr, SymbolRef, TypeAttr
 from pyopt.ir.core import Effects, Op
 from pyopt.ir.dialect import Dialect
-from pyopt.ir.symbols import visibility
+from pyopt.ir.symbols import SymbolTables, visibility
 from pyopt.ir.traits import Effect, Trait
 from pyopt.ir.types import Type
 from pyopt.syntax.forms import CustomOp
@@ -61,7 +61,9 @@ class Access(CustomOp):
     symbol = field.attribute(SymbolRef, "global", description="symbol reference attribute")
 
     def definition(self, lookup: Callable[[Attribute], Op | None]) -> Global:
-        found = lookup(self.symbol)
+        """A global is also visible from the modules inside its own."""
+        outer = (SymbolTables().lookup(holder, self.symbol) for holder in self.ancestors())
+        found = lookup(self.symbol) or next(filter(None, outer), None)
         if not isinstance(found, Global):
             raise self.error(f"undefined global: {self.symbol}")
         return found

@@ -12,7 +12,8 @@ from pyopt.ir.core import Folded, Op, Value
 from pyopt.ir.dialect import Dialect
 from pyopt.ir.elements import DenseElements
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import INDEX, OpaqueType, RankedTensorType, ShapedType, TensorType, Type, shapes_compatible
+from pyopt.ir.types import DYNAMIC, INDEX, OpaqueType, RankedTensorType, ShapedType, TensorType, Type, shapes_compatible
+from pyopt.support.diagnostics import Error
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.grammar import Grammar
 from pyopt.syntax.parser import Parser, Token, merged
@@ -38,10 +39,10 @@ def _extents(sizes: Sequence[int]) -> DenseElements:
     return DenseElements.from_elements(RankedTensorType([len(sizes)], INDEX), [IntegerAttr(n, INDEX) for n in sizes])
 
 
-def _require_result(op: Op, inferred: Type) -> None:
-    type = op.result.type
-    if type is not SHAPE and not shapes_compatible(inferred, type):
-        raise op.error(f"inferred type(s) '{inferred}' are incompatible with return type(s) of operation '{type}'")
+def _misfit(op: Op, inferred: Type) -> Error:
+    return op.error(
+        f"inferred type(s) '{inferred}' are incompatible with return type(s) of operation '{op.result.type}'"
+    )
 
 
 class ConstShape(CustomOp, name="shape.const_shape"):
@@ -66,7 +67,8 @@ class ConstShape(CustomOp, name="shape.const_shape"):
         return f" {p.attributes(self, 'shape')}{p.mixed(sizes)} : {p.type(self.extents.type)}"
 
     def verify_types(self) -> None:
-        _require_result(self, RankedTensorType([self.shape.count], INDEX))
+        if self.extents.type not in (SHAPE, inferred := RankedTensorType([self.shape.count], INDEX)):
+            raise _misfit(self, inferred)
 
     def fold(self) -> Folded:
         return self.shape
@@ -96,8 +98,9 @@ class ShapeOf(Query, name="shape.shape_of"):
                 "if at least one of the operands can hold error values then the result must be of type `shape` "
                 "to propagate them"
             )
-        if source is not VALUE_SHAPE and source.has_rank:
-            _require_result(self, RankedTensorType([source.rank], INDEX))
+        inferred = RankedTensorType([source.rank if source.has_rank else DYNAMIC], INDEX)
+        if self.extents.type is not SHAPE and not shapes_compatible(inferred, self.extents.type):
+            raise _misfit(self, inferred)
 
 
 class ToExtentTensor(Query, name="shape.to_extent_tensor"):
@@ -111,9 +114,7 @@ class ToExtentTensor(Query, name="shape.to_extent_tensor"):
 
 def _materialize(value: Attribute, type: Type) -> Op | None:
     if isinstance(value, DenseElements) and _EXTENTS.accepts(type):
-        return (
-            ConstShape((), [type], {"shape": value}) if type is SHAPE or shapes_compatible(value.type, type) else None
-        )
+        return ConstShape((), [type], {"shape": value}) if type in (SHAPE, value.type) else None
     return arith.materialize(value, type)
 
 

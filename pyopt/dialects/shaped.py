@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TypeVar
 
 from pyopt.dialects.reshaping import GRAMMAR
@@ -9,7 +10,7 @@ from pyopt.ir.attributes import Attributes, IntegerAttr
 from pyopt.ir.core import Folded, Op, Value
 from pyopt.ir.mixed import constant_int
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import INDEX, Type
+from pyopt.ir.types import DYNAMIC, INDEX, Type
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.parser import Parser, Token
 from pyopt.syntax.printer import Printer
@@ -17,6 +18,12 @@ from pyopt.syntax.printer import Printer
 ADim = TypeVar("ADim", bound="DimOp")
 ARank = TypeVar("ARank", bound="RankOp")
 AReshape = TypeVar("AReshape", bound="ReshapeOp")
+
+
+def verify_dynamic_sizes(op: Op, sizes: Sequence[Value]) -> None:
+    expected = op.result.type.shape.count(DYNAMIC)
+    if len(sizes) != expected:
+        raise op.error(f"incorrect number of dynamic sizes, has {len(sizes)}, expected {expected}")
 
 
 class OneValueForm(CustomOp):

@@ -34,9 +34,12 @@ class ElementsAttr(TypedAttr):
     def spell_data(self, speller: Speller) -> str:
         raise NotImplementedError
 
-    def spell(self, speller: Speller) -> str:
+    def spell_untyped(self, speller: Speller) -> str:
         elided = speller.elide_above is not None and self.count > speller.elide_above and not self.is_splat
-        return f"{'dense_resource<__elided__>' if elided else self.spell_data(speller)} : {speller.type(self.type)}"
+        return "dense_resource<__elided__>" if elided else self.spell_data(speller)
+
+    def spell(self, speller: Speller) -> str:
+        return f"{self.spell_untyped(speller)} : {speller.type(self.type)}"
 
 
 class DenseElements(ElementsAttr):
@@ -179,6 +182,6 @@ class ResourceElements(ElementsAttr):
     def __new__(cls, type: Type, resource: Resource) -> ResourceElements:
         return cls.intern(type, resource)
 
-    def spell(self, speller: Speller) -> str:
+    def spell_untyped(self, speller: Speller) -> str:
         speller.resources[self.resource] = None
-        return f"dense_resource<{name_or_string(self.resource.key)}> : {speller.type(self.type)}"
+        return f"dense_resource<{name_or_string(self.resource.key)}>"

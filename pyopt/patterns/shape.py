@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from pyopt.dialects import tensor
-from pyopt.dialects.shape import ConstShape, ShapeOf, is_extent_tensor
-from pyopt.ir.types import ShapedType, TensorType, shapes_compatible
+from pyopt.dialects import arith, tensor
+from pyopt.dialects.shape import SHAPE, ConstShape, ShapeOf, is_extent_tensor
+from pyopt.ir.types import INDEX, ShapedType, TensorType, shapes_compatible
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -36,13 +36,14 @@ def cast_of_shape_of(op: tensor.Cast, rewriter: Rewriter) -> bool:
 
 @pattern(ShapeOf)
 def shape_of_reshape(op: ShapeOf, rewriter: Rewriter) -> bool:
-    """shape_of(reshape(x, shape)) = shape, if that holds indices."""
+    """shape_of(reshape(x, shape)) = shape, as indices."""
     reshape, type = op.source.producer, op.extents.type
-    if not isinstance(reshape, tensor.Reshape) or not is_extent_tensor(type):
+    if not isinstance(reshape, tensor.Reshape) or type is SHAPE or not shapes_compatible(reshape.shape.type, type):
         return False
-    if not (is_extent_tensor(reshape.shape.type) and shapes_compatible(reshape.shape.type, type)):
-        return False
-    rewriter.replace(op, tensor.cast_to(rewriter, reshape.shape, type))
+    shape = reshape.shape
+    if shape.type.element is not INDEX:
+        shape = rewriter.add(arith.IndexCast.build(shape, shape.type.with_element(INDEX)))
+    rewriter.replace(op, tensor.cast_to(rewriter, shape, type))
     return True
 
 

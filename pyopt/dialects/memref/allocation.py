@@ -5,21 +5,30 @@ from __future__ import annotations
 from pyopt.dialects.buffers import absorb_casts
 from pyopt.dialects.memref.common import GRAMMAR, alignment_field, require_memref
 from pyopt.dialects.memref.layout import layout_of, space_of, symbol_count
-from pyopt.dialects.shaped import OneValueForm
+from pyopt.dialects.shaped import OneValueForm, verify_dynamic_sizes
 from pyopt.ir import field
 from pyopt.ir.attributes import Attributes
 from pyopt.ir.constraints import A_BUFFER, A_MEMREF, AN_INDEX, Constraint
 from pyopt.ir.core import Effects, Folded, Op
 from pyopt.ir.mixed import Mixed, merge_mixed
 from pyopt.ir.traits import Effect
-from pyopt.ir.types import DYNAMIC, MemRefType, Type
+from pyopt.ir.types import MemRefType, Type
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.parser import Parser, Token
 from pyopt.syntax.printer import Printer
 
 _A_ROW = Constraint("1D memref of any type values", lambda type: isinstance(type, MemRefType) and type.rank == 1)
 _STACK_SCOPES = frozenset(
-    ["func.func", "util.func", "memref.alloca_scope", "scf.for", "scf.forall", "scf.parallel", "affine.for", "affine.parallel"]
+    [
+        "func.func",
+        "util.func",
+        "memref.alloca_scope",
+        "scf.for",
+        "scf.forall",
+        "scf.parallel",
+        "affine.for",
+        "affine.parallel",
+    ]
 )
 
 
@@ -51,8 +60,7 @@ class Allocation(CustomOp):
 
     def verify_types(self) -> None:
         type = self.memref.type
-        if len(self.dynamic_sizes) != type.shape.count(DYNAMIC):
-            raise self.error("dimension operand count does not equal memref dynamic dimension count")
+        verify_dynamic_sizes(self, self.dynamic_sizes)
         if len(self.symbols) != (expected := symbol_count(type)):
             raise self.error(
                 f"symbol operand count does not equal memref symbol count: expected {expected}, got {len(self.symbols)}"

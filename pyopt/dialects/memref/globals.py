@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from typing import NoReturn
 
 from pyopt.dialects.memref.common import GRAMMAR, alignment_field
 from pyopt.ir import field
@@ -19,6 +20,11 @@ from pyopt.syntax.printer import Printer
 _A_STATIC_MEMREF = Constraint(
     "statically shaped memref of any type values", lambda type: isinstance(type, MemRefType) and type.is_static
 )
+
+
+@GRAMMAR.action
+def missing_name(p: Parser) -> NoReturn:
+    raise p.op_error("expected valid '@'-identifier for symbol name")
 
 
 @GRAMMAR.action
@@ -82,7 +88,7 @@ class Global(CustomOp, name="memref.global"):
         text = f" {p.attribute(visibility)}" if visibility else ""
         text += f"{' constant' * self.constant} {p.symbol(self.sym_name.value)} : {p.type(self.type.value)}"
         if value is not None:
-            text += f" = {value.spell_data(p) if isinstance(value, ElementsAttr) else 'uninitialized'}"
+            text += f" = {value.spell_untyped(p) if isinstance(value, ElementsAttr) else 'uninitialized'}"
         return text + p.attributes(self, "sym_name", "sym_visibility", "type", "initial_value", "constant")
 
     def verify_types(self) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pyopt.dialects.memref.common import A_STRIDED_MEMREF, GRAMMAR
 from pyopt.dialects.memref.layout import canonical, layout_of, relaid, space_of, strided
+from pyopt.dialects.shaped import verify_dynamic_sizes
 from pyopt.ir import field
 from pyopt.ir.affine_expr import AffineExpr
 from pyopt.ir.affine_map import AffineMap
@@ -12,7 +13,7 @@ from pyopt.ir.constraints import A_MEMREF, AN_INDEX, Constraint
 from pyopt.ir.core import IN_PLACE, Folded, Op
 from pyopt.ir.mixed import Mixed, constant_int, merge_mixed
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import DYNAMIC, I8, MemRefType, Type
+from pyopt.ir.types import I8, MemRefType, Type
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.parser import Parser, Token, merged
 from pyopt.syntax.printer import Printer
@@ -111,8 +112,7 @@ class View(CustomOp, name="memref.view"):
             raise self.plain_error(
                 f"different memory spaces specified for base memref type '{source}' and view memref type '{type}'"
             )
-        if len(self.dynamic_sizes) != type.shape.count(DYNAMIC):
-            raise self.plain_error(f"incorrect number of size operands for type '{type}'")
+        verify_dynamic_sizes(self, self.dynamic_sizes)
 
     def fold(self) -> Folded:
         type = self.view.type

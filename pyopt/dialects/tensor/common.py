@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from pyopt.ir.attributes import UNIT, Attribute
 from pyopt.ir.constraints import Constraint
-from pyopt.ir.core import Op, Value
+from pyopt.ir.core import Value
 from pyopt.ir.elements import DenseElements
-from pyopt.ir.types import DYNAMIC, INDEX, IntegerType, RankedTensorType, TensorType, Type
+from pyopt.ir.types import INDEX, IntegerType, RankedTensorType, TensorType, Type
 from pyopt.syntax.grammar import Grammar
 from pyopt.syntax.parser import Parser
 
@@ -39,12 +37,6 @@ def require_ranked(p: Parser, type: Type) -> None:
     """For a type that others are derived from while reading."""
     if not isinstance(type, RankedTensorType):
         raise p.op_error(f"invalid kind of type specified: expected builtin.tensor, but found '{type}'")
-
-
-def verify_dynamic_sizes(op: Op, sizes: Sequence[Value]) -> None:
-    expected = op.result.type.shape.count(DYNAMIC)
-    if len(sizes) != expected:
-        raise op.error(f"incorrect number of dynamic sizes, has {len(sizes)}, expected {expected}")
 
 
 def resized_splat(source: Value, type: Type) -> DenseElements | None:

@@ -6,8 +6,8 @@ import math
 from collections.abc import Sequence
 
 from pyopt.dialects.interfaces import ReifiesShapes
-from pyopt.dialects.shaped import OneValueForm
-from pyopt.dialects.tensor.common import A_STATIC_TENSOR, GRAMMAR, require_ranked, verify_dynamic_sizes
+from pyopt.dialects.shaped import OneValueForm, verify_dynamic_sizes
+from pyopt.dialects.tensor.common import A_STATIC_TENSOR, GRAMMAR, require_ranked
 from pyopt.ir import field
 from pyopt.ir.attributes import ArrayAttr, Attribute, Attributes, FloatAttr, IntegerAttr
 from pyopt.ir.constraints import A_RANKED_TENSOR, AN_INDEX
@@ -86,22 +86,14 @@ class Splat(Sized, name="tensor.splat"):
         return None
 
 
-class Yield(CustomOp, name="tensor.yield"):
+class Yield(OneValueForm, name="tensor.yield"):
     traits = Trait.PURE | Trait.TERMINATOR
     parents = ("tensor.generate", "tensor.pad")
-    syntax = OneValueForm.syntax
     value = field.operand()
 
     @classmethod
     def build(cls, value: Value) -> Yield:
         return cls([value])
-
-    @classmethod
-    def read(cls, p: Parser, value: Token, attributes: Attributes | None, type: Type) -> Op:
-        return p.create(cls, [p.resolve(value, type)], (), attributes)
-
-    def write(self, p: Printer) -> str:
-        return f" {p.value(self.value)}{p.attributes(self)} : {p.type(self.value.type)}"
 
 
 def yielded_type(op: Op) -> Type:

@@ -17,7 +17,7 @@ from pyopt.ir.affine_expr import Const, Symbol
 from pyopt.ir.constraints import A_TENSOR, AN_INDEX, Constraint
 from pyopt.ir.core import IN_PLACE, Folded, Value
 from pyopt.ir.mixed import Mixed, constant_int
-from pyopt.ir.types import DYNAMIC, RankedTensorType, Type
+from pyopt.ir.types import DYNAMIC, Type
 from pyopt.rewrite.builder import Builder
 
 _A_SHAPE = Constraint(
@@ -37,7 +37,7 @@ class CollapseShape(Collapse, ReifiesShapes, name="tensor.collapse_shape"):
 
     @staticmethod
     def infer_type(source: Type, groups: GroupsLike) -> Type:
-        return RankedTensorType(collapsed_shape(source.shape, groups), source.element)
+        return source.with_shape(collapsed_shape(source.shape, groups))
 
     def verify(self) -> None:
         if not all(self.groups):

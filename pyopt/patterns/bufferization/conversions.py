@@ -7,6 +7,7 @@ from pyopt.dialects.bufferization import AllocTensor, ToBuffer, ToTensor
 from pyopt.dialects.memref.casts import only_forgets
 from pyopt.dialects.memref.layout import symbol_count
 from pyopt.dialects.slicing import fold_constants
+from pyopt.ir.attributes import UNIT
 from pyopt.ir.mixed import merge_mixed, split_mixed
 from pyopt.ir.types import DYNAMIC
 from pyopt.rewrite.pattern import pattern
@@ -73,7 +74,8 @@ def to_buffer_of_cast(op: ToBuffer, rewriter: Rewriter) -> bool:
     cast, type = op.source.producer, op.buffer.type
     if not isinstance(cast, tensor.Cast) or not cast.source.type.has_rank:
         return False
-    buffer = rewriter.add(ToBuffer([cast.source], [type.with_shape(cast.source.type.shape)], op.attributes))
+    attributes = {"read_only": UNIT} if op.read_only else None
+    buffer = rewriter.add(ToBuffer([cast.source], [type.with_shape(cast.source.type.shape)], attributes))
     rewriter.replace(op, memref.Cast.build(buffer, type))
     return True
 
