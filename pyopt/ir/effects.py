@@ -39,15 +39,14 @@ def is_removable(op: Op) -> bool:
     """Whether the op could go if nothing used its results: it only reads, or touches what it allocates."""
     if op.traits & Trait.TERMINATOR or "sym_name" in op.attributes:
         return False
-    return bool(op.traits & Trait.PURE) or all(
-        effects is not None and all(effect == Effect.READ or _allocates(op, value) for effect, value in effects)
-        for effects in _effects_by_op(op)
-    )
+    return bool(op.traits & Trait.PURE) or all(map(_leave_no_trace, _effects_by_op(op)))
 
 
-def _allocates(op: Op, value: Value | None) -> bool:
-    producer = value.producer if value else None
-    return producer is not None and op.contains(producer) and (Effect.ALLOCATE, value) in (producer.effects() or ())
+def _leave_no_trace(effects: Effects) -> bool:
+    if effects is None:
+        return False
+    own = [value for effect, value in effects if effect == Effect.ALLOCATE and value and value.producer]
+    return all(effect == Effect.READ or value in own for effect, value in effects)
 
 
 def is_dead(op: Op) -> bool:
