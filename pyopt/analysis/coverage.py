@@ -73,6 +73,18 @@ def is_injective(map: AffineMap, loop_sizes: Sequence[int]) -> bool:
     return all(loop in told_apart or size in (0, 1) for loop, size in enumerate(loop_sizes))
 
 
+def misstated_axes(old: AffineMap, new: AffineMap, shape: Sequence[int], loop_sizes: Sequence[int]) -> list[int]:
+    """The axes that `new` would claim to be exactly as long as one of its loops, with no proof.
+
+    A bare loop makes that claim and `d0 + d1` does not, but with d1 fixed at 0 it becomes `d0`.
+    """
+    return [
+        axis
+        for axis, (size, was, loop) in enumerate(zip(shape, old.result_dims, new.result_dims, strict=True))
+        if was is None and loop is not None and (size == DYNAMIC or size != loop_sizes[loop])
+    ]
+
+
 def reaches_every_element(op: Structured, position: int) -> bool:
     map = op.maps[position]
     return map.is_permutation or covers(map, op.operands[position].type.shape, op.known_loop_sizes)

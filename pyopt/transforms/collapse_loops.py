@@ -122,7 +122,7 @@ def collapse_loops(op: Structured, groups: Sequence[Group], rewriter: Rewriter, 
         iterators = [op.iterators[group[0]] for group in loops]
         inputs, inits = operands[: op.input_count], operands[op.input_count :]
         new: Structured = rewriter.insert(Generic.build(inputs, inits, maps, iterators, op.regions[0].take()))
-        rewriter.revisit(new.body)
+        rewriter.revisit(new.body, as_clone=False)
         _delinearize(new, loops, sizes, rewriter)
     else:
         new = with_operands(op, operands, rewriter)

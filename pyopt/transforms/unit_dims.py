@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt.analysis.coverage import reaches_each_element_once_at_most, reaches_every_element
+from pyopt.analysis.coverage import misstated_axes, reaches_each_element_once_at_most, reaches_every_element
 from pyopt.dialects import arith, tensor
 from pyopt.dialects.linalg import Generic, Index
 from pyopt.dialects.linalg.loops import indexing_fault
 from pyopt.dialects.linalg.structured import size_of
-from pyopt.ir.affine_expr import AffineExpr, Const, Dim
+from pyopt.ir.affine_expr import Add, AffineExpr, Const, Dim
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Value
 from pyopt.ir.mixed import as_mixed, constant_int
-from pyopt.ir.types import MemRefType, RankedTensorType, Type
+from pyopt.ir.types import DYNAMIC, MemRefType, RankedTensorType, Type
 from pyopt.rewrite.pattern import Pattern, pattern
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -62,6 +62,21 @@ def _can_squeeze(type: Type) -> bool:
     return isinstance(type, RankedTensorType) and type.encoding is None
 
 
+def _misstates_a_size(op: Generic, indices: Sequence[AffineExpr], loops: Sequence[int]) -> bool:
+    """As upstream does, this trusts a dynamic axis to be just as long as a window `i + j` that slides along it."""
+    sizes = [op.known_loop_sizes[loop] for loop in loops]
+    for type, old in zip(op.operand_types, op.maps, strict=True):
+        if old.is_projected_permutation:
+            continue
+        new = AffineMap(len(loops), [expr.substitute(indices) for expr in old.results])
+        for axis in misstated_axes(old, new, type.shape, sizes):
+            match old.results[axis]:
+                case Add(Dim(), Dim()) if type.shape[axis] == DYNAMIC:
+                    continue
+            return True
+    return False
+
+
 def unit_dim_patterns(by_slices: bool) -> list[Pattern]:
     @pattern(Generic)
     def drop_unit_loops(op: Generic, rewriter: Rewriter) -> bool:
@@ -70,6 +85,8 @@ def unit_dim_patterns(by_slices: bool) -> list[Pattern]:
         indices: list[AffineExpr] = [
             Dim(loops.index(loop)) if loop in loops else Const(0) for loop in range(op.loop_count)
         ]
+        if _misstates_a_size(op, indices, loops):
+            return False
         kept_axes, maps = [], []
         for type, map in zip(op.operand_types, op.maps, strict=True):
             subscripts = [expr.substitute(indices) for expr in map.results]
@@ -124,7 +141,9 @@ def unit_dim_patterns(by_slices: bool) -> list[Pattern]:
         if padding.producer and pad.defines(padding):
             padding = rewriter.clone(padding.producer).result
         ranks = _Ranks(rewriter, by_slices)
-        low, high = [as_mixed(low[axis]) for axis in kept], [as_mixed(high[axis]) for axis in kept]
+        # Constant amounts become numbers, except where they would settle a size that the type leaves open.
+        is_open = [type.shape[axis] == DYNAMIC != source.type.shape[axis] for axis in range(type.rank)]
+        low, high = ([edge[axis] if is_open[axis] else as_mixed(edge[axis]) for axis in kept] for edge in (low, high))
         padded = rewriter.add(
             tensor.Pad.build(ranks.squeeze(source, kept), low, high, padding, _squeezed(type, kept), pad.nofold)
         )

@@ -77,7 +77,7 @@ def _prune(op: Generic, rewriter: Rewriter, prune_results: bool) -> bool:
         if position != survivor:
             rewriter.replace_uses(body.arguments[position], body.arguments[survivor])
     body.set_arguments([body.arguments[position] for position in kept])
-    rewriter.revisit(body)
+    rewriter.revisit(body, as_clone=False)
     for position, result in enumerate(op.results, input_count):
         if position in survivors:
             rewriter.replace_uses(result, new.results[kept_inits.index(survivors[position])])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt.analysis.coverage import covers, is_injective
+from pyopt.analysis.coverage import covers, is_injective, misstated_axes
 from pyopt.dialects import affine
 from pyopt.dialects.linalg import Generic, Index, Yield
 from pyopt.dialects.linalg.loops import Maps, indexing_fault, loop_sources
@@ -12,7 +12,6 @@ from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Block, Op, Region, Value
 from pyopt.ir.dominance import is_available
 from pyopt.ir.effects import all_effects
-from pyopt.ir.types import DYNAMIC
 from pyopt.rewrite.observers import accept, decline, remark_observers
 from pyopt.rewrite.pattern import Pattern, pattern
 from pyopt.rewrite.rewriter import Rewriter
@@ -83,12 +82,10 @@ class Edge:
         return None
 
     def _misleads_about_sizes(self, maps: Maps) -> bool:
-        """`d0 + d1` with d1 fixed at 0 becomes `d0`, which claims that the axis is exactly as long as the loop."""
         sizes = self.consumer.known_loop_sizes
         return any(
-            was is None and loop is not None and (size == DYNAMIC or size != sizes[loop])
+            misstated_axes(old, new, value.type.shape, sizes)
             for value, old, new in zip(self.producer.operands, self.producer.maps, maps, strict=True)
-            for size, was, loop in zip(value.type.shape, old.result_dims, new.result_dims, strict=True)
         )
 
     @property
