@@ -60,12 +60,23 @@ def shaped_reads(op: Op) -> Iterator[tuple[Op, int]]:
                 yield reader, position
 
 
+def outside_kernels(root: Op) -> Iterator[Op]:
+    """Like `walk`, without the bodies of kernels."""
+    yield root
+    for region in () if is_kernel(root) else root.regions:
+        for block in region.blocks:
+            for op in block.ops:
+                yield from outside_kernels(op)
+
+
 def flows(root: Op) -> Iterator[Flow]:
     """Every edge inside `root`, but for those from a fill to the op whose start value it is."""
-    for consumer in filter(is_node, root.walk()):
+    for consumer in filter(is_node, outside_kernels(root)):
         destinations = consumer.init_positions if isinstance(consumer, DestinationStyle) else ()
         for reader, position in shaped_reads(consumer):
             source, views = behind_views(reader.operands[position])
             producer, is_destination = source.producer, reader is consumer and position in destinations
-            if producer is not None and is_node(producer) and not (is_destination and is_fill(producer)):
+            if producer is None or not is_node(producer) or (is_destination and is_fill(producer)):
+                continue
+            if reader is consumer or not consumer.contains(producer):
                 yield Flow(producer, consumer, reader, is_destination, views)

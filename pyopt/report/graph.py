@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
 from pyopt.analysis.cost import Cost, is_fill, is_kernel, kernel_cost
-from pyopt.analysis.dataflow import behind_views, is_node, shaped_reads
+from pyopt.analysis.dataflow import behind_views, is_node, outside_kernels, shaped_reads
 from pyopt.analysis.work import is_contraction, only_moves_data
 from pyopt.dialects.linalg import Structured
 from pyopt.ir.core import BlockArgument, Op, Value
@@ -66,10 +66,10 @@ class Graph:
         self._subjects = subjects
         self._printer = familiar_printer(root)
         self._makers: dict[Value, int] = {}
-        for op in root.walk():
+        for op in outside_kernels(root):
             if is_node(op) and not is_fill(op):
                 self._add_op(op)
-            elif op.traits & Trait.TERMINATOR and op.parent and not is_kernel(op.parent) and any(shaped_reads(op)):
+            elif op.traits & Trait.TERMINATOR and any(shaped_reads(op)):
                 self._add(Node(_function(op), op.name.removeprefix("func.")), op)
 
     def arrows_longer_than(self, rows: int) -> set[Arrow]:

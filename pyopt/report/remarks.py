@@ -89,7 +89,8 @@ class Remarks(Instrument):
 
     def _note_op(self, remark: Remark, verdict: Verdict) -> None:
         """An edge has one reason, but an op may miss several rewrites."""
-        op, producer = self.subjects.find(remark.op), remark.producer and self.subjects.find(remark.producer)
+        op = self.subjects.find(remark.op)
+        producer = self.subjects.find(remark.producer) if remark.producer else None
         key = remark.topic, op.identity, producer.identity if producer else remark.reason
         self._missed_ops.pop(key, None)
         if remark.applied or key not in self._about_ops or not self._about_ops[key].verdict.applied:

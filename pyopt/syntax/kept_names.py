@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import count, groupby
 
 from pyopt.ir.core import Block, Op, Region, Value
+from pyopt.ir.locations import CallSiteLocation
 from pyopt.ir.traits import Trait
 from pyopt.syntax.names import Names, sanitized
 
@@ -15,6 +16,7 @@ class KeptNames(Names):
 
     def __init__(self, root: Op, generic: bool) -> None:
         self._root = root
+        self._hoisted = set(_hoisted_values(root, {}))
         self._reserved: set[str] = set()
         self._counters: dict[str, Iterator[int]] = {}
         self._claimed: dict[Region | None, list[str]] = {}
@@ -57,7 +59,7 @@ class KeptNames(Names):
             self.values[value] = self._choose(value.name, hint, "%arg" if is_entry else "%", region)
             return
         hint = next(iter(op.result_names()), None)
-        groups = groupby(op.results, lambda result: result.name)
+        groups = groupby(op.results, lambda result: None if op.results[0] in self._hoisted else result.name)
         self._record(op, [(self._choose(name, hint, "%", region), list(members)) for name, members in groups])
 
     def _choose(self, kept: str | None, hint: str | None, stem: str, region: Region | None) -> str:
@@ -71,6 +73,22 @@ class KeptNames(Names):
         self._taken.add(name)
         self._claimed.get(region, []).append(name)
         return name
+
+
+def _hoisted_values(root: Op, outer: dict[str, Value]) -> Iterator[Value]:
+    """The results whose names a later body uses too. They came from such a body, so it is they that take new names."""
+    outer = {} if root.traits & Trait.ISOLATED else outer
+    for region in root.regions:
+        own: dict[str, Value] = {}
+        for op in [op for block in region.blocks for op in block.ops]:
+            yield from _hoisted_values(op, outer)
+            name = op.results[0].name if op.results else None
+            if name and name not in outer:
+                own[name] = outer[name] = op.results[0]
+            elif name and name not in own and not isinstance(op.location, CallSiteLocation):  # Or else it was inlined.
+                yield outer[name]
+        for name in own:
+            del outer[name]
 
 
 def _values_in(root: Op) -> Iterable[Value]:

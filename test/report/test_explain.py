@@ -1,0 +1,76 @@
+"""The forms of `--explain`, and `--view-op-graph`."""
+
+import json
+import re
+import shutil
+import subprocess
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "feed_forward.mlir"
+EDGES = "square sum, sum mean, mean scale, scale normed, normed up, w1_t up, up biased, biased gelu, gelu down"
+EDGES += ", w2_t down, down y"
+
+
+def remarks(pyopt, *flags):
+    return json.loads(pyopt(EXAMPLE, *flags, "--explain-json=-", "-o", "/dev/null").stdout)
+
+
+@pytest.mark.parametrize("flags", [["--optimize"], ["--linalg-fuse-elementwise", "--optimize", "--optimize"]])
+def test_each_edge_has_one_remark_at_its_consumer(pyopt, flags):
+    found = remarks(pyopt, *flags)
+    ends = [f"{remark['producer']['value'][1:]} {remark['at']['value'][1:]}" for remark in found["remarks"]]
+    assert ends == EDGES.split(", ")
+    lines = EXAMPLE.read_text("utf-8").splitlines()
+    assert all(lines[r["at"]["location"]["line"] - 1].startswith(f"  {r['at']['value']} =") for r in found["remarks"])
+    assert sum(row["count"] for row in found["counts"]) == len(ends)
+    [gelu] = [remark for remark in found["remarks"] if remark["producer"]["value"] == "%gelu"]
+    assert (gelu["applied"], gelu["reason"]) == (False, "would evaluate math.erf 256 times over")
+
+
+@pytest.mark.parametrize(
+    ("filter", "consumers"),
+    [("applied,matmul", ["%up", "%down"]), ("fuse,missed,erf", ["%down"]), (":29:", ["%sum"]), ("raise", [])],
+)
+def test_filters(pyopt, filter, consumers):
+    *lines, _ = re.split(r"\n(?=\S)", pyopt(EXAMPLE, "--optimize", f"--explain={filter}").stderr)
+    assert [re.search(r"-> (\S+)", line)[1] for line in lines] == consumers
+
+
+def test_watching_does_not_change_the_output(pyopt):
+    flags = "--explain", "--print-cost", "--mlir-print-ir-diff", "--view-op-graph", "--report=page.html"
+    assert pyopt(EXAMPLE, "--optimize", *flags).stdout == pyopt(EXAMPLE, "--optimize").stdout != ""
+
+
+def test_a_failed_run_writes_no_files(pyopt, tmp_path):
+    result = pyopt("--explain", "--print-cost", "--explain-json=remarks.json", "--report=page.html", input="}")
+    assert (result.returncode, len(result.stderr.splitlines()), list(tmp_path.iterdir())) == (1, 3, [])
+
+
+def test_the_graph_has_a_node_for_each_kernel_where_the_pass_stands(pyopt):
+    graphs = pyopt(EXAMPLE, "--view-op-graph", "--optimize", "--view-op-graph").stderr.split("digraph")[1:]
+    assert [graph.count("fillcolor") for graph in graphs] == [12, 7]
+    assert graphs[0].count(" -> ") == len(EDGES.split(", ")) + 7  # From six uses of arguments, and to the return.
+
+
+def test_a_buffer_links_its_writer_to_its_readers(pyopt):
+    text = """
+    func.func @f(%a: memref<4xf32>, %b: memref<4xf32>) {
+      linalg.exp ins(%a : memref<4xf32>) outs(%b : memref<4xf32>)
+      linalg.log ins(%b : memref<4xf32>) outs(%a : memref<4xf32>)
+      return
+    }"""
+    dot = pyopt("--view-op-graph", input=text).stderr
+    exp, log = re.findall(r"(n\d+) .*<b>linalg", dot)
+    assert f"{exp} -> {log}" in dot
+
+
+@pytest.mark.skipif(not shutil.which("dot"), reason="needs Graphviz")
+def test_names_stay_text_in_dot(pyopt):
+    text = r'func.func @"<b>\22]; \\N &amp;\0A\FF"(%x: tensor<f32>) -> tensor<f32> { return %x : tensor<f32> }'
+    dot = pyopt("--view-op-graph", input=text).stderr
+    svg = subprocess.run(["dot", "-Tsvg"], input=dot.encode(), capture_output=True, check=True).stdout
+    texts = [element.text for element in ElementTree.fromstring(svg).findall(".//{*}text")]
+    assert texts == [r'@<b>"]; \N &amp;??', "%arg0", "return"]
