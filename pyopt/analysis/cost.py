@@ -11,7 +11,7 @@ from pyopt.dialects import tensor
 from pyopt.dialects.linalg import Index, Structured, Yield
 from pyopt.ir.core import Op
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import DYNAMIC, ComplexType, FloatType, IntegerType, ShapedType, Type, bit_width
+from pyopt.ir.types import DYNAMIC, BufferType, ComplexType, FloatType, IntegerType, TensorType, Type, bit_width
 
 _WORD_BYTES = 8
 
@@ -38,7 +38,7 @@ def is_fill(op: Op) -> bool:
     return (
         isinstance(op, Structured)
         and only_moves_data(op)
-        and not any(isinstance(value.type, ShapedType) for value in op.operands[:-1])
+        and not any(isinstance(value.type, (TensorType, BufferType)) for value in op.operands[:-1])
     )
 
 
@@ -60,8 +60,9 @@ def _points(sizes: Iterable[int]) -> int:
 
 
 def _bytes(type: Type) -> int:
-    has_width = isinstance(type.element, (IntegerType, FloatType, ComplexType))
-    return _points(type.shape) * ((bit_width(type.element) + 7) // 8 if has_width else _WORD_BYTES)
+    if type.element is not type:
+        return _points(type.shape) * _bytes(type.element)
+    return (bit_width(type) + 7) // 8 if isinstance(type, (IntegerType, FloatType, ComplexType)) else _WORD_BYTES
 
 
 def kernel_cost(op: Op) -> Cost:

@@ -29,13 +29,15 @@ func.func @NAME(%x: tensor<10xf32>) -> tensor<10xf32> {
         ("memref<4x4xf32>", "linalg.matmul ins(%x, %x : !t, !t) outs(%x : !t)", Cost(1, 64, 128, 0)),
         ("tensor<?x3xf32>", "%0 = linalg.exp ins(%x : !t) outs(%x : !t) -> !t", Cost(1, 12, 3, 3, dynamic=1)),
         ("tensor<4xf32>", "%0 = linalg.fill ins(%s : f32) outs(%x : !t) -> !t", Cost()),
+        ("tensor<3xvector<2xf32>>", "%0 = linalg.fill ins(%v : vector<2xf32>) outs(%x : !t) -> !t", Cost()),
+        ("tensor<3xvector<2xf32>>", "%0 = tensor.concat dim(0) %x : (!t) -> !t", Cost(1, 24)),
         ("tensor<4xi1>", "%0 = tensor.concat dim(0) %x, %x : (!t, !t) -> tensor<8xi1>", Cost(1, 8)),
         ("tensor<4xindex>", "%0 = linalg.copy ins(%x : !t) outs(%x : !t) -> !t", Cost(1, 32)),
         ("tensor<4xf32>", "%0 = tensor.extract_slice %x[0] [2] [1] : !t to tensor<2xf32>", Cost()),
     ],
 )
 def test_the_cost_of_one_op(type, op, cost):
-    assert cost_of(parse(f"!t = {type}\nfunc.func @f(%x: !t, %s: f32) {{\n{op}\nreturn\n}}")) == cost
+    assert cost_of(parse(f"!t = {type}\nfunc.func @f(%x: !t, %s: f32, %v: vector<2xf32>) {{\n{op}\nreturn\n}}")) == cost
 
 
 def test_the_cost_of_the_example():

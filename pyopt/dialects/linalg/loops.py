@@ -32,7 +32,7 @@ def known_loop_sizes(maps: Maps, types: tuple[Type, ...]) -> tuple[int, ...]:
     """Each loop's size if any operand gives it statically, else DYNAMIC."""
     sizes = [DYNAMIC] * (maps[0].dim_count if maps else 0)
     for map, type in zip(maps, types, strict=True):
-        for dim, size in zip(map.result_dims, type.shape, strict=True):
+        for dim, size in zip(map.result_dims, type.shape, strict=False):  # A vector is one element, with no subscript.
             if dim is not None and sizes[dim] == DYNAMIC:
                 sizes[dim] = size
     return tuple(sizes)
