@@ -1,16 +1,23 @@
-"""What affine's accesses share with memref's. Ops are known by name, since affine does not load memref."""
+"""What other dialects need to know of buffers. Ops are known by name, so that memref need not load."""
 
 from __future__ import annotations
 
+from pyopt.ir.attributes import Attribute, StridedLayout
 from pyopt.ir.core import IN_PLACE, InPlace, Op, Value
 from pyopt.ir.elements import DenseElements
 from pyopt.ir.symbols import SymbolTables
+from pyopt.ir.types import BufferType, Type
 
 ATOMIC_KINDS = (
     *("addf", "addi", "andi", "assign", "maximumf", "maxnumf", "maxs", "maxu"),
     *("minimumf", "minnumf", "mins", "minu", "mulf", "muli", "ori", "xori"),
 )
 """In the order of their numbers. Those that end in `f` are for floats."""
+
+
+def layout_of(type: Type) -> Attribute | None:
+    """None for the identity, which `strided<[1]>` also spells."""
+    return type.layout if isinstance(type, BufferType) and type.layout is not StridedLayout([1]) else None
 
 
 def absorb_casts(op: Op, start: int = 0) -> InPlace | None:

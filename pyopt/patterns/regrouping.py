@@ -6,6 +6,7 @@ import math
 from collections.abc import Callable, Sequence
 
 from pyopt.dialects import arith
+from pyopt.dialects.buffers import layout_of
 from pyopt.dialects.reassociation import (
     Groups,
     Shape,
@@ -18,14 +19,14 @@ from pyopt.dialects.reassociation import (
 from pyopt.dialects.reshaping import Collapse, Expand, Regroup
 from pyopt.ir.core import Op, Value
 from pyopt.ir.mixed import Mixed, as_mixed
-from pyopt.ir.types import BufferType, Type
+from pyopt.ir.types import Type
 from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.pattern import Pattern, pattern
 from pyopt.rewrite.rewriter import Rewriter
 
 
 def _are_contiguous(*values: Value) -> bool:
-    return not any(isinstance(value.type, BufferType) and value.type.layout for value in values)
+    return not any(layout_of(value.type) for value in values)
 
 
 def compose_alike(op: Regroup, rewriter: Rewriter) -> bool:

@@ -1,7 +1,6 @@
 """The memref dialect: buffers, views of them, and access to their elements."""
 
 from pyopt.dialects import arith
-from pyopt.dialects.buffers import absorb_casts
 from pyopt.dialects.memref.access import Copy, Load, Store
 from pyopt.dialects.memref.allocation import Alloc, Alloca, Allocation, Dealloc, Realloc, frees_allocas
 from pyopt.dialects.memref.atomics import AtomicRMW, GenericAtomicRMW
@@ -50,7 +49,6 @@ __all__ = [
     "SubView",
     "Transpose",
     "View",
-    "absorb_casts",
     "before_cast",
     "can_cast",
     "cast_to",

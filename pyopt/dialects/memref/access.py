@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from pyopt.dialects.buffers import absorb_casts
 from pyopt.dialects.memref.casts import before_cast
-from pyopt.dialects.memref.common import GRAMMAR, alignment_field, boolean_field, require_element_type, resolve_element
+from pyopt.dialects.memref.common import GRAMMAR, alignment_field, require_element_type, resolve_element
 from pyopt.ir import field
-from pyopt.ir.attributes import FALSE, Attributes
+from pyopt.ir.attributes import FALSE, Attributes, IntegerAttr
 from pyopt.ir.constraints import A_BUFFER, A_MEMREF, AN_INDEX
 from pyopt.ir.core import IN_PLACE, Effects, Folded, Op, Value
 from pyopt.ir.traits import Effect
-from pyopt.ir.types import Type, shapes_compatible
+from pyopt.ir.types import I1, Type, shapes_compatible
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.parser import Parser, Token
 from pyopt.syntax.printer import Printer
@@ -29,11 +29,23 @@ class Subscripted(CustomOp):
         return absorb_casts(self, len(self.operands) - len(self.indices) - 1)
 
 
-class Load(Subscripted, name="memref.load"):
+class Plain(Subscripted):
+    """A load or a store. Generic form shows `nontemporal` only if it was written."""
+
+    nontemporal = field.optional_attribute(
+        IntegerAttr, where=lambda flag: flag.type is I1, description="bool attribute"
+    )
+    alignment = alignment_field()
+
+    def write_tail(self, p: Printer) -> str:
+        elided = ["nontemporal"] * (self.nontemporal is FALSE)
+        return f"{self.write_element(p)}{p.attributes(self, *elided)} : {p.type(self.memref.type)}"
+
+
+class Load(Plain, name="memref.load"):
     syntax = GRAMMAR.rule("load_op")
     memref, indices = field.operand(A_MEMREF), field.operands(AN_INDEX)
     element = field.result()
-    nontemporal, alignment = boolean_field("nontemporal", FALSE), alignment_field()
 
     @classmethod
     def build(cls, memref: Value, indices: list[Value]) -> Load:
@@ -44,7 +56,7 @@ class Load(Subscripted, name="memref.load"):
         return p.create(cls, resolve_element(p, memref, indices, type), [type.element], attributes)
 
     def write(self, p: Printer) -> str:
-        return f" {self.write_element(p)}{p.attributes(self)} : {p.type(self.memref.type)}"
+        return f" {self.write_tail(p)}"
 
     def verify_types(self) -> None:
         require_element_type(self, self.element, self.memref, "result type matches element type of 'memref'")
@@ -55,10 +67,9 @@ class Load(Subscripted, name="memref.load"):
         return [(Effect.READ, self.memref)]
 
 
-class Store(Subscripted, name="memref.store"):
+class Store(Plain, name="memref.store"):
     syntax = GRAMMAR.rule("store_op")
     value, memref, indices = field.operand(), field.operand(A_MEMREF), field.operands(AN_INDEX)
-    nontemporal, alignment = boolean_field("nontemporal", FALSE), alignment_field()
 
     @classmethod
     def read(
@@ -68,7 +79,7 @@ class Store(Subscripted, name="memref.store"):
         return p.create(cls, [p.resolve(value, type.element), *element], (), attributes)
 
     def write(self, p: Printer) -> str:
-        return f" {p.value(self.value)}, {self.write_element(p)}{p.attributes(self)} : {p.type(self.memref.type)}"
+        return f" {p.value(self.value)}, {self.write_tail(p)}"
 
     def verify_types(self) -> None:
         require_element_type(self, self.value, self.memref, "type of 'value' matches element type of 'memref'")

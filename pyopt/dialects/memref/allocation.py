@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.buffers import absorb_casts
+from pyopt.dialects.buffers import absorb_casts, layout_of
 from pyopt.dialects.memref.common import GRAMMAR, alignment_field, require_memref
-from pyopt.dialects.memref.layout import layout_of, space_of, symbol_count
+from pyopt.dialects.memref.layout import space_of, symbol_count
 from pyopt.dialects.shaped import OneValueForm, verify_dynamic_sizes
 from pyopt.ir import field
 from pyopt.ir.attributes import Attributes

@@ -30,10 +30,8 @@ def alignment_field() -> IntegerAttr | None:
     )
 
 
-def boolean_field(name: str, default: IntegerAttr | None = None) -> IntegerAttr:
-    return field.attribute(
-        IntegerAttr, name, default=default, where=lambda flag: flag.type is I1, description="bool attribute"
-    )
+def boolean_field(name: str) -> IntegerAttr:
+    return field.attribute(IntegerAttr, name, where=lambda flag: flag.type is I1, description="bool attribute")
 
 
 def require_memref(p: Parser, type: Type) -> None:

@@ -55,7 +55,7 @@ class DmaStart(CustomOp, name="memref.dma_start"):
             raise p.op_error("expected two stride related operands")
         if len(types) != 3:
             raise p.op_error("fewer/more types expected")
-        operands = []
+        operands: list[Value] = []
         for (memref, indices), type, after in zip(
             (source, destination, tag), types, ([], [count], strides or []), strict=True
         ):

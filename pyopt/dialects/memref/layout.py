@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from functools import cache, reduce
 from itertools import count
 
+from pyopt.dialects.buffers import layout_of
 from pyopt.ir.affine_expr import Add, AffineExpr, Binary, Const, Dim, Mul, Symbol
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.affine_simplify import simplify_expr, simplify_map
@@ -24,11 +25,6 @@ def plus(a: int, b: int) -> int:
 
 def may_equal(a: int, b: int) -> bool:
     return a == b or DYNAMIC in (a, b)
-
-
-def layout_of(type: Type) -> Attribute | None:
-    """None for the identity, which `strided<[1]>` also spells."""
-    return type.layout if isinstance(type, BufferType) and type.layout is not StridedLayout([1]) else None
 
 
 def space_of(type: Type) -> Attribute | None:

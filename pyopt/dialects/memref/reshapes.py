@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from pyopt.dialects import arith
+from pyopt.dialects.buffers import layout_of
 from pyopt.dialects.interfaces import ReifiesShapes
 from pyopt.dialects.memref.common import A_STRIDED_MEMREF
-from pyopt.dialects.memref.layout import is_strided, layout_of, may_equal, relaid, strided, times
+from pyopt.dialects.memref.layout import is_strided, may_equal, relaid, strided, times
 from pyopt.dialects.memref.sizes import size_of
 from pyopt.dialects.reassociation import GroupsLike, Shape, collapsed_shape
 from pyopt.dialects.reshaping import Collapse, Expand
@@ -13,8 +14,9 @@ from pyopt.dialects.shaped import ReshapeOp
 from pyopt.ir import field
 from pyopt.ir.attributes import StridedLayout
 from pyopt.ir.constraints import A_BUFFER, A_SIGNLESS_INTEGER, AN_INDEX, Constraint
-from pyopt.ir.core import Op
+from pyopt.ir.core import Effects, Op
 from pyopt.ir.mixed import Mixed
+from pyopt.ir.traits import Effect
 from pyopt.ir.types import DYNAMIC, INDEX, MemRefType, Type
 from pyopt.rewrite.builder import Builder
 
@@ -145,6 +147,7 @@ class ExpandShape(Expand, ReifiesShapes, name="memref.expand_shape"):
 
 
 class Reshape(ReshapeOp, name="memref.reshape"):
+    traits = 0
     source, shape = field.operand(A_BUFFER), field.operand(_A_SHAPE)
     reshaped = field.result(A_BUFFER)
 
@@ -159,3 +162,6 @@ class Reshape(ReshapeOp, name="memref.reshape"):
             raise self.error("cannot use shape operand with dynamic length to reshape to statically-ranked memref type")
         if type.has_rank and length != type.rank:
             raise self.error("length of shape operand differs from the result's memref rank")
+
+    def effects(self) -> Effects:
+        return [(Effect.READ, self.shape)]

@@ -6,7 +6,8 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import reduce
 
-from pyopt.dialects.memref.layout import is_strided, layout_of, plus, relaid, space_of, strided, times
+from pyopt.dialects.buffers import layout_of
+from pyopt.dialects.memref.layout import is_strided, plus, relaid, space_of, strided, times
 from pyopt.dialects.slicing import SliceForm, Window, rank_reduction, static_sizes, without_axes
 from pyopt.ir import field
 from pyopt.ir.attributes import StridedLayout

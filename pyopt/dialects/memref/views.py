@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from pyopt.dialects.buffers import layout_of
 from pyopt.dialects.memref.common import A_STRIDED_MEMREF, GRAMMAR
-from pyopt.dialects.memref.layout import canonical, layout_of, relaid, space_of, strided
+from pyopt.dialects.memref.layout import canonical, relaid, space_of, strided
 from pyopt.dialects.shaped import verify_dynamic_sizes
 from pyopt.ir import field
 from pyopt.ir.affine_expr import AffineExpr

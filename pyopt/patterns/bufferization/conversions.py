@@ -8,8 +8,10 @@ from pyopt.dialects.memref.casts import only_forgets
 from pyopt.dialects.memref.layout import symbol_count
 from pyopt.dialects.slicing import fold_constants
 from pyopt.ir.attributes import UNIT
+from pyopt.ir.core import Op
 from pyopt.ir.mixed import merge_mixed, split_mixed
-from pyopt.ir.types import DYNAMIC
+from pyopt.ir.traits import Effect, Trait
+from pyopt.ir.types import DYNAMIC, BufferType
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -58,13 +60,27 @@ def dim_of_to_tensor(op: tensor.Dim, rewriter: Rewriter) -> bool:
     return True
 
 
+def _only_reads(op: Op) -> bool:
+    """Whether the op neither writes to a buffer nor hands one on."""
+    effects = op.effects()
+    if effects is None or op.regions or op.traits & Trait.TERMINATOR:
+        return False
+    reads = all(effect == Effect.READ for effect, _ in effects)
+    return reads and not any(isinstance(type, BufferType) for type in op.result_types)
+
+
 @pattern(memref.Load)
 def load_of_to_buffer(op: memref.Load, rewriter: Rewriter) -> bool:
-    """to_buffer(x)[i] = x[i], since writing to that buffer is undefined."""
+    """to_buffer(x)[i] = x[i], if nothing writes to that buffer. All its loads go at once."""
     conversion = op.memref.producer
     if not isinstance(conversion, ToBuffer):
         return False
-    rewriter.replace(op, tensor.Extract.build(conversion.source, op.indices))
+    if not (conversion.read_only or all(_only_reads(user) for user, _ in reversed(op.memref.uses))):
+        return False
+    for load in op.memref.users:
+        if isinstance(load, memref.Load):
+            rewriter.before(load)
+            rewriter.replace(load, tensor.Extract.build(conversion.source, load.indices))
     return True
 
 

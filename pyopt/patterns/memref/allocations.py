@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.memref import Allocation, Cast, Copy, Dealloc, Realloc, Store
+from pyopt.dialects.memref import Allocation, Cast, Copy, Dealloc, Realloc, Store, before_cast
 from pyopt.dialects.slicing import fold_constants
 from pyopt.ir.mixed import split_mixed
 from pyopt.rewrite.pattern import pattern
@@ -38,7 +38,7 @@ def unread_allocation(op: Allocation | Realloc, rewriter: Rewriter) -> bool:
 @pattern(Copy)
 def idle_copy(op: Copy, rewriter: Rewriter) -> bool:
     """A copy of no elements, or of a buffer to itself, does nothing."""
-    if op.source is not op.target and 0 not in op.source.type.shape + op.target.type.shape:
+    if op.source is not op.target and 0 not in before_cast(op.source).type.shape + before_cast(op.target).type.shape:
         return False
     rewriter.erase(op)
     return True

@@ -5,7 +5,8 @@ from __future__ import annotations
 from itertools import chain
 
 from pyopt.dialects import arith
-from pyopt.dialects.memref import Cast, ExtractStridedMetadata, ReinterpretCast, absorb_casts, can_cast, cast_to
+from pyopt.dialects.buffers import absorb_casts
+from pyopt.dialects.memref import Cast, ExtractStridedMetadata, ReinterpretCast, can_cast, cast_to
 from pyopt.dialects.slicing import Window, fold_constants
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter

@@ -57,7 +57,10 @@ def _is_known_at(value: Value, op: Op) -> bool:
 def dim_of_reshape(op: Dim, rewriter: Rewriter) -> bool:
     """dim(reshape(x, shape), i) = shape[i], loaded beside the reshape since it may change later; i must exist there."""
     reshape = op.source.producer
-    if not isinstance(reshape, Reshape) or not _is_known_at(op.index, reshape):
+    if not isinstance(reshape, Reshape):
+        return False
+    enters_block = op.block is reshape.block and op.index.block is not op.block
+    if not (enters_block or _is_known_at(op.index, reshape)):
         return False
     rewriter.after(reshape)
     size = rewriter.add(Load.build(reshape.shape, [op.index]))

@@ -5,8 +5,8 @@ None may give a window whose numbers lie out of bounds. Each keeps the op's own 
 
 from __future__ import annotations
 
+from pyopt.dialects.buffers import layout_of
 from pyopt.dialects.memref import Cast, SubView, View, before_cast, can_cast, cast_to
-from pyopt.dialects.memref.layout import layout_of
 from pyopt.dialects.memref.subview import window_type
 from pyopt.dialects.slicing import Window, fold_constants
 from pyopt.ir.core import Value
@@ -25,9 +25,9 @@ def _rebuild(op: SubView, source: Value, window: Window, rewriter: Rewriter) -> 
 
 @pattern(SubView)
 def constants_into_subview(op: SubView, rewriter: Rewriter) -> bool:
-    """Constant offsets, sizes and strides become numbers, behind a cast."""
+    """Constant offsets, sizes and strides become numbers, behind a cast. As upstream, no stride becomes 0."""
     window = op.window.fold_constants()
-    return window is not None and _rebuild(op, op.source, window, rewriter)
+    return window is not None and 0 not in window.strides and _rebuild(op, op.source, window, rewriter)
 
 
 @pattern(SubView)
