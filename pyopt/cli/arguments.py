@@ -60,7 +60,14 @@ class CommandLine(NamedTuple):
 
     def to_repeat(self) -> list[str]:
         """The flags that do the same to one section, and write no file."""
-        dropped = ("output", "split-input-file", "verify-diagnostics", "mlir-print-ir-tree-dir")
+        dropped = (
+            "output",
+            "split-input-file",
+            "verify-diagnostics",
+            "mlir-print-ir-tree-dir",
+            "explain-json",
+            "report",
+        )
         flags = [(name, "" if FLAGS[name].value == SWITCH and value == "true" else value) for name, value in self.flags]
         return [f"--{name}{'=' * bool(value)}{value}" for name, value in flags + self.passes if name not in dropped]
 

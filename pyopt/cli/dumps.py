@@ -80,7 +80,7 @@ class Dumps(Instrument):
         text += "\n" * (shown.parent is None and not options.local_scope)
         text = f"// -----// IR Dump {moment} ({step.name}){scope} //----- //\n{text}"
         if self.settings.mlir_print_ir_tree_dir:
-            write_output(self._next_file(step, op), [text])
+            write_output(self._next_file(step, op), [text, "\n"])
         else:
             print(text, file=sys.stderr)
 

@@ -83,6 +83,8 @@ SECTIONS = {
 }
 UNLISTED = [
     Flag("mlir-disable-threading", "Accepted; pyopt has one thread."),
+    Flag("mlir-print-assume-verified", "Accepted; printing never verifies."),
+    Flag("mlir-print-op-on-diagnostic", "Accepted; an error shows the op's line."),
     Flag("load-dialect-plugin", "The same as --load-pass-plugin.", "FILE", repeats=True),
 ]
 FLAGS = {flag.name: flag for flags in (*SECTIONS.values(), UNLISTED) for flag in flags}

@@ -22,13 +22,13 @@ class Timing(Instrument):
 
     def __init__(self) -> None:
         self.seconds: dict[int, float] = {}
-        self.start = 0.0
+        self.began = 0.0
 
     def before(self, step: Step, op: Op) -> None:
-        self.start = perf_counter()
+        self.began = perf_counter()
 
     def after(self, step: Step, op: Op) -> None:
-        self.seconds[id(step)] = self.seconds.get(id(step), 0) + perf_counter() - self.start
+        self.seconds[id(step)] = self.seconds.get(id(step), 0) + perf_counter() - self.began
 
     failed = after
 

@@ -142,7 +142,7 @@ def _usable_anchor(name: str) -> str:
 
 def run_pipeline(root: Op, steps: Pipeline, instruments: Sequence[Instrument] = (), verify_each: bool = True) -> None:
     """Run the steps in order. As upstream does, a nest finishes one op before it starts the next."""
-    for step in steps:
+    for step in _with_nests_joined(steps):
         if isinstance(step, Step):
             _run_step(root, step, instruments, verify_each)
             continue
@@ -151,6 +151,18 @@ def run_pipeline(root: Op, steps: Pipeline, instruments: Sequence[Instrument] = 
                 raise op.error("trying to schedule a pass on an unregistered operation")
             if step.anchor in (op.name, ANY_OP) and op.traits & Trait.ISOLATED:
                 run_pipeline(op, step.steps, instruments, verify_each)
+
+
+def _with_nests_joined(steps: Pipeline) -> Pipeline:
+    """`f(a), f(b)` runs as `f(a, b)`."""
+    joined: Pipeline = []
+    for step in steps:
+        last = joined[-1] if joined else None
+        if isinstance(step, Nest) and isinstance(last, Nest) and step.anchor == last.anchor:
+            joined[-1] = Nest(step.anchor, last.steps + step.steps)
+        else:
+            joined.append(step)
+    return joined
 
 
 def check_anchor(root: Op, outermost: Nest) -> None:
