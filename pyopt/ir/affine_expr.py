@@ -262,7 +262,7 @@ def _simplify_sum(lhs: AffineExpr, rhs: AffineExpr) -> AffineExpr | None:
             return a + (first + second) if fits_int64(first + second) else None
     (left, m), (right, n) = _term(lhs), _term(rhs)
     if left is right:  # a * m + a * n is a * (m + n)
-        return left * (m + n)
+        return left * (m + n) if fits_int64(m + n) else None
     match lhs, rhs:
         case Add(a, Const() as constant), _:  # Constants go last.
             return a + rhs + constant

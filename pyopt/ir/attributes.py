@@ -156,7 +156,8 @@ class DenseArray(Attribute):
         return cls.intern(tuple(values), element)
 
     def spell(self, speller: Speller) -> str:
-        values = ", ".join([scalar_from_bits(bits, self.element).literal for bits in self.values])
+        element = I1 if bit_width(self.element) == 1 else self.element
+        values = ", ".join([scalar_from_bits(bits, element).literal for bits in self.values])
         return f"array<{speller.type(self.element)}{': ' * bool(values)}{values}>"
 
 

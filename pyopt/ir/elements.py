@@ -108,7 +108,10 @@ class DenseElements(ElementsAttr):
     def spell_contents(self, hex_above: int | None, bulk: Callable[[str], str] = str) -> str:
         if not self.is_splat and hex_above is not None and self.count > hex_above:
             return f'"0x{bulk(pack_bits(self.data).hex().upper() if self.type.element is I1 else self.hex)}"'
-        literals = [scalar.literal for scalar in self._scalars(self.hex)]
+        scalars = self._scalars(self.hex)
+        if bit_width(_part(self.type)) == 1:  # Signed and unsigned ones too.
+            scalars = [IntegerAttr(scalar.bits, I1) for scalar in scalars]
+        literals = [scalar.literal for scalar in scalars]
         if isinstance(self.type.element, ComplexType):
             literals = [f"({re},{im})" for re, im in zip(literals[::2], literals[1::2], strict=True)]
         return _nest(literals, () if self.is_splat else self.type.shape) if literals else ""

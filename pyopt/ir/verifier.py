@@ -69,7 +69,7 @@ class _Verifier:
             if op.next is not None:
                 raise op.plain_error("operation with block successors must terminate its parent block")
             _check_successors(op)
-        if "sym_name" in op.inherent:
+        if "sym_name" in op.inherent and "sym_name" in op.attributes:
             _check_symbol(op)
         self.symbol_users.append(op)
 
@@ -139,7 +139,7 @@ def _check_successors(op: Op) -> None:
 def _check_symbol(op: Op) -> None:
     if visibility(op) not in ("public", "private", "nested"):
         raise op.error(f'visibility expected to be one of ["public", "private", "nested"], but got "{visibility(op)}"')
-    if "sym_name" in op.attributes and op.parent and not op.parent.traits & (Trait.SYMBOL_TABLE | Trait.UNREGISTERED):
+    if op.parent and not op.parent.traits & (Trait.SYMBOL_TABLE | Trait.UNREGISTERED):
         raise op.error("symbol's parent must have the SymbolTable trait")
 
 

@@ -10,9 +10,10 @@ from pyopt.ir.attributes import UNIT, Attribute, Attributes
 from pyopt.ir.interned import Interned
 from pyopt.ir.locations import UNKNOWN, Location
 from pyopt.ir.types import DYNAMIC, NONE, Type
+from pyopt.syntax.common_actions import integer_value
 from pyopt.syntax.grammar import CORE, word
 from pyopt.syntax.parser import Parser, Token
-from pyopt.syntax.type_actions import opaque_text
+from pyopt.syntax.type_actions import COMPLETE_DIALECTS, opaque_text
 
 action = CORE.action
 
@@ -67,13 +68,20 @@ def strided_layout(p: Parser, strides: list[int], offset: int | None) -> Attribu
 
 
 @action
+def static_size(p: Parser, number: int) -> int:
+    if number == DYNAMIC:
+        raise p.error("expected a 64-bit signed integer or '?'")
+    return number
+
+
+@action
 def dynamic_size(p: Parser) -> int:
     return DYNAMIC
 
 
 @action
-def distinct_attribute(p: Parser, number: int, referenced: Attribute | None) -> Attribute:
-    known = p.distinct.setdefault(number, attributes.DistinctAttr(referenced or UNIT))
+def distinct_attribute(p: Parser, number: Token, referenced: Attribute | None) -> Attribute:
+    known = p.distinct.setdefault(integer_value(p, number), attributes.DistinctAttr(referenced or UNIT))
     if known.referenced is not (referenced or UNIT):
         raise p.error(f"referenced attribute does not match previous definition: {known.referenced}")
     return known
@@ -83,8 +91,11 @@ def distinct_attribute(p: Parser, number: int, referenced: Attribute | None) -> 
 def dialect_attribute(p: Parser, name: Token, body: str | None, type: Type | None) -> Attribute:
     text = opaque_text(p, name, body)
     kind, _, cases = text[1:].partition("<")
-    dialect = registry.find_dialect(kind.partition(".")[0])
+    namespace, _, mnemonic = kind.partition(".")
+    dialect = registry.find_dialect(namespace)
     if dialect is None or kind not in dialect.enumerations:
+        if namespace in COMPLETE_DIALECTS:
+            raise p.error(f"unknown attribute `{mnemonic}` in dialect `{namespace}`", name)
         return attributes.OpaqueAttr(text, None if type is NONE else type)
     try:
         return dialect.enumerations[kind](cases[:-1].strip())
@@ -145,6 +156,14 @@ def aliased_location(p: Parser, name: Token) -> Location:
 @action
 def unknown_location(p: Parser) -> Location:
     return UNKNOWN
+
+
+@action
+def position(p: Parser, token: Token) -> int:
+    number = integer_value(p, token)
+    if number >> 32:
+        raise p.error("expected a line or column number that fits in 32 bits", token)
+    return number
 
 
 @action

@@ -111,8 +111,10 @@ def complex_number(p: Parser, part: Type, real: Number, imaginary: Number, writt
 def dense_array(p: Parser, element: Type, *literals: Number | bool) -> Attribute:
     if not isinstance(element, (IntegerType, FloatType)):
         raise p.error(f"expected integer or float type, got: '{element}'")
-    if element.width % 8 and element is not I1:
+    if element.width % 8 and element.width != 1:
         raise p.error("element type bitwidth must be a multiple of 8")
+    if element.width == 1 and not all(isinstance(literal, bool) for literal in literals):
+        raise p.error("expected 'true' or 'false' values for i1 type")
     values = [_bits(p, literal, element) for literal in literals]
     if isinstance(element, IntegerType):
         values = [signed(value, element.width) for value in values]

@@ -107,6 +107,8 @@ def generic_op(
     if properties is not None:
         if issubclass(kind, UnregisteredOp):
             attributes = {**(attributes or {}), UnregisteredOp.PROPERTIES: properties}
+        elif not (kind.inherent or kind.has_segments):
+            raise p.error(f"invalid properties {properties} for op {name}: this operation does not support properties")
         elif isinstance(properties, DictionaryAttr):
             known = {*kind.inherent, *["operandSegmentSizes", "operand_segment_sizes"] * kind.has_segments}
             attributes = {**(attributes or {}), **{key: value for key, value in properties.items if key in known}}

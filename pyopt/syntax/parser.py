@@ -12,7 +12,7 @@ from pyopt.ir.elements import Resource
 from pyopt.ir.interned import Interned, Memo
 from pyopt.ir.locations import Location, SourceLocation, WrittenLocation
 from pyopt.ir.mixed import Mixed
-from pyopt.ir.types import INDEX, FunctionType, Type
+from pyopt.ir.types import I32, INDEX, FunctionType, Type
 from pyopt.support.diagnostics import Error, Source
 from pyopt.syntax.engine import Engine
 from pyopt.syntax.grammar import Token as Token
@@ -134,7 +134,7 @@ class Parser(Engine):
                 }
         if attributes and kind.has_segments:
             for name in "operandSegmentSizes", "operand_segment_sizes":
-                if isinstance(written := attributes.get(name), DenseArray):
+                if isinstance(written := attributes.get(name), DenseArray) and written.element is I32:
                     segments = segments or written.values
                     attributes = {key: value for key, value in attributes.items() if key != name}
         location = SourceLocation(self.source, self.start)

@@ -16,6 +16,8 @@ from pyopt.syntax.parser import Parser, Token
 
 action = CORE.action
 MAX_INTEGER_WIDTH = (1 << 24) - 1
+COMPLETE_DIALECTS = "affine", "arith", "builtin", "cf", "func", "linalg", "math", "memref", "scf", "tensor"
+"""pyopt knows all their types and attributes, so an unknown one is a mistake. Others' are kept as text."""
 _NUMBERS = (types.IntegerType, types.IndexType, types.FloatType)
 _ELEMENTS = (*_NUMBERS, types.ComplexType, types.VectorType, types.OpaqueType)
 
@@ -121,6 +123,8 @@ def function_type(p: Parser, inputs: list[Type] | None, results: list[Type]) -> 
 
 @action
 def dialect_type(p: Parser, name: Token, body: str | None) -> Type:
+    if (namespace := word(name)[1:].partition(".")[0]) in COMPLETE_DIALECTS:
+        raise p.error(f"dialect '{namespace}' has no types", name)
     return types.OpaqueType(opaque_text(p, name, body))
 
 
@@ -129,6 +133,8 @@ def opaque_text(p: Parser, name: Token, body: str | None) -> str:
     dialect, dot, data = word(name).partition(".")
     if not re.fullmatch(r"[A-Za-z_][\w$]*", dialect[1:]):
         raise p.error(f"invalid dialect namespace '{dialect[1:]}'", name)
+    if body and not p.text.startswith("<", name.end()):
+        raise p.error(f"expected no space between '{word(name)}' and its '<'", name.end())
     data = data + (body or "") if dot else (body or "")[1:-1]
     is_plain = re.fullmatch(r"[A-Za-z][A-Za-z0-9._]*(<.*>)?", data, re.S)
     return f"{dialect}.{data}" if is_plain else f"{dialect}<{data}>"

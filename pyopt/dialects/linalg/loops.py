@@ -78,6 +78,8 @@ def _bounds_fault(operand: int, map: AffineMap, shape: tuple[int, ...], sizes: t
         firsts, lasts = [0] * len(map.results), [sizes[dim] - 1 for dim in map.bare_dims]
     else:
         firsts, lasts = map.evaluate([0] * len(sizes)) or [], map.evaluate([size - 1 for size in sizes]) or []
+        if firsts and not lasts and DYNAMIC not in shape:
+            return f"the last index of operand #{operand} overflows in {_bare(map)}"
     for axis, (size, first, last) in enumerate(zip(shape, firsts, lasts, strict=False)):
         if size in (0, DYNAMIC):
             continue
