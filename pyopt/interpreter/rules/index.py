@@ -6,12 +6,11 @@ from functools import partial
 
 import numpy as np
 
+from pyopt.dialects.index import Cmp
 from pyopt.interpreter.machine import Frame, evaluates
 from pyopt.interpreter.pointwise import define, signed, unsigned
 from pyopt.interpreter.rules import arith
 from pyopt.interpreter.values import Array
-from pyopt.ir.attributes import EnumAttr
-from pyopt.ir.core import Op
 
 define("index", signed, {"add": np.add, "sub": np.subtract, "mul": np.multiply})
 define("index", signed, {"and": np.bitwise_and, "or": np.bitwise_or, "xor": np.bitwise_xor})
@@ -25,7 +24,5 @@ for _names, _rule in (arith.SHIFTS, arith.shift), (arith.DIVISIONS, arith.divide
 
 
 @evaluates("index.cmp", lanewise=True)
-def cmp(op: Op, frame: Frame, *operands: Array) -> Array:
-    predicate = op.attributes["pred"]
-    assert isinstance(predicate, EnumAttr)
-    return arith.compare_integers(predicate.value, op, operands)
+def cmp(op: Cmp, frame: Frame, *operands: Array) -> Array:
+    return arith.compare_integers(op.predicate, op, operands)
