@@ -135,9 +135,10 @@ class TruncI(Narrowing, name="arith.trunci"):
             case ExtI(source=narrow) if width_of(narrow) > width_of(self.result):
                 return self.read_instead(narrow)
             case TruncI(source=wide, overflow_flags=flags):
-                # The outer flags say nothing of the bits that the inner op drops.
-                kept = OVERFLOW.members(flags) & OVERFLOW.members(self.overflow_flags)
-                self.set_attribute("overflowFlags", OVERFLOW.of(kept))
+                # The outer flags hold of the wide value only if the inner op is known to keep that value.
+                inner = OVERFLOW.members(flags)
+                if "nsw" not in inner and not inner & OVERFLOW.members(self.overflow_flags):
+                    self.set_attribute("overflowFlags", None)
                 return self.read_instead(wide)
         return self.fold_integer()
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pyopt.dialects import ub
 from pyopt.dialects.arith.flags import GRAMMAR
 from pyopt.ir import field
-from pyopt.ir.attributes import POISON, Attribute, Attributes, FloatAttr, IntegerAttr
+from pyopt.ir.attributes import POISON, Attribute, Attributes, FloatAttr, IntegerAttr, StringAttr
 from pyopt.ir.core import Folded, Op, Value
 from pyopt.ir.elements import ElementsAttr
 from pyopt.ir.mixed import Mixed
@@ -28,7 +28,9 @@ class Constant(CustomOp, name="arith.constant"):
     syntax = GRAMMAR.rule("constant_op")
     result = field.result()
     value = field.attribute(
-        Attribute, where=lambda value: value.value_type is not None, description="TypedAttr instance"
+        Attribute,
+        where=lambda value: value.value_type is not None or isinstance(value, StringAttr),
+        description="TypedAttr instance",
     )
 
     @classmethod

@@ -15,18 +15,22 @@ GRAMMAR = Grammar("arith.lark")
 FASTMATH = Flags("arith.fastmath", ("reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn"), ",", "fast")
 OVERFLOW = Flags("arith.overflow", ("nsw", "nuw"), ", ")
 ROUNDING_MODES: tuple[Rounding, ...] = "to_nearest_even", "downward", "upward", "toward_zero", "to_nearest_away"
+_FASTMATH_NOUN = "Floating point fast math flags"
 
 
 def fastmath_field() -> EnumAttr:
-    return FASTMATH.field(default="none")
+    return field.attribute(EnumAttr, default=FASTMATH("none"), where=FASTMATH.accepts, description=_FASTMATH_NOUN)
 
 
 def optional_fastmath_field() -> EnumAttr | None:
-    return field.optional_attribute(EnumAttr, where=FASTMATH.accepts, description="Floating point fast math flags")
+    return field.optional_attribute(EnumAttr, where=FASTMATH.accepts, description=_FASTMATH_NOUN)
 
 
 def overflow_field() -> EnumAttr:
-    return OVERFLOW.field("overflowFlags", default="none")
+    noun = "Integer overflow arith flags"
+    return field.attribute(
+        EnumAttr, "overflowFlags", default=OVERFLOW("none"), where=OVERFLOW.accepts, description=noun
+    )
 
 
 def rounding_field() -> IntegerAttr | None:

@@ -92,7 +92,7 @@ class Mul(Associative, name="index.mul"):
     function, neutral = staticmethod(operator.mul), 1
 
     def fold(self) -> Folded:
-        return super().fold() or (self.rhs if constant_int(self.rhs) == 0 else None)
+        return super().fold() or (IntegerAttr(0, INDEX) if constant_int(self.rhs) == 0 else None)
 
 
 class DivS(Division, name="index.divs"):

@@ -37,8 +37,10 @@ def normalized_ranges(p: Parser, upper: list[Mixed]) -> Ranges:
 def forall_head(
     p: Parser, variables: list[Token], ranges: Ranges, assignments: Assignments, types: list[Type] | None
 ) -> tuple[Ranges, list[Value]]:
-    if len(assignments or ()) != len(types or ()):
-        raise p.op_error("mismatch between out operands and types")
+    if (count := len(assignments or ())) != len(types or ()):
+        raise p.op_error(
+            f"number of operands and types do not match: got {count} operands and {len(types or ())} types"
+        )
     if len(ranges) == 1:
         ranges = [0] * len(variables), ranges[0], [1] * len(variables)
     return ranges, bind(p, assignments, types or (), *[Argument(name, INDEX) for name in variables])
