@@ -33,13 +33,8 @@ def choose_function(root: Op, name: str | None) -> Function:
     functions = functions_of(root)
     public = [key for key, function in functions.items() if visibility(function) == "public"]
     candidates = public or list(functions)
-    chosen = (
-        name.removeprefix("@")
-        if name
-        else candidates[0]
-        if len(candidates) == 1 and "main" not in functions
-        else "main"
-    )
+    default = candidates[0] if len(candidates) == 1 and "main" not in functions else "main"
+    chosen = default if name is None else name.removeprefix("@")
     if chosen in functions:
         return functions[chosen]
     if not functions:

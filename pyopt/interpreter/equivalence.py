@@ -23,6 +23,7 @@ from pyopt.support.diagnostics import Error, Place
 Outcome = Literal["agree", "differ", "undecided"]
 MAX_STEPS = 1_000_000
 _TINY_INPUTS, _LARGE_INPUTS = 64, 1 << 20
+_FEW_OPS, _ENOUGH_STEPS = 100, 100_000
 _MAX_INPUT_BYTES = 1 << 30
 _FAILURES_TO_GIVE_UP = 3
 
@@ -115,7 +116,7 @@ class Checker:
         trials: int | None = None,
         progress: Callable[[str, int, int], None] | None = None,
     ) -> Verdict:
-        compared = 0
+        compared = steps = 0
         failures: list[Error] = []
         try:
             inputs = Inputs(old, self.machine, seed, _MAX_INPUT_BYTES)
@@ -127,18 +128,24 @@ class Checker:
                     trial = inputs.run(number)
                 except (UndefinedBehaviour, OverLimit) as failure:
                     failures.append(failure)
-                    if not compared and (isinstance(failure, OverLimit) or len(failures) == _FAILURES_TO_GIVE_UP):
+                    if not compared and len(failures) == _FAILURES_TO_GIVE_UP:
                         break
                     continue
+                steps += self.machine.steps
                 if difference := self.difference(old, new, trial):
                     return Verdict(name, old, "differ", *difference, trial.arguments)
                 compared += 1
+                if not trials and compared >= 2 and steps > _ENOUGH_STEPS:
+                    break
         except Unsupported as error:
             return Verdict(name, old, "undecided", error.message, error.place)
         if not compared:
             lead = "no inputs were found for which it is defined: " * isinstance(failures[0], UndefinedBehaviour)
             return Verdict(name, old, "undecided", lead + failures[0].message, failures[0].place)
-        return Verdict(name, old, "agree", f"on {compared} {'set' if compared == 1 else 'sets'} of inputs")
+        detail = f"on {compared} {'set' if compared == 1 else 'sets'} of inputs"
+        if unfinished := sum([isinstance(failure, OverLimit) for failure in failures]):
+            detail += f"; {unfinished} more could not be run within the limits"
+        return Verdict(name, old, "agree", detail)
 
     def difference(self, old: Function, new: Function, trial: Trial) -> tuple[str, Place | None] | None:
         """How `new` departs from what `old` gave in the trial, if it does."""
@@ -172,7 +179,8 @@ def _default_trials(inputs: Inputs) -> int:
         return 1
     if inputs.element_count > _LARGE_INPUTS:
         return 2
-    return TRIAL_CYCLE * (4 if inputs.element_count < _TINY_INPUTS else 1)
+    is_tiny = inputs.element_count < _TINY_INPUTS and len(inputs.function.walk()) < _FEW_OPS
+    return TRIAL_CYCLE * (4 if is_tiny else 1)
 
 
 def _first_mismatch(function: Function, befores: list[list[Array]], afters: list[list[Array]]) -> str | None:

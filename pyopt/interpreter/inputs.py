@@ -24,6 +24,8 @@ from pyopt.ir.types import VectorType
 
 _MAX_SIZE, _MAX_SIZE_LIST = 4096, 8
 _MAX_ATTEMPTS, _MAX_LATER_ATTEMPTS, _MAX_SEARCHED_ELEMENTS = 500, 50, 1 << 24
+_SHORT_RUN = 5000
+"""Once some inputs have made the function run too long, the others get this many steps."""
 
 _WILD, _IN_RANGE, _NONZERO, _SMALL, _ZERO = range(5)
 """How far integers are tamed. Each level but the first keeps subscripts in range."""
@@ -59,6 +61,7 @@ class Inputs:
         sizes = [size for argument in self.arguments for size in self._axes(argument) + self._contents(argument)]
         self.variables = [size for size in dict.fromkeys(sizes) if not isinstance(size, int)]
         self.known_good: Shape = ()
+        self.max_steps = machine.max_steps
         self.element_count = 0
         """How many elements the arguments have, counting dynamic sizes as 4."""
         byte_count = 0
@@ -94,9 +97,11 @@ class Inputs:
         for recipe in self._recipes(first, errors):
             try:
                 arguments = self._draw(number, style, recipe)
-                trial = Trial(arguments, self.machine.run(self.function, arguments))
+                trial = Trial(arguments, self.machine.run(self.function, arguments, self.max_steps))
             except (UndefinedBehaviour, OverLimit) as error:
                 errors.append(error.with_traceback(None))
+                if self.max_steps and self.machine.steps > self.max_steps:
+                    self.max_steps = min(self.max_steps, _SHORT_RUN)
             else:
                 self.known_good = self.known_good or recipe.sizes
                 return trial
@@ -163,11 +168,8 @@ class Inputs:
                     data = self._integers(rng, argument, shape, style, recipe)
                 else:
                     data = draw(rng, format, shape, style)
-                    data = (
-                        np.abs(data)
-                        if style == "signed" and argument in self.roles.positive and data.dtype.kind == "f"
-                        else data
-                    )
+                    if style == "signed" and argument in self.roles.positive and data.dtype.kind == "f":
+                        data = np.abs(data)
             arrays.append(Array(data))
         return arrays
 

@@ -112,7 +112,7 @@ class Machine:
 
     def __init__(self, strategy: Strategy = "fast", max_steps: int | None = None) -> None:
         self.strategy = strategy
-        self.max_steps = max_steps
+        self.max_steps = self.step_limit = max_steps
         self.steps = 0
         self.depth = 0
         self.globals: dict[Op, Any] = {}
@@ -127,8 +127,9 @@ class Machine:
             self._derived[key] = compute(op)
         return self._derived[key]
 
-    def run(self, function: Op, arguments: Sequence[Array]) -> list[Array]:
+    def run(self, function: Op, arguments: Sequence[Array], max_steps: int | None = None) -> list[Array]:
         """The function's results, followed by the final contents of its memref arguments. Globals start afresh."""
+        self.step_limit = max_steps or self.max_steps
         self.steps, self.depth, self.globals = 0, 0, {}
         pairs = zip(arguments, function.body.argument_types, strict=True)
         passed = [Buffer.holding(array, type) if isinstance(type, BufferType) else array for array, type in pairs]
@@ -180,8 +181,8 @@ class Frame:
         machine, values = self.machine, self.values
         values.update(zip(block.arguments, arguments, strict=True))
         machine.steps += len(steps) + 1
-        if machine.max_steps is not None and machine.steps > machine.max_steps:
-            raise OverLimit(f"still running after {machine.max_steps} steps", block.terminator.place())
+        if machine.step_limit is not None and machine.steps > machine.step_limit:
+            raise OverLimit(f"still running after {machine.step_limit} steps", block.terminator.place())
         for op, rule, last_uses in steps:
             try:
                 outcome = rule(op, self, *[values[value] for value in op.operands])

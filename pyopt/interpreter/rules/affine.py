@@ -22,6 +22,8 @@ from pyopt.ir.types import DYNAMIC
 
 A = TypeVar("A", bound=Attribute)
 
+evaluates("affine.prefetch")(memref.prefetch)
+
 
 def _attribute(op: Op, name: str, kind: type[A]) -> A:
     attribute = op.attributes[name]
