@@ -116,13 +116,13 @@ class Reduce(CustomOp, name="scf.reduce"):
     def verify(self) -> None:
         for index in range(len(self.regions)):
             require_block(self, index, "reductions")
-
-    def verify_regions(self) -> None:
         if len(self.regions) != len(self.values):
             raise self.error(
                 f"expects number of reduction regions: {len(self.regions)} "
                 f"to be the same as number of reduction operands: {len(self.values)}"
             )
+
+    def verify_regions(self) -> None:
         for index, (region, type) in enumerate(zip(self.regions, self.operand_types, strict=True)):
             if region.blocks[0].argument_types != [type, type]:
                 raise self.error(f"expected two block arguments with type '{type}' in the {index}-th reduction region")
