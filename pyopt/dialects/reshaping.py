@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from pyopt.dialects import arith
 from pyopt.dialects.reassociation import Groups, GroupsLike, collapsed_shape, follows_from_product, split_by_group
+from pyopt.dialects.shaped import GRAMMAR, sizes_of
 from pyopt.ir import field
 from pyopt.ir.attributes import ArrayAttr, Attribute, Attributes, DenseArray, IntegerAttr
 from pyopt.ir.core import Block, Folded, Op, Value
@@ -19,11 +20,9 @@ from pyopt.ir.traits import Trait
 from pyopt.ir.types import DYNAMIC, I64, Type
 from pyopt.rewrite.builder import Builder
 from pyopt.syntax.forms import CustomOp
-from pyopt.syntax.grammar import Grammar
 from pyopt.syntax.parser import Parser, Token, merged
 from pyopt.syntax.printer import Printer
 
-GRAMMAR = Grammar("shaped.lark")
 AnExpand = TypeVar("AnExpand", bound="Expand")
 ACollapse = TypeVar("ACollapse", bound="Collapse")
 
@@ -172,15 +171,10 @@ class Expand(Regroup):
         attributes = {"reassociation": groups_attribute(groups), "static_output_shape": DenseArray(static)}
         return cls([source, *dynamic], [type], attributes)
 
-    @staticmethod
-    def size_of(builder: Builder, value: Value, axis: int) -> Mixed:
-        """The size of one axis of a value of the dialect's shaped type."""
-        raise NotImplementedError
-
     @classmethod
     def infer_sizes(cls, builder: Builder, source: Value, groups: GroupsLike, type: Type) -> list[Mixed]:
         """Divide each dynamic size of the source by the static sizes that it splits into; see `sizes_follow`."""
-        totals = [cls.size_of(builder, source, axis) for axis in range(source.type.rank)]
+        totals = sizes_of(builder, source)
         sizes: list[Mixed] = [1 if size == DYNAMIC else size for size in type.shape]
         for total, group, parts in zip(totals, groups, split_by_group(type.shape, groups), strict=True):
             if DYNAMIC in parts:

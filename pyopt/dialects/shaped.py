@@ -5,19 +5,50 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TypeVar
 
-from pyopt.dialects.reshaping import GRAMMAR
+from pyopt import registry
+from pyopt.dialects import arith
 from pyopt.ir.attributes import Attributes, IntegerAttr
 from pyopt.ir.core import Folded, Op, Value
-from pyopt.ir.mixed import constant_int
+from pyopt.ir.mixed import Mixed, constant_int
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import DYNAMIC, INDEX, Type
+from pyopt.ir.types import DYNAMIC, INDEX, BufferType, Type
+from pyopt.rewrite.builder import Builder
 from pyopt.syntax.forms import CustomOp
+from pyopt.syntax.grammar import Grammar
 from pyopt.syntax.parser import Parser, Token
 from pyopt.syntax.printer import Printer
 
+GRAMMAR = Grammar("shaped.lark")
 ADim = TypeVar("ADim", bound="DimOp")
 ARank = TypeVar("ARank", bound="RankOp")
 AReshape = TypeVar("AReshape", bound="ReshapeOp")
+
+
+def _dim(builder: Builder, shaped: Value, axis: int) -> Op:
+    # By name, so that a program of tensors does not load the memref dialect.
+    kind = registry.find_op("memref.dim" if isinstance(shaped.type, BufferType) else "tensor.dim")
+    assert kind is not None
+    return kind([shaped, builder.add(arith.index(axis))], [INDEX])
+
+
+def dim_of(builder: Builder, shaped: Value, axis: int) -> Value:
+    """A folded `dim`: a value even where the size is static."""
+    return builder.add_folded(_dim(builder, shaped, axis))
+
+
+def size_of(builder: Builder, shaped: Value, axis: int) -> Mixed:
+    size = shaped.type.shape[axis]
+    return dim_of(builder, shaped, axis) if size == DYNAMIC else size
+
+
+def sizes_of(builder: Builder, shaped: Value) -> list[Mixed]:
+    return [size_of(builder, shaped, axis) for axis in range(shaped.type.rank)]
+
+
+def unfolded_sizes(builder: Builder, shaped: Value) -> list[Mixed]:
+    """Like `sizes_of`, but each `dim` is left for the driver to fold, which decides the order of the output."""
+    sizes = enumerate(shaped.type.shape)
+    return [builder.add(_dim(builder, shaped, axis)) if size == DYNAMIC else size for axis, size in sizes]
 
 
 def verify_dynamic_sizes(op: Op, sizes: Sequence[Value]) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple, TypeVar
 
-from pyopt.dialects.reshaping import GRAMMAR
+from pyopt.dialects.shaped import GRAMMAR
 from pyopt.ir import field
 from pyopt.ir.attributes import Attributes, DenseArray
 from pyopt.ir.core import Op, Value

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from pyopt.dialects import linalg, tensor
-from pyopt.dialects.linalg.structured import dim_of
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Block, InPlace, Op, Region, Value
 from pyopt.ir.traits import Trait
@@ -31,7 +30,7 @@ def _init_for(type: Type, op: Op, rewriter: Rewriter) -> Value:
         if operand.type is type:
             return operand
     model = next(operand for operand in op.operands if isinstance(operand.type, RankedTensorType))
-    sizes = [dim_of(rewriter, model, axis) if size == DYNAMIC else size for axis, size in enumerate(type.shape)]
+    sizes = [tensor.dim_of(rewriter, model, axis) if size == DYNAMIC else size for axis, size in enumerate(type.shape)]
     return rewriter.add(tensor.Empty.build(sizes, type.element, type.encoding))
 
 

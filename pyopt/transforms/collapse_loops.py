@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from pyopt.dialects import arith, tensor
 from pyopt.dialects.linalg import REDUCTION, Generic, Index, Structured
-from pyopt.dialects.linalg.structured import size_of
+from pyopt.dialects.shaped import size_of
 from pyopt.ir.affine_expr import AffineExpr, Const, Dim
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Value

@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from pyopt.analysis.bodies import only_copies
-from pyopt.dialects import affine, arith, linalg, tensor
+from pyopt.dialects import affine, linalg, tensor
 from pyopt.dialects.linalg.packing import Layout, Pack, UnPack
+from pyopt.dialects.shaped import unfolded_sizes
 from pyopt.ir.affine_expr import Dim
 from pyopt.ir.core import Op, Value
-from pyopt.ir.mixed import Mixed, constant_int, same_mixed
+from pyopt.ir.mixed import constant_int, same_mixed
 from pyopt.ir.types import DYNAMIC, shapes_compatible
 from pyopt.patterns.linalg.packing import trims_only_last_tiles
 from pyopt.rewrite.pattern import Pattern, pattern
@@ -151,10 +152,7 @@ def _permute_packed(layout: Layout, permutation: Sequence[int]) -> Layout | None
 
 def _replace_by_pack(op: Op, source: Value, layout: Layout, padding: Value | None, rewriter: Rewriter) -> None:
     """The new destination is sized from the source, so its type may be more or less static than the old one's."""
-    sizes: list[Mixed] = [
-        rewriter.add(tensor.Dim.build(source, rewriter.add(arith.index(axis)))) if size == DYNAMIC else size
-        for axis, size in enumerate(source.type.shape)
-    ]
+    sizes = unfolded_sizes(rewriter, source)
     for axis, tile in zip(layout.tiled_axes, layout.tiles, strict=True):
         sizes[axis] = affine.composed_apply(rewriter, Dim(0).ceil_div(Dim(1)), [sizes[axis], tile])
     outer = [sizes[axis] for axis in layout.order(len(sizes))]

@@ -8,7 +8,7 @@ from pyopt.analysis.coverage import misstated_axes, reaches_each_element_once_at
 from pyopt.dialects import arith, tensor
 from pyopt.dialects.linalg import Generic, Index
 from pyopt.dialects.linalg.loops import indexing_fault
-from pyopt.dialects.linalg.structured import size_of
+from pyopt.dialects.shaped import size_of
 from pyopt.ir.affine_expr import Add, AffineExpr, Const, Dim
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Value

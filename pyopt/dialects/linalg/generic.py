@@ -102,7 +102,7 @@ class Generic(Structured, name="linalg.generic"):
     ) -> Op:
         written, maps = traits.get("iterator_types"), traits.get("indexing_maps")
         if not isinstance(written, ArrayAttr):
-            raise p.op_error("expected iterator_types array attribute")
+            raise p.op_error('expected "iterator_types" array attribute')
         try:
             iterators = _iterator_attribute(_iterator_names(written))
         except ValueError:

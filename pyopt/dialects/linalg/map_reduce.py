@@ -64,8 +64,10 @@ class WithPayload(Structured):
     def read_body(cls, p: Parser, short: Payload | None, operands: list[Value], region: Region | None) -> Region:
         if region is not None and short is None:
             return region
-        if region is not None or short is None or not operands:
+        if region is not None or short is None:
             raise p.op_error("expected either a body or the name of one op in braces")
+        if not operands:
+            return Region()  # The verifier reports the missing operands.
         block = Block([scalar_type(value.type) for value in operands])
         op = p.create(short.kind, cls.payload_operands(block.arguments), block.argument_types[-1:], short.attributes)
         block.insert(op)
@@ -139,16 +141,16 @@ class Map(WithPayload, name="linalg.map"):
         p: Parser,
         short: Payload | None,
         inputs: list[Value] | None,
-        inits: list[Value],
+        inits: list[Value] | None,
         attributes: Attributes | None,
         region: Region | None,
     ) -> Op:
-        operands = (inputs or []) + inits
+        operands = (inputs or []) + (inits or [])
         region = cls.read_body(p, short, operands, region)
         if region.blocks and len(region.blocks[0].arguments) == len(operands) - 1:
             # Before LLVM 22 the body had no argument for the init.
             region.blocks[0].add_argument(scalar_type(operands[-1].type))
-        return p.create(cls, operands, tensor_types(inits), attributes, [region])
+        return p.create(cls, operands, tensor_types(inits or ()), attributes, [region])
 
     def write(self, p: Printer) -> str:
         return self.write_around(p)

@@ -6,15 +6,14 @@ from collections.abc import Iterable
 from functools import cache
 from typing import ClassVar, TypeVar
 
-from pyopt.dialects.linalg import bodies
 from pyopt.dialects.linalg.loops import Maps
 from pyopt.dialects.linalg.named import tensor_types
-from pyopt.dialects.linalg.structured import GRAMMAR, PARALLEL, Structured, scalar_type
+from pyopt.dialects.linalg.structured import GRAMMAR, PARALLEL, Structured, Yield, scalar_type
 from pyopt.ir import field
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import Attributes, DenseArray
 from pyopt.ir.constraints import A_MEMREF, A_RANKED_TENSOR, A_TENSOR
-from pyopt.ir.core import Folded, Op, Region, Value
+from pyopt.ir.core import Block, Folded, Op, Region, Value
 from pyopt.syntax.parser import Parser
 from pyopt.syntax.printer import Printer
 
@@ -38,7 +37,9 @@ def map_without(rank: int, axes: tuple[int, ...]) -> AffineMap:
 
 
 def _body(operands: list[Value]) -> Region:
-    return bodies.build_body(lambda s, *elements: elements[0], [scalar_type(value.type) for value in operands])
+    block = Block([scalar_type(value.type) for value in operands])
+    block.insert(Yield(block.arguments[:1]))
+    return Region(block)
 
 
 class Movement(Structured):
@@ -65,15 +66,16 @@ class Movement(Structured):
         cls,
         p: Parser,
         leading: Attributes | None,
-        inputs: list[Value],
-        inits: list[Value],
+        inputs: list[Value] | None,
+        inits: list[Value] | None,
         axes: list[int],
         trailing: Attributes | None,
     ) -> Op:
         attributes = axes_attributes(cls.axes_name, tuple(axes))
         if leading or trailing:
             attributes = {**(leading or {}), **(trailing or {}), **attributes}
-        return p.create(cls, inputs + inits, tensor_types(inits), attributes, [_body(inputs + inits)])
+        operands = (inputs or []) + (inits or [])
+        return p.create(cls, operands, tensor_types(inits or ()), attributes, [_body(operands)])
 
     def write(self, p: Printer) -> str:
         axes = write_axes(self.axes_name, getattr(self, self.axes_name))
@@ -144,13 +146,13 @@ class Broadcast(Movement, name="linalg.broadcast"):
                 raise self.error(
                     f"dimension {position} is out of range. expected range: [0, {len(target) - 1}], got: {axis}"
                 )
-        if len(set(added)) < len(added):
-            raise self.error("dimensions should not contain duplicates")
-        for axis, kept in enumerate(self.maps[0].bare_dims):
+        for axis, kept in enumerate(self.maps[0].bare_dims[: len(source)]):
             if source[axis] != target[kept]:
                 raise self.error(
                     f"input dim {axis} should match init dim {kept}. input: {source[axis]}, init: {target[kept]}"
                 )
+        if len(set(added)) < len(added):
+            raise self.error("dimensions should not contain duplicates")
 
     def fold(self) -> Folded:
         """Its verifier wants equal sizes, so it cannot look through a cast."""

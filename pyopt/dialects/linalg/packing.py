@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple, TypeVar
 
 from pyopt.dialects.interfaces import DestinationStyle, ReifiesShapes
-from pyopt.dialects.linalg.structured import size_of
+from pyopt.dialects.shaped import sizes_of
 from pyopt.ir import field
 from pyopt.ir.attributes import Attribute, Attributes, DenseArray
 from pyopt.ir.constraints import A_RANKED_TENSOR, AN_INDEX
@@ -81,8 +81,6 @@ class Layout(NamedTuple):
         rank, count = plain.rank, len(self.tiles)
         if 0 in map(constant_int, self.tiles):
             return "invalid zero tile factor"
-        if any(tile < 0 and tile != DYNAMIC for tile in self.static_tiles):
-            return "invalid negative tile factor"
         for name, axes in ("inner_dims_pos", self.tiled_axes), ("outer_dims_perm", self.outer_order):
             if len(set(axes) & set(range(rank))) != len(axes):
                 return f"invalid {name} vector"
@@ -169,7 +167,7 @@ class Relayout(CustomOp, DestinationStyle, ReifiesShapes):
         return DYNAMIC not in sizes and None not in map(constant_int, self.layout.tiles)
 
     def reify_shapes(self, builder: Builder) -> list[list[Mixed]]:
-        return [[size_of(builder, self.dest, axis) for axis in range(self.dest.type.rank)]]
+        return [sizes_of(builder, self.dest)]
 
     def fold(self) -> Folded:
         """A splat is the same in any layout."""

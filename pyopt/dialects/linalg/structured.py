@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt import registry
 from pyopt.dialects import arith
 from pyopt.dialects.interfaces import DestinationStyle, ReifiesShapes
 from pyopt.dialects.linalg import loops
 from pyopt.dialects.linalg.loops import Maps
+from pyopt.dialects.shaped import size_of
 from pyopt.ir import field
 from pyopt.ir.attributes import Attributes, IntegerAttr
 from pyopt.ir.constraints import AN_INDEX
@@ -34,18 +34,6 @@ def operand_list(p: Parser, names: list[Token] | None, types: list[Type]) -> lis
 def scalar_type(type: Type) -> Type:
     """What the body sees of an operand: an element of a tensor or memref, or else all of it."""
     return type.element if isinstance(type, (TensorType, BufferType)) else type
-
-
-def dim_of(builder: Builder, shaped: Value, axis: int) -> Value:
-    """A tensor's or memref's size as a value, folded where that is possible."""
-    dim = registry.find_op("memref.dim" if isinstance(shaped.type, BufferType) else "tensor.dim")
-    assert dim is not None
-    return builder.add_folded(dim([shaped, builder.add(arith.index(axis))], [INDEX]))
-
-
-def size_of(builder: Builder, shaped: Value, axis: int) -> Mixed:
-    size = shaped.type.shape[axis]
-    return dim_of(builder, shaped, axis) if size == DYNAMIC else size
 
 
 def verify_destinations(op: DestinationStyle) -> None:
@@ -153,7 +141,7 @@ class Structured(CustomOp, DestinationStyle, ReifiesShapes):
         return [[size_of(builder, value, axis) for axis in range(len(map.results))] for value, map in pairs]
 
     def reify_shapes(self, builder: Builder) -> list[list[Mixed]]:
-        """A size comes from an input that shares its loop. An axis with any other subscript says nothing of its size."""
+        """A size comes from an input that shares its loop. Any other subscript says nothing of its axis's size."""
         sizes, sources = self._operand_sizes(builder), loops.loop_sources(self.maps) or ()
 
         def result_size(position: int, axis: int, loop: int | None) -> Mixed:

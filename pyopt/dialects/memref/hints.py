@@ -5,7 +5,7 @@ from __future__ import annotations
 from pyopt.dialects.interfaces import ReifiesShapes
 from pyopt.dialects.memref.access import Subscripted
 from pyopt.dialects.memref.common import GRAMMAR, boolean_field, is_power_of_two, resolve_element
-from pyopt.dialects.memref.sizes import size_of
+from pyopt.dialects.shaped import size_of
 from pyopt.ir import field
 from pyopt.ir.attributes import Attributes, IntegerAttr, bool_attr
 from pyopt.ir.constraints import A_MEMREF, AN_INDEX

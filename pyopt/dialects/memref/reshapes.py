@@ -7,7 +7,6 @@ from pyopt.dialects.buffers import layout_of
 from pyopt.dialects.interfaces import ReifiesShapes
 from pyopt.dialects.memref.common import A_STRIDED_MEMREF
 from pyopt.dialects.memref.layout import is_strided, may_equal, relaid, strided, times
-from pyopt.dialects.memref.sizes import size_of
 from pyopt.dialects.reassociation import GroupsLike, Shape, collapsed_shape
 from pyopt.dialects.reshaping import Collapse, Expand
 from pyopt.dialects.shaped import ReshapeOp
@@ -119,7 +118,6 @@ class ExpandShape(Expand, ReifiesShapes, name="memref.expand_shape"):
     result_name = "expand_shape"
     src, output_shape = field.operand(A_STRIDED_MEMREF), field.operands(AN_INDEX)
     expanded = field.result(A_STRIDED_MEMREF)
-    size_of = staticmethod(size_of)
 
     def verify(self) -> None:
         source, type, static = self.src.type, self.expanded.type, self.static_output_shape

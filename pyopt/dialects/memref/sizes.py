@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pyopt.dialects import arith
 from pyopt.dialects.buffers import absorb_casts
 from pyopt.dialects.memref.allocation import Allocation
 from pyopt.dialects.memref.subview import SubView
@@ -11,10 +10,9 @@ from pyopt.dialects.shaped import DimOp, RankOp
 from pyopt.ir import field
 from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.constraints import A_BUFFER, AN_INDEX, Constraint
-from pyopt.ir.core import Folded, Value
+from pyopt.ir.core import Folded
 from pyopt.ir.mixed import Mixed
 from pyopt.ir.types import DYNAMIC, INDEX, BufferType
-from pyopt.rewrite.builder import Builder
 
 _WITH_AXES = Constraint(
     "unranked.memref of any type values or non-0-ranked.memref of any type values",
@@ -42,8 +40,3 @@ class Dim(DimOp, name="memref.dim"):
 
 class Rank(RankOp, name="memref.rank"):
     memref, rank = field.operand(A_BUFFER), field.result(AN_INDEX)
-
-
-def size_of(builder: Builder, value: Value, axis: int) -> Mixed:
-    size = value.type.shape[axis]
-    return builder.add_folded(Dim.build(value, builder.add(arith.index(axis)))) if size == DYNAMIC else size

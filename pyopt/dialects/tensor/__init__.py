@@ -4,6 +4,7 @@ from functools import partial
 
 from pyopt import registry
 from pyopt.dialects import arith
+from pyopt.dialects.shaped import dim_of, size_of, sizes_of
 from pyopt.dialects.tensor.access import Extract, Insert
 from pyopt.dialects.tensor.casts import (
     Bitcast,
@@ -20,7 +21,7 @@ from pyopt.dialects.tensor.creation import Empty, FromElements, Generate, Splat,
 from pyopt.dialects.tensor.indexed import Gather, Scatter
 from pyopt.dialects.tensor.pad import Pad
 from pyopt.dialects.tensor.reshapes import CollapseShape, ExpandShape, Reshape, expand
-from pyopt.dialects.tensor.sizes import Dim, Rank, dim_of, size_of, sizes_of
+from pyopt.dialects.tensor.sizes import Dim, Rank
 from pyopt.dialects.tensor.slices import ExtractSlice, InsertSlice, ParallelInsertSlice, SliceInsertion
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.core import Op

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 from pyopt.dialects import affine, arith
 from pyopt.dialects.interfaces import ReifiesShapes
+from pyopt.dialects.shaped import dim_of
 from pyopt.dialects.tensor.common import GRAMMAR
-from pyopt.dialects.tensor.sizes import Dim, dim_of
+from pyopt.dialects.tensor.sizes import Dim
 from pyopt.ir import affine_expr, field
 from pyopt.ir.attributes import Attributes, IntegerAttr
 from pyopt.ir.constraints import A_RANKED_TENSOR

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 
 from pyopt.dialects import affine, arith
 from pyopt.dialects.interfaces import ReifiesShapes
+from pyopt.dialects.shaped import dim_of
 from pyopt.dialects.slicing import static_sizes
 from pyopt.dialects.tensor.common import GRAMMAR
 from pyopt.dialects.tensor.creation import Yield, yielded_type
-from pyopt.dialects.tensor.sizes import dim_of
 from pyopt.ir import field
 from pyopt.ir.affine_expr import Dim
 from pyopt.ir.attributes import UNIT, Attribute, Attributes, DenseArray

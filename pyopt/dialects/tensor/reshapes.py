@@ -8,10 +8,10 @@ from pyopt.dialects import affine, arith
 from pyopt.dialects.interfaces import ReifiesShapes
 from pyopt.dialects.reassociation import GroupsLike, collapsed_shape
 from pyopt.dialects.reshaping import Collapse, Expand, Regroup
-from pyopt.dialects.shaped import ReshapeOp
+from pyopt.dialects.shaped import ReshapeOp, dim_of
 from pyopt.dialects.tensor.common import holds_indices, resized_splat
 from pyopt.dialects.tensor.creation import FromElements
-from pyopt.dialects.tensor.sizes import Dim, dim_of, size_of
+from pyopt.dialects.tensor.sizes import Dim
 from pyopt.ir import field
 from pyopt.ir.affine_expr import Const, Symbol
 from pyopt.ir.constraints import A_TENSOR, AN_INDEX, Constraint
@@ -59,7 +59,6 @@ class ExpandShape(Expand, ReifiesShapes, name="tensor.expand_shape"):
     result_name = "expanded"
     src, output_shape = field.operand(A_TENSOR), field.operands(AN_INDEX)
     expanded = field.result(A_TENSOR)
-    size_of = staticmethod(size_of)
 
     def verify(self) -> None:
         super().verify()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pyopt.dialects import arith
 from pyopt.dialects.shaped import DimOp, RankOp
 from pyopt.dialects.tensor.casts import absorb_casts
 from pyopt.dialects.tensor.creation import Generate
@@ -10,10 +9,9 @@ from pyopt.dialects.tensor.slices import ExtractSlice
 from pyopt.ir import field
 from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.constraints import A_TENSOR, AN_INDEX, Constraint
-from pyopt.ir.core import IN_PLACE, Folded, Value
+from pyopt.ir.core import IN_PLACE, Folded
 from pyopt.ir.mixed import Mixed
 from pyopt.ir.types import DYNAMIC, INDEX, TensorType
-from pyopt.rewrite.builder import Builder
 
 _WITH_AXES = Constraint(
     "non-0-ranked or unranked tensor",
@@ -40,17 +38,3 @@ class Dim(DimOp, name="tensor.dim"):
 class Rank(RankOp, name="tensor.rank"):
     result_name = "rank"
     tensor, rank = field.operand(A_TENSOR), field.result(AN_INDEX)
-
-
-def dim_of(builder: Builder, value: Value, axis: int) -> Value:
-    """A folded `tensor.dim`: a value even where the size is static."""
-    return builder.add_folded(Dim.build(value, builder.add(arith.index(axis))))
-
-
-def size_of(builder: Builder, value: Value, axis: int) -> Mixed:
-    size = value.type.shape[axis]
-    return dim_of(builder, value, axis) if size == DYNAMIC else size
-
-
-def sizes_of(builder: Builder, value: Value) -> list[Mixed]:
-    return [size_of(builder, value, axis) for axis in range(value.type.rank)]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from pyopt.dialects.interfaces import DestinationStyle, ReifiesShapes
-from pyopt.dialects.reshaping import GRAMMAR
+from pyopt.dialects.shaped import GRAMMAR, sizes_of
 from pyopt.dialects.slicing import SliceForm, Window, Windowed, rank_reduction, static_sizes, without_axes
 from pyopt.dialects.tensor.common import resized_splat
 from pyopt.ir import field
@@ -148,7 +148,7 @@ class SliceInsertion(Slice):
         return f"{head}{p.attributes(self, *self.inherent)} : {p.type(self.source.type)} into {p.type(self.dest.type)}"
 
 
-class InsertSlice(SliceInsertion, DestinationStyle, name="tensor.insert_slice"):
+class InsertSlice(SliceInsertion, DestinationStyle, ReifiesShapes, name="tensor.insert_slice"):
     traits = Trait.PURE
     result_name = "inserted_slice"
     updated = field.result(A_RANKED_TENSOR)
@@ -156,6 +156,9 @@ class InsertSlice(SliceInsertion, DestinationStyle, name="tensor.insert_slice"):
     @property
     def init_positions(self) -> range:
         return range(1, 2)
+
+    def reify_shapes(self, builder: Builder) -> list[list[Mixed]]:
+        return [sizes_of(builder, self.dest)]
 
     def verify(self) -> None:
         if self.result.type is not self.dest.type:

@@ -5,11 +5,11 @@ from __future__ import annotations
 from pyopt.dialects import affine, arith, tensor
 from pyopt.dialects.linalg import Copy, Fill, Pack, Transpose
 from pyopt.dialects.linalg.named import CAST_UNSIGNED
+from pyopt.dialects.shaped import unfolded_sizes
 from pyopt.ir.affine_expr import Symbol
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Value
 from pyopt.ir.mixed import Mixed, constant_int, same_mixed
-from pyopt.ir.types import DYNAMIC
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -76,9 +76,7 @@ def pad_of_fill(op: tensor.Pad, rewriter: Rewriter) -> bool:
     fill = _fill_of(op.source)
     if not fill or op.constant_padding is not fill.value:
         return False
-    empty = rewriter.add(
-        tensor.Empty.build(op.reify_shapes(rewriter)[0], fill.value.type, tensor.encoding_of(op.result.type))
-    )
+    empty = rewriter.add(tensor.Empty.build(op.reify_shapes(rewriter)[0], fill.value.type))
     rewriter.replace(op, tensor.cast_to(rewriter, rewriter.add(Fill.build(fill.value, empty)), op.result.type))
     return True
 
@@ -122,9 +120,7 @@ def _advance(rewriter: Rewriter, offset: Mixed, steps: Mixed, stride: Mixed) -> 
     """offset + steps * stride"""
     if (known := constant_int(stride)) is not None:
         return affine.composed_apply(rewriter, AffineMap(0, [Symbol(0) * known + Symbol(1)], 2), [steps, offset])
-    return affine.composed_apply(
-        rewriter, AffineMap(0, [Symbol(0) * Symbol(2) + Symbol(1)], 3), [steps, offset, stride]
-    )
+    return affine.composed_apply(rewriter, Symbol(0) * Symbol(2) + Symbol(1), [steps, offset, stride])
 
 
 @pattern(tensor.InsertSlice)
@@ -139,21 +135,13 @@ def insert_padded_into_fill(op: tensor.InsertSlice, rewriter: Rewriter) -> bool:
     fill = _fill_of(_beneath(op))
     if not fill or pad.constant_padding is not fill.value:
         return False
-    if 0 in pad.source.type.shape or any((constant_int(amount) or 0) < 0 for amount in pad.mixed_low + pad.mixed_high):
+    if 0 in pad.source.type.shape or pad.crops:
         return False  # The new offset could lie outside the destination.
     moves = zip(op.mixed_offsets, pad.mixed_low, op.mixed_strides, strict=True)
     offsets = [_advance(rewriter, *move) for move in moves]
     sizes = unfolded_sizes(rewriter, pad.source)
     rewriter.replace(op, tensor.InsertSlice.build(pad.source, op.dest, offsets, sizes, op.mixed_strides))
     return True
-
-
-def unfolded_sizes(rewriter: Rewriter, value: Value) -> list[Mixed]:
-    """The tensor's sizes. Each `tensor.dim` is left for the driver to fold, which decides the order of the output."""
-    return [
-        rewriter.add(tensor.Dim.build(value, rewriter.add(arith.index(axis)))) if size == DYNAMIC else size
-        for axis, size in enumerate(value.type.shape)
-    ]
 
 
 @pattern(Transpose)

@@ -6,7 +6,7 @@ from pyopt.analysis.extents import same_extent
 from pyopt.dialects import tensor
 from pyopt.dialects.interfaces import DestinationStyle
 from pyopt.dialects.linalg.packing import Pack, Relayout, UnPack
-from pyopt.ir.types import DYNAMIC, RankedTensorType, Type
+from pyopt.ir.types import DYNAMIC, Type
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -98,12 +98,7 @@ def _refined_types(op: Relayout) -> tuple[Type, Type] | None:
     source, dest = (plain, packed) if isinstance(op, Pack) else (packed, plain)
     if (tuple(source), tuple(dest)) == (op.source.type.shape, op.dest.type.shape):
         return None
-    return _reshaped(op.source.type, source), _reshaped(op.dest.type, dest)
-
-
-def _reshaped(type: Type, shape: list[int]) -> Type:
-    assert isinstance(type, RankedTensorType)
-    return type.with_shape(shape)
+    return op.source.type.with_shape(source), op.dest.type.with_shape(dest)
 
 
 @pattern(Pack)

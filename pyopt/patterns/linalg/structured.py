@@ -9,7 +9,7 @@ from pyopt.dialects import tensor
 from pyopt.dialects.linalg import Generic, Structured
 from pyopt.dialects.linalg.loops import indexing_fault
 from pyopt.ir.core import Value
-from pyopt.ir.types import DYNAMIC, MemRefType, RankedTensorType, Type, shapes_compatible
+from pyopt.ir.types import DYNAMIC, MemRefType, Type, shapes_compatible
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -24,8 +24,8 @@ def with_operands(op: Structured, operands: Sequence[Value], rewriter: Rewriter)
     return new
 
 
-def _as_type(value: Value, type: Type, rewriter: Rewriter) -> Value:
-    return value if value.type is type else rewriter.add(tensor.Cast.build(value, type))
+def _cast_each(rewriter: Rewriter, values: Sequence[Value], types: Sequence[Type]) -> list[Value]:
+    return [tensor.cast_to(rewriter, value, type) for value, type in zip(values, types, strict=True)]
 
 
 @pattern(Generic)
@@ -47,9 +47,7 @@ def erase_identity(op: Structured, rewriter: Rewriter) -> bool:
         is_whole = all(covers(op.maps[0], value.type.shape, op.known_loop_sizes) for value in (source, init))
         if not (shapes_compatible(source.type, init.type) and (is_whole or source is init)):
             return False
-    rewriter.replace(
-        op, [_as_type(value, result.type, rewriter) for value, result in zip(sources, op.results, strict=True)]
-    )
+    rewriter.replace(op, _cast_each(rewriter, sources, op.result_types))
     return True
 
 
@@ -72,11 +70,9 @@ def cast_result_into_init(cast: tensor.Cast, rewriter: Rewriter) -> bool:
     """cast(op(outs: x)) is op(outs: cast(x)), when the cast only adds static sizes and always runs if the op does."""
     result, type = cast.operands[0], cast.result.type
     op = result.producer
-    if not isinstance(op, Structured) or op.block is not cast.block or not isinstance(type, RankedTensorType):
+    if not isinstance(op, Structured) or op.block is not cast.block:
         return False
-    if not isinstance(result.type, RankedTensorType) or type.encoding is not result.type.encoding:
-        return False
-    if any(old != DYNAMIC and new == DYNAMIC for old, new in zip(result.type.shape, type.shape, strict=True)):
+    if not tensor.preserves_static_information(result.type, type):
         return False
     position, operands, types = op.input_count + result.index, list(op.operands), op.operand_types
     types[position] = type
@@ -114,8 +110,8 @@ def infer_static_sizes(op: Structured, rewriter: Rewriter) -> bool:
     types = [refined(value.type, map.bare_dims) for value, map in zip(op.operands, op.maps, strict=True)]
     if types == op.operand_types or not _still_verifies(op, types):
         return False
-    new = with_operands(op, [_as_type(*pair, rewriter) for pair in zip(op.operands, types, strict=True)], rewriter)
-    rewriter.replace(op, [_as_type(*pair, rewriter) for pair in zip(new.results, op.result_types, strict=True)])
+    new = with_operands(op, _cast_each(rewriter, op.operands, types), rewriter)
+    rewriter.replace(op, _cast_each(rewriter, new.results, op.result_types))
     return True
 
 

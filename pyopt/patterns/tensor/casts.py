@@ -20,9 +20,9 @@ _TIED_TO_SIZES = {"tensor.insert_slice", "linalg.pack", "linalg.unpack", "scf.fo
 """Their attributes or block arguments repeat their operands' sizes, so each has a pattern of its own."""
 
 
-@pattern(DestinationStyle)
+@pattern(DestinationStyle, benefit=2)
 def absorb_operand_casts(op: DestinationStyle, rewriter: Rewriter) -> bool:
-    """op(cast(x)) = cast(op(x)), for casts that only forget sizes."""
+    """op(cast(x)) = cast(op(x)), for casts that only forget sizes. It comes first, so that the rest see those sizes."""
     operands = [*map(before_cast, op.operands)]
     if operands == op.operands or op.name in _TIED_TO_SIZES:
         return False

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 
+from pyopt.dialects.reassociation import collapsed_shape
 from pyopt.dialects.reshaping import Regroup
 from pyopt.dialects.slicing import fold_constants
 from pyopt.dialects.tensor import Cast, CollapseShape, ExpandShape, FromElements, Splat, before_cast
@@ -40,7 +41,7 @@ def collapse_of_cast(op: CollapseShape, rewriter: Rewriter) -> bool:
     source = before_cast(op.src)
     if source is op.src:
         return False
-    type = CollapseShape.infer_type(source.type, op.groups)
+    type = RankedTensorType(collapsed_shape(source.type.shape, op.groups), source.type.element)
     if type is op.result.type:
         rewriter.set_operand(op, 0, source)
     else:

@@ -19,7 +19,7 @@ from pyopt.dialects.tensor import (
 )
 from pyopt.dialects.tensor.slices import Slice
 from pyopt.ir.mixed import constant_int
-from pyopt.ir.types import DYNAMIC
+from pyopt.ir.types import DYNAMIC, RankedTensorType, Type
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -31,6 +31,13 @@ def _with_part_sizes(op: Slice, shape: tuple[int, ...]) -> Window:
         if size != DYNAMIC:
             sizes[axis] = size
     return op.window._replace(sizes=sizes)
+
+
+def _part_type(op: Slice, window: Window) -> Type:
+    """The type of the op's part under another window. An encoding is not carried to another rank."""
+    whole, dropped = op.whole.type, op.dropped_axes
+    shape = without_axes(window.shape, dropped)
+    return RankedTensorType(shape, whole.element) if dropped else whole.with_shape(shape)
 
 
 def _has_constant_operand(op: Slice) -> bool:
@@ -56,7 +63,7 @@ def constants_into_extract_slice(op: ExtractSlice, rewriter: Rewriter) -> bool:
     window = op.window.fold_constants()
     if window is None or window.overrun(op.source.type.shape):
         return False
-    type = op.source.type.with_shape(without_axes(window.shape, op.dropped_axes))
+    type = _part_type(op, window)
     slice = rewriter.add(ExtractSlice.build(op.source, *window, type))
     rewriter.replace(op, cast_to(rewriter, slice, op.result.type))
     return True
@@ -80,7 +87,7 @@ def constants_into_insert_slice(op: SliceInsertion, rewriter: Rewriter) -> bool:
         return False
     with rewriter.excursion():
         rewriter.before(op.computation_point)
-        source = cast_to(rewriter, op.source, op.dest.type.with_shape(without_axes(window.shape, op.dropped_axes)))
+        source = cast_to(rewriter, op.source, _part_type(op, window))
     rewriter.replace(op, op.build(source, op.dest, *window))
     return True
 
