@@ -6,7 +6,10 @@ from pyopt.ir.core import Op
 from pyopt.patterns.linalg.fill import FILL_PATTERNS
 from pyopt.patterns.tensor import COLLAPSE_SHAPE_PATTERNS, EMPTY_PATTERNS, EXPAND_SHAPE_PATTERNS
 from pyopt.rewrite.driver import apply_greedily, apply_once
-from pyopt.transforms import empty_tensors, result_dims, unit_dims
+from pyopt.transforms import empty_tensors, result_dims
+from pyopt.transforms.unit_dims.cleanup import SLICE_PATTERNS, move_init_to_input
+from pyopt.transforms.unit_dims.dropping import dropping_patterns
+from pyopt.transforms.unit_dims.ranks import Reshapes, Slices
 
 
 def fold_unit_extent_dims(root: Op, *, use_rank_reducing_slices: bool = False) -> None:
@@ -14,15 +17,10 @@ def fold_unit_extent_dims(root: Op, *, use_rank_reducing_slices: bool = False) -
 
     use-rank-reducing-slices: change ranks with slices, not reshapes.
     """
-    apply_once(root, unit_dims.unit_dim_patterns(use_rank_reducing_slices))
-    reshaping = [
-        unit_dims.extract_without_unit_axes,
-        unit_dims.insert_without_unit_axes,
-        *COLLAPSE_SHAPE_PATTERNS,
-        *EXPAND_SHAPE_PATTERNS,
-    ]
+    apply_once(root, dropping_patterns(Slices() if use_rank_reducing_slices else Reshapes()))
+    reshaping = [*SLICE_PATTERNS, *COLLAPSE_SHAPE_PATTERNS, *EXPAND_SHAPE_PATTERNS]
     cleanup = [
-        unit_dims.move_init_to_input,
+        move_init_to_input,
         *([] if use_rank_reducing_slices else reshaping),
         *FILL_PATTERNS,
         *EMPTY_PATTERNS,

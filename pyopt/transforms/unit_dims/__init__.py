@@ -1,0 +1,1 @@
+"""Drops loops and axes of size 1."""
