@@ -3,6 +3,7 @@
 import os
 import re
 import subprocess
+import sys
 import sysconfig
 from pathlib import Path
 
@@ -33,6 +34,14 @@ def test_the_extending_guide_runs_as_written(tmp_path):
             file.parent.mkdir(exist_ok=True)
             file.write_text(text, "utf-8")
     assert commands == 3
+
+
+def test_the_explaining_page_shows_real_output():
+    sessions = [text.partition("\n") for language, text in listings("explaining.md") if language == "console"]
+    assert sessions
+    for command, _, expected in sessions:
+        words = [sys.executable, "-m", *command.split()[1:]]
+        assert subprocess.run(words, cwd=DOCS.parent, capture_output=True, text=True).stderr == expected
 
 
 def test_the_api_pages_code_runs():

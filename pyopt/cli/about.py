@@ -75,10 +75,11 @@ def _pass_list() -> str:
 
 def _topic_help(name: str) -> str:
     if name in FLAGS:
-        return f"{_usage(FLAGS[name])}\n\n  {FLAGS[name].help}\n"
+        lines = [FLAGS[name].help, *FLAGS[name].details]
+        return f"{_usage(FLAGS[name])}\n\n" + "".join(f"  {line}\n" for line in lines)
     function = registry.find_pass(name)
     if function is None:
-        raise Error(f"no pass is named '{name}'{did_you_mean(name, registry.pass_names())}")
+        raise Error(f"no pass or flag is named '{name}'{did_you_mean(name, [*registry.pass_names(), *FLAGS])}")
     parts = {
         f"--{name}": inspect.getdoc(function),
         "Options, with their defaults:": "\n".join(_option_usages(function)),

@@ -18,6 +18,8 @@ class Flag(NamedTuple):
     bare: str | None = None
     """What the flag alone means. Such a flag takes a value only after `=`."""
     repeats: bool = False
+    details: tuple[str, ...] = ()
+    """Further lines, for `--help=NAME`."""
 
     @property
     def key(self) -> str:
@@ -28,6 +30,12 @@ class Flag(NamedTuple):
         return () if self.repeats else bool(self.default) if self.value == SWITCH else self.default
 
 
+_FILTER_HELP = (
+    "A remark is shown if it matches each of FILTER's comma-separated terms:",
+    "  applied, missed                     what came of it",
+    "  fuse, collapse, raise, preprocess   what was tried",
+    "  anything else                       text in its line, such as matmul, %12 or :340:",
+)
 SECTIONS = {
     "Input and output": [
         Flag("output", "Write here; the file changes only on success.", "FILE", "-"),
@@ -55,8 +63,8 @@ SECTIONS = {
         Flag("print-syntax", "Whose syntax to print.", ("llvm-18", "llvm-22"), "llvm-22"),
     ],
     "Seeing what happened": [
-        Flag("explain", "Say why each edge fused or did not.", "FILTER", bare=""),
-        Flag("explain-json", "Write those remarks as JSON.", "FILE"),
+        Flag("explain", "Say why each edge fused or did not.", "FILTER", bare="", details=_FILTER_HELP),
+        Flag("explain-json", "Write those remarks as JSON; - is standard output.", "FILE"),
         Flag("print-cost", "Show kernels, bytes and work after each pass."),
         Flag("mlir-print-ir-diff", "Show what each pass changed."),
         Flag("report", "Write all that, with graphs, as an HTML page.", "FILE"),

@@ -19,7 +19,7 @@ from pyopt.report.listing import BRIEF
 from pyopt.report.page import render_page
 from pyopt.report.pictures import Pictures
 from pyopt.report.remarks import Remarks
-from pyopt.support.diagnostics import Place
+from pyopt.support.diagnostics import Error, Place
 from pyopt.syntax.printer import PrintOptions
 
 _DIFF_STYLES = {"+": "32", "-": "31", "@": "36"}
@@ -36,6 +36,9 @@ class Insight(Instrument):
     """Chooses the instruments that the flags need, and shows what they found."""
 
     def __init__(self, settings: SimpleNamespace, options: PrintOptions, steps: Pipeline) -> None:
+        for flag, path in ("report", settings.report), ("explain-json", settings.explain_json):
+            if path and path.endswith(".mlir"):  # With its file left out, the flag has taken the input's name.
+                raise Error(f"--{flag} would overwrite '{path}'; give it a file of its own, as --{flag}=FILE")
         self.settings = settings
         self.findings: list[Finding] = []
         self.unshown: list[Finding] = []

@@ -34,4 +34,5 @@ class RecomputationWarning(Instrument):
         if self._before and (heavy := _heavy_math(op)) > _MOST_GROWTH * self._before:
             self.has_warned = True
             remedy = f"--optimize or --{step.name}=no-recompute avoids that"
-            show("warning", f"fusion made heavy math run {heavy // self._before} times as often; {remedy}")
+            times = (2 * heavy + self._before) // (2 * self._before)
+            show("warning", f"fusion made heavy math run {times} times as often; {remedy}")

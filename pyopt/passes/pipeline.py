@@ -89,41 +89,41 @@ def parse_flag(name: str, options: str = "") -> Pipeline:
 def parse_pipeline(text: str) -> Pipeline:
     """Read a list such as `func.func(canonicalize{top-down=false}, cse), symbol-dce`."""
     outermost: Pipeline = []
-    open_lists = [outermost]
+    open_nests = [Nest(ANY_OP, outermost)]
     position, wants_element = 0, True
     while token := re.compile(r"\s*(?:([\w$][\w$.-]*)\s*([({]?)|(\S))").match(text, position):
         name, opener, mark = token.groups()
         position = token.end()
         if name and wants_element and opener == "(":
-            if len(open_lists) > _MAX_DEPTH:
+            if len(open_nests) > _MAX_DEPTH:
                 raise Error(f"the pipeline nests deeper than the limit of {_MAX_DEPTH} levels")
-            nest = Nest(_usable_anchor(name), [])
-            open_lists[-1].append(nest)
-            open_lists.append(nest.steps)
+            nest = Nest(_usable_anchor(name, open_nests[-1].anchor), [])
+            open_nests[-1].steps.append(nest)
+            open_nests.append(nest)
         elif name and wants_element:
             start = position
             if opener:
                 position = next(outside_brackets(text, start - 1)) + 1
                 if text[position - 1] != "}":
                     raise Error(f"missing closing '}}' while processing the options of '{name}'")
-            open_lists[-1] += parse_flag(name, text[start : position - 1] if opener else "")
+            open_nests[-1].steps.extend(parse_flag(name, text[start : position - 1] if opener else ""))
             wants_element = False
         elif mark == "," and not wants_element:
             wants_element = True
-        elif mark == ")" and len(open_lists) > 1:
-            open_lists.pop()
+        elif mark == ")" and len(open_nests) > 1:
+            open_nests.pop()
             wants_element = False
         elif mark == ")":
             raise Error("encountered extra closing ')' creating unbalanced parentheses while parsing pipeline")
         else:
             wanted = "a pass or an op name" if wants_element else "','"
             raise Error(f"expected {wanted} in the pipeline, before '{text[token.start() :].strip()}'")
-    if len(open_lists) > 1:
+    if len(open_nests) > 1:
         raise Error("encountered unbalanced parentheses while parsing pipeline: a ')' is missing")
     return outermost
 
 
-def _usable_anchor(name: str) -> str:
+def _usable_anchor(name: str, outer: str) -> str:
     """Refuse an anchor that could never match, which upstream skips in silence."""
     if name == ANY_OP:
         return name
@@ -137,6 +137,9 @@ def _usable_anchor(name: str) -> str:
         raise Error(f"the pipeline nests under the unknown op '{name}'{did_you_mean(name, known)}")
     if kind is not None and not kind.traits & Trait.ISOLATED:
         raise Error(f"passes cannot nest under '{name}', which is not isolated from above")
+    holder = None if outer == ANY_OP else registry.find_op(outer)
+    if kind and holder and "sym_name" in kind.inherent and not (kind.traits | holder.traits) & Trait.SYMBOL_TABLE:
+        raise Error(f"a '{name}' is never directly inside a '{outer}', so this nesting would run nothing")
     return name
 
 

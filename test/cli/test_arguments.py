@@ -150,6 +150,7 @@ def test_a_named_pipeline_expands(monkeypatch):
         (["-p", "builtin.module(func(cse))"], "full name"),
         (["-p", "builtin.module(canonicalize(cse))"], "is a pass"),
         (["-p", "builtin.module(func.call(cse))"], "not isolated"),
+        (["-p", "builtin.module(func.func(func.func(cse)))"], "never directly inside"),
         (["-p", "builtin.module(css, cse)"], "'css' does not refer to a registered pass"),
         (["-p", "any(" * 5000], "limit of 100"),
     ],

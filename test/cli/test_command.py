@@ -50,6 +50,11 @@ def test_help_on_a_pass_shows_its_options_and_example(pyopt):
     assert "did you mean 'canonicalize'" in pyopt("--help=canonicalise").stderr
 
 
+def test_help_on_a_flag(pyopt):
+    assert "missed" in pyopt("--help=explain").stdout
+    assert "did you mean 'report'" in pyopt("--help=reprot").stderr
+
+
 def test_listings(pyopt):
     assert re.findall(r"^  --(\S+) +- \w", pyopt("--list-passes").stdout, re.M) == registry.pass_names()
     assert pyopt("--show-dialects").stdout.startswith("Available Dialects: affine,arith,")
@@ -70,6 +75,7 @@ def test_a_plain_run_imports_only_what_it_needs(pyopt):
     assert not imported & {
         *("lark", "numpy", "ml_dtypes", "click", "importlib.metadata", "tempfile", "shlex", "difflib", "dataclasses"),
         *("pyopt.dialects.linalg", "pyopt.dialects.tensor", "pyopt.dialects.scf", "pyopt.interpreter"),
+        "pyopt.report",
     }
 
 
@@ -157,8 +163,8 @@ def test_pyopt_lit_runs_a_bare_folder_and_leaves_it_alone(pyopt, tmp_path):
     (folder / "bad.mlir").write_text('// RUN: mlir-opt "%s" | count 99\n')
     (tmp_path / "launch.py").write_text("from pyopt.cli.lit import main\nif __name__ == '__main__':\n    main()")
     before = sorted(tmp_path.rglob("*"))
-    result = pyopt(folder, "-j1", "-D", "filecheck=filecheck", module="launch", env={"PYTHONDONTWRITEBYTECODE": "1"})
+    result = pyopt(folder, "-j1", "-D", "filecheck=filecheck", module="launch")
     assert result.returncode == 1
     assert "PASS: pyopt :: deeper/good.mlir" in result.stdout
     assert "FAIL: pyopt :: bad.mlir" in result.stdout
-    assert sorted(tmp_path.rglob("*")) == before
+    assert sorted(path for path in tmp_path.rglob("*") if "__pycache__" not in path.parts) == before

@@ -76,7 +76,7 @@ def on_a_terminal(pyopt, *flags):
 
 def test_recomputation_is_pointed_out_on_a_terminal_only(pyopt):
     [line] = on_a_terminal(pyopt, *PLAIN_FUSION)
-    assert line.startswith("pyopt: warning: fusion made heavy math run 766 times as often; --optimize or ")
+    assert line.startswith("pyopt: warning: fusion made heavy math run 767 times as often; --optimize or ")
     assert pyopt(EXAMPLE, *PLAIN_FUSION).stderr == ""
 
 

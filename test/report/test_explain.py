@@ -49,6 +49,12 @@ def test_a_failed_run_writes_no_files(pyopt, tmp_path):
     assert (result.returncode, len(result.stderr.splitlines()), list(tmp_path.iterdir())) == (1, 3, [])
 
 
+def test_a_forgotten_file_name_does_not_cost_the_input(pyopt, tmp_path):
+    (tmp_path / "model.mlir").write_text("module {}")
+    assert "would overwrite 'model.mlir'" in pyopt("--report", "model.mlir").stderr
+    assert (tmp_path / "model.mlir").read_text() == "module {}"
+
+
 def test_the_graph_has_a_node_for_each_kernel_where_the_pass_stands(pyopt):
     graphs = pyopt(EXAMPLE, "--view-op-graph", "--optimize", "--view-op-graph").stderr.split("digraph")[1:]
     assert [graph.count("fillcolor") for graph in graphs] == [12, 7]
