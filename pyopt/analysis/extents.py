@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pyopt.dialects import tensor
+from pyopt.dialects.interfaces import DestinationStyle
 from pyopt.ir.core import Value
 from pyopt.ir.mixed import Mixed, as_mixed, constant_int, merge_mixed
 from pyopt.ir.types import DYNAMIC
@@ -29,6 +30,8 @@ def _step_back(extent: Extent) -> Extent | None:
             return shaped.type.shape[axis]
         if isinstance(shaped.producer, tensor.Empty):
             return merge_mixed(shaped.type.shape, shaped.producer.operands)[axis]
+        if isinstance(shaped.producer, DestinationStyle):
+            return shaped.producer.inits[shaped.producer.results.index(shaped)], axis
     elif isinstance(extent, Value) and isinstance(dim := extent.producer, tensor.Dim):
         index = constant_int(dim.index)
         if index is not None and 0 <= index < len(dim.source.type.shape):
