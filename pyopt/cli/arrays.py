@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import os
 import tempfile
-import zipfile
-import zlib
 from collections.abc import Mapping
 from typing import Any
 
@@ -24,7 +22,7 @@ def read_arrays(path: str) -> dict[str, Data]:
             return dict(archive)
     except OSError as fault:
         raise Error(f"cannot read '{path}': {fault.strerror or fault}") from None
-    except (zipfile.BadZipFile, zlib.error, ValueError, EOFError, RuntimeError, MemoryError) as fault:
+    except Exception as fault:  # Damage shows as any error of zipfile, a decompressor or Python's own parser.
         raise Error(f"cannot read '{path}' as an .npz file of numeric arrays: {fault}") from None
 
 

@@ -22,7 +22,7 @@ from pyopt.support.diagnostics import Error, Place
 
 Outcome = Literal["agree", "differ", "undecided"]
 MAX_STEPS = 1_000_000
-_TINY_INPUTS, _LARGE_INPUTS = 64, 1 << 20
+_TINY_INPUTS, _LARGE_INPUTS, _HUGE_INPUTS = 64, 1 << 20, 1 << 25
 _FEW_OPS, _ENOUGH_STEPS = 100, 100_000
 _MAX_INPUT_BYTES = 1 << 30
 _FAILURES_TO_GIVE_UP = 3
@@ -175,7 +175,7 @@ class Checker:
 
 
 def _default_trials(inputs: Inputs) -> int:
-    if not inputs.arguments:
+    if not inputs.arguments or inputs.element_count > _HUGE_INPUTS:
         return 1
     if inputs.element_count > _LARGE_INPUTS:
         return 2

@@ -30,24 +30,22 @@ _OPERATORS: dict[type[AffineExpr], Callable[[Any, Any], Any]] = {
 
 def evaluate(op: Op, frame: Frame, map: AffineMap, inputs: Sequence[Any]) -> list[Data]:
     """The map's results, given its dims and then its symbols."""
+    return [np.asarray(_value(op, frame, expr, inputs, map.dim_count)) for expr in map.results]
 
-    def value(expr: AffineExpr) -> Any:
-        match expr:
-            case Const(number):
-                return np.int64(number)
-            case Dim(position):
-                return inputs[position]
-            case Symbol(position):
-                return inputs[map.dim_count + position]
-        assert isinstance(expr, Binary)
-        lhs, rhs = value(expr.lhs), value(expr.rhs)
-        if not isinstance(expr, (Add, Mul)):
-            frame.forbid(
-                op, rhs <= 0 if isinstance(expr, Mod) else rhs == 0, f"has an invalid divisor in '{expr.keyword}'"
-            )
-        return _OPERATORS[type(expr)](lhs, rhs)
 
-    return [np.asarray(value(expr)) for expr in map.results]
+def _value(op: Op, frame: Frame, expr: AffineExpr, inputs: Sequence[Any], dim_count: int) -> Any:
+    match expr:
+        case Dim(position):
+            return inputs[position]
+        case Const(number):
+            return np.int64(number)
+        case Symbol(position):
+            return inputs[dim_count + position]
+    assert isinstance(expr, Binary)
+    lhs, rhs = _value(op, frame, expr.lhs, inputs, dim_count), _value(op, frame, expr.rhs, inputs, dim_count)
+    if not isinstance(expr, (Add, Mul)):
+        frame.forbid(op, rhs <= 0 if isinstance(expr, Mod) else rhs == 0, f"has an invalid divisor in '{expr.keyword}'")
+    return _OPERATORS[type(expr)](lhs, rhs)
 
 
 def apply_map(op: Op, frame: Frame, map: AffineMap, operands: Sequence[Array]) -> list[Array]:
@@ -66,7 +64,7 @@ def readable(op: Op, value: Array | Buffer) -> Array:
         return value
     if value.allocation.is_freed:
         raise UndefinedBehaviour(op, "uses a buffer that has been deallocated")
-    if not value.fits():
+    if not value.fits:
         raise Unsupported(f"'{op.name}' uses a view that reaches outside its allocation")
     return value.window
 
@@ -82,10 +80,10 @@ def subscript(op: Op, frame: Frame, shape: Shape, indices: Sequence[Array]) -> t
     key = []
     for axis, (index, size) in enumerate(zip(indices, shape, strict=True)):
         frame.forbid(op, index.undefined, "has an index that is uninitialised or poison")
-        outside = (index.data < 0) | (index.data >= size)
-        if not outside.any():
+        if not index.shape and 0 <= int(index.data) < size:
             key.append(index.data)
             continue
+        outside = (index.data < 0) | (index.data >= size)
         executed = outside if frame.active is None else outside & frame.active
         if executed.any():
             found = int(np.broadcast_to(index.data, executed.shape)[executed][0])

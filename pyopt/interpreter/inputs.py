@@ -23,7 +23,8 @@ from pyopt.ir.core import Op, Value
 from pyopt.ir.types import VectorType
 
 _MAX_SIZE, _MAX_SIZE_LIST = 4096, 8
-_MAX_ATTEMPTS, _MAX_LATER_ATTEMPTS, _MAX_SEARCHED_ELEMENTS = 500, 50, 1 << 24
+_MAX_ATTEMPTS, _MAX_SEARCHED_ELEMENTS = 500, 1 << 25
+"""For a search, which gets a tenth of each once there are sizes to fall back on."""
 _SHORT_RUN = 5000
 """Once some inputs have made the function run too long, the others get this many steps."""
 
@@ -62,6 +63,7 @@ class Inputs:
         self.variables = [size for size in dict.fromkeys(sizes) if not isinstance(size, int)]
         self.known_good: Shape = ()
         self.max_steps = machine.max_steps
+        self.elements_drawn = 0
         self.element_count = 0
         """How many elements the arguments have, counting dynamic sizes as 4."""
         byte_count = 0
@@ -111,8 +113,9 @@ class Inputs:
         """The search. The caller appends each recipe's error before it asks for the next one."""
         pending, furthest = [first], (-1, 0, 0)
         tried: set[Recipe] = set()
-        attempts = min(_MAX_ATTEMPTS, _ZERO + _MAX_SEARCHED_ELEMENTS // max(self.element_count, 1))
-        while pending and len(tried) < (min(attempts, _MAX_LATER_ATTEMPTS) if self.known_good else attempts):
+        share = 10 if self.known_good else 1
+        attempts, elements = _MAX_ATTEMPTS // share, self.elements_drawn + _MAX_SEARCHED_ELEMENTS // share
+        while pending and len(tried) < (attempts if self.elements_drawn < elements else _ZERO):
             recipe = pending.pop(0)
             if recipe in tried:
                 continue
@@ -135,7 +138,8 @@ class Inputs:
 
     def _tamed(self, recipe: Recipe) -> list[Recipe]:
         has_integers = any(
-            isinstance(format_of(argument.type), Integers) and not self._contents(argument) for argument in self.arguments
+            isinstance(format_of(argument.type), Integers) and not self._contents(argument)
+            for argument in self.arguments
         )
         return [recipe._replace(tameness=level) for level in range(recipe.tameness + 1, _ZERO + 1) if has_integers]
 
@@ -161,6 +165,7 @@ class Inputs:
         for argument in self.arguments:
             format, shape = format_of(argument.type), resolve(self._axes(argument))
             check_size(shape)
+            self.elements_drawn += math.prod(shape)
             with np.errstate(all="ignore"):
                 if contents := resolve(self._contents(argument)):
                     data = format.fit(np.reshape(contents, shape))

@@ -20,6 +20,7 @@ from pyopt.ir.mixed import Mixed
 from pyopt.ir.symbols import SymbolTables
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import DYNAMIC, BufferType, ShapedType, Type
+from pyopt.support.recursion import deep_recursion
 
 Rule = Callable[..., Any]
 """Takes the op, the frame and the operands' values. Gives one value, a list of them, or None for no results.
@@ -39,7 +40,7 @@ reference: element by element.
 RULES: dict[str, Rule] = {}
 LANEWISE: set[str] = set()
 """The ops whose rules take each scalar operand as an array over a loop nest, and respect `Frame.active`."""
-MAX_CALL_DEPTH = 64
+MAX_CALL_DEPTH = 1000
 
 
 def evaluates(*names: str, lanewise: bool = False) -> Callable[[ARule], ARule]:
@@ -133,21 +134,15 @@ class Machine:
         self.steps, self.depth, self.globals = 0, 0, {}
         pairs = zip(arguments, function.body.argument_types, strict=True)
         passed = [Buffer.holding(array, type) if isinstance(type, BufferType) else array for array, type in pairs]
-        with np.errstate(all="ignore"):
-            results = self.call(function, passed)
-        outputs = []
-        for value in results + [value for value in passed if isinstance(value, Buffer)]:
-            if isinstance(value, Buffer):
-                is_live = not value.allocation.is_freed and value.fits()
-                value = (
-                    value.window
-                    if is_live
-                    else Array(np.zeros((), value.allocation.cells.data.dtype), True).broadcast(value.shape)
-                )
-            if not isinstance(value, Array):
-                raise Unsupported("a result that is a function cannot be shown or compared", function.place())
-            outputs.append(value)
-        return outputs
+        with np.errstate(all="ignore"), deep_recursion():
+            try:
+                results = self.call(function, passed)
+            except RecursionError:
+                raise OverLimit("calls nest too deeply for Python's stack", function.place()) from None
+        if any(isinstance(value, Op) for value in results):
+            raise Unsupported("a result that is a function cannot be shown or compared", function.place())
+        outputs = results + [value for value in passed if isinstance(value, Buffer)]
+        return [value.final_contents() if isinstance(value, Buffer) else value for value in outputs]
 
     def call(self, function: Op, arguments: Sequence[Any]) -> list[Any]:
         if self.depth == MAX_CALL_DEPTH:

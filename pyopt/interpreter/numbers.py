@@ -116,7 +116,7 @@ class Floats(Format):
             return np.asarray(data, self.dtype)
         data = np.asarray(data)
         if data.dtype != np.float32:
-            data = _round_to_odd(data.astype(np.float64))
+            data = _round_to_odd(_as_double(data))
         return np.asarray(data.astype(self.exact), self.dtype)
 
     def to_bits(self, data: Data) -> Data:
@@ -142,12 +142,23 @@ class Floats(Format):
         return data.astype(np.float16) if self.exact == np.float16 else data
 
 
+def _as_double(data: Data) -> Data:
+    """An integer that f64 cannot hold keeps in its last bit whether anything was lost."""
+    wide = data.astype(np.float64, copy=False)
+    if data.dtype.kind not in "iu" or data.dtype.itemsize < 8:
+        return wide
+    high, is_inexact = data // 2048, (data % 2048 != 0).astype(data.dtype)
+    return np.where(np.abs(wide) < 2.0**53, wide, (high | is_inexact) * 2048.0)
+
+
 def _round_to_odd(wide: Data) -> Data:
     """To f32, keeping in the last bit whether anything was lost, so that rounding once more is still correct."""
-    nearest = wide.astype(np.float32)
-    is_even = nearest.view(np.uint32) % 2 == 0
-    other = np.nextafter(nearest, np.where(wide > nearest, np.inf, -np.inf).astype(np.float32))
-    return np.where(is_even & (nearest != wide) & np.isfinite(nearest), other, nearest)
+    narrow = wide.astype(np.float32)
+    # Only a number that ends in many zeros can be a tie in a narrower type.
+    suspect = (narrow.view(np.uint32) & np.uint32(0xFFF) == 0) & (narrow != wide) & np.isfinite(narrow)
+    nearest = narrow[suspect]
+    narrow[suspect] = np.nextafter(nearest, np.where(wide[suspect] > nearest, np.inf, -np.inf).astype(np.float32))
+    return narrow
 
 
 class Complexes(Format):

@@ -9,7 +9,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeAlias
 
 from pyopt.dialects.interfaces import DestinationStyle
+from pyopt.dialects.linalg.packing import Pack, Relayout
 from pyopt.dialects.linalg.structured import Structured
+from pyopt.dialects.reshaping import Collapse, Expand, Regroup
+from pyopt.dialects.slicing import Windowed
+from pyopt.interpreter.indexing import kept_axes
 from pyopt.ir.core import Op, Value
 from pyopt.ir.mixed import constant_int
 from pyopt.ir.traits import Trait
@@ -154,7 +158,31 @@ def _equal_shapes(a: Value, b: Value) -> Iterator[tuple[Size, Size]]:
             yield (a, axis), (b, axis)
 
 
+def _ungrouped(op: Regroup, collapsed: Value, expanded: Value) -> list[tuple[Size, Size]]:
+    """The axes that a reshape leaves as they are."""
+    return [((collapsed, axis), (expanded, group[0])) for axis, group in enumerate(op.groups) if len(group) == 1]
+
+
+def _rearranged_sizes(op: Op) -> Iterator[tuple[Size, Size]]:
+    if isinstance(op, Expand):
+        dynamic = [(op.result, axis) for axis, size in enumerate(op.static_output_shape) if size == DYNAMIC]
+        yield from zip(dynamic, op.operands[1:], strict=False)
+        yield from _ungrouped(op, op.operands[0], op.result)
+    elif isinstance(op, Collapse):
+        yield from _ungrouped(op, op.result, op.operands[0])
+    elif isinstance(op, Windowed) and op.dialect == "tensor":
+        part = op.result if op.name == "tensor.extract_slice" else op.operands[0]
+        for axis, kept in enumerate(kept_axes(op.mixed_sizes, part.type.shape)):
+            yield (part, axis), op.mixed_sizes[kept]
+    elif isinstance(op, Relayout):
+        plain, packed = (op.source, op.dest) if isinstance(op, Pack) else (op.dest, op.source)
+        for outer, axis in enumerate(op.outer_dims_perm or range(plain.type.rank)):
+            if axis not in op.inner_dims_pos:
+                yield (plain, axis), (packed, outer)
+
+
 def _equal_sizes(op: Op) -> Iterator[tuple[Size, Size]]:
+    yield from _rearranged_sizes(op)
     if isinstance(op, Structured):
         first: dict[int, Size] = {}
         for value, map in zip(op.operands, op.maps, strict=True):

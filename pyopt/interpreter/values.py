@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Sequence
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -141,15 +141,13 @@ class Buffer:
         layout = getattr(type, "layout", None)
         fixed = getattr(layout, "strides", [DYNAMIC] * len(shape))
         offset = max(getattr(layout, "offset", 0), 0)
-        strides, span = list(fixed), 1
-        span += sum(
-            [abs(stride) * max(size - 1, 0) for size, stride in zip(shape, fixed, strict=True) if stride != DYNAMIC]
-        )
+        strides, pairs = list(fixed), zip(shape, fixed, strict=True)
+        span = 1 + sum([abs(stride) * max(size - 1, 0) for size, stride in pairs if stride != DYNAMIC])
         for axis in reversed(range(len(shape))):
             if fixed[axis] == DYNAMIC:
                 strides[axis], span = span, span * max(shape[axis], 1)
         buffer = Buffer(Allocation(offset + span, type), offset, shape, strides)
-        if not buffer.fits():
+        if not buffer.fits:
             raise Unsupported(f"the layout of '{type}' cannot be executed")
         return buffer
 
@@ -159,6 +157,7 @@ class Buffer:
         buffer.window[...] = contents
         return buffer
 
+    @cached_property
     def fits(self) -> bool:
         """Whether every element lies inside the allocation."""
         reaches = [stride * (size - 1) for size, stride in zip(self.shape, self.strides, strict=True)]
@@ -166,12 +165,18 @@ class Buffer:
         highest = self.offset + sum([reach for reach in reaches if reach > 0])
         return 0 in self.shape or 0 <= lowest <= highest < self.allocation.cells.shape[0]
 
-    @property
+    @cached_property
     def window(self) -> Array:
         """The elements, to read or write in place. The buffer must fit."""
         return self.allocation.cells.rearranged(
             lambda cells: as_strided(cells[self.offset :], self.shape, [step * cells.itemsize for step in self.strides])
         )
+
+    def final_contents(self) -> Array:
+        """What a caller finds in it after a run."""
+        if self.fits and not self.allocation.is_freed:
+            return self.window
+        return Array(np.zeros((), self.allocation.cells.data.dtype), True).broadcast(self.shape)
 
 
 def constant(attribute: Attribute, type: Type) -> Array:

@@ -9,6 +9,8 @@ from pyopt.interpreter.errors import UndefinedBehaviour, Unsupported
 from pyopt.interpreter.machine import Frame, evaluates
 from pyopt.ir.core import Op
 
+_CALLERS_SHOWN = 5
+
 
 @evaluates("func.constant")
 def constant(op: func.Constant, frame: Frame) -> Op | None:
@@ -30,5 +32,6 @@ def call_indirect(op: Op, frame: Frame, callee: func.Function, *arguments: Any) 
         return frame.machine.call(callee, arguments)
     except UndefinedBehaviour as error:
         error.site = op
-        error.note("called from here", op.place())
+        if len(error.notes) < _CALLERS_SHOWN:
+            error.note("called from here", op.place())
         raise

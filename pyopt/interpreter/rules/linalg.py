@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from functools import reduce
 
 import numpy as np
 
@@ -10,10 +10,11 @@ from pyopt.dialects import linalg
 from pyopt.interpreter.errors import UndefinedBehaviour, require_equal
 from pyopt.interpreter.indexing import readable, writable
 from pyopt.interpreter.machine import Frame, evaluates, is_lanewise, no_rule
-from pyopt.interpreter.numbers import floats_of
+from pyopt.interpreter.numbers import Data, Floats, floats_of
 from pyopt.interpreter.structured.nest import Nest
+from pyopt.interpreter.structured.reductions import pairwise, sums_in_order
 from pyopt.interpreter.structured.reference import run_points
-from pyopt.interpreter.structured.whole_array import WholeArrayRun
+from pyopt.interpreter.structured.whole_array import CHUNK, WholeArrayRun
 from pyopt.interpreter.values import Array, Buffer, Shape
 from pyopt.ir.core import Op
 from pyopt.ir.mixed import merge_mixed
@@ -59,18 +60,31 @@ def index(op: linalg.Index, frame: Frame) -> Array:
     return Array(frame.point(op.dim.value))
 
 
+def _softmax_of_rows(format: Floats, rows: Data, in_order: bool) -> Data:
+    """exp(x - max(x)) / sum(exp(x - max(x))), with each step rounded to the element type."""
+
+    def add(a: Array, b: Array) -> Array:
+        return Array(format.fit(a.data + b.data))
+
+    shifted = format.fit(rows - np.fmax.reduce(rows, 1, keepdims=True))
+    powers = format.fit(np.exp(shifted, dtype=np.float64))
+    total = reduce(add, map(Array, powers.T[..., None])) if in_order else pairwise(add, Array(powers), 1)
+    return format.fit(powers / total.data)
+
+
 @evaluates("linalg.softmax")
 def softmax(op: linalg.Softmax, frame: Frame, input: Array | Buffer, output: Array | Buffer) -> Array:
-    """exp(x - max(x)) / sum(exp(x - max(x))), with each step rounded to the element type."""
     source, format, axis = readable(op, input), floats_of(op.operands[1].type), op.dimension.value
     require_equal(op, "output", output.shape, source.shape)
-    shifted = format.fit(source.data - np.fmax.reduce(source.data, axis, keepdims=True, initial=-np.inf))
-    powers = format.fit(np.exp(shifted, dtype=np.float64))
-    total: Any = 0
-    for terms in np.moveaxis(powers, axis, 0):
-        total = format.fit(total + np.expand_dims(terms, axis))
+    if not source.data.size:
+        return Array(format.fit(source.data))
+    moved, length = np.moveaxis(source.data, axis, -1), source.shape[axis]
+    rows, count = moved.reshape(-1, length), max(1, CHUNK // length)
+    data, in_order = np.empty(rows.shape, format.dtype), sums_in_order(frame, format, length, rows.size)
+    for start in range(0, len(rows), count):
+        data[start : start + count] = _softmax_of_rows(format, rows[start : start + count], in_order)
     undefined = None if source.undefined is None else source.undefined.any(axis, keepdims=True)
-    result = Array(format.fit(powers / total), undefined)
+    result = Array(np.moveaxis(data.reshape(moved.shape), -1, axis), undefined)
     if isinstance(output, Buffer):
         writable(op, output)[...] = result
     return result

@@ -37,24 +37,27 @@ def _round_half_away(x: Data) -> Any:
     return np.where(np.abs(x - whole) >= 0.5, whole + np.sign(x), whole)
 
 
-_SAME_NAME = (
-    "cbrt",
-    "cos",
-    "cosh",
-    "exp",
-    "exp2",
-    "expm1",
-    "log",
-    "log10",
-    "log1p",
-    "log2",
-    "sin",
-    "sinh",
-    "tan",
-    "tanh",
-)
+def _halves(x: Data) -> tuple[Data, Data]:
+    """Two numbers of 26 bits each, whose sum is x."""
+    scaled = x * (2.0**27 + 1)
+    high = scaled - (scaled - x)
+    return high, x - high
+
+
+def _fused_multiply_add(a: Data, b: Data, c: Data) -> Any:
+    """Adds back what rounding took from the product (Dekker) and from the sum (Knuth)."""
+    product, (a_high, a_low), (b_high, b_low) = a * b, _halves(a), _halves(b)
+    total = product + c
+    added = total - product
+    lost = (a_high * b_high - product) + a_high * b_low + a_low * b_high + a_low * b_low
+    lost = lost + ((product - (total - added)) + (c - added))
+    return np.where(np.isfinite(lost) & (lost != 0), total + lost, total)
+
+
+_SAME_NAME = "cbrt", "cos", "cosh", "sin", "sinh", "tan", "tanh"
+_EXPONENTIALS = "exp", "exp2", "expm1", "log", "log10", "log1p", "log2"
 _INVERSES = "cos", "cosh", "sin", "sinh", "tan", "tan2", "tanh"
-define("math", precise, {name: getattr(np, name) for name in _SAME_NAME})
+define("math", precise, {name: getattr(np, name) for name in (*_SAME_NAME, *_EXPONENTIALS)})
 define("math", precise, {f"a{name}": getattr(np, f"arc{name}") for name in _INVERSES})
 define(
     "math",
@@ -64,7 +67,7 @@ define(
         "erfc": np.vectorize(math.erfc, otypes=[float]),
         "powf": np.power,
         "rsqrt": lambda x: 1 / np.sqrt(x),
-        "fma": lambda a, b, c: a.astype(np.longdouble) * b + c,
+        "fma": _fused_multiply_add,
     },
 )
 define(

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,7 @@ from pyopt.interpreter.numbers import Data, Format, Integers, format_of
 from pyopt.interpreter.values import Array, either
 from pyopt.ir.core import Op, Value
 
+_ORDERED_TERMS, _ORDERED_POINTS = 1 << 12, 1 << 24
 _PRODUCT_OF_SUM = {"arith.addf": "arith.mulf", "arith.addi": "arith.muli", "complex.add": "complex.mul"}
 _ROUNDING = "arith.addf", "arith.mulf", "complex.add", "complex.mul"
 _EXACT = [f"arith.{name}" for name in ("addi", "muli", "andi", "ori", "xori")] + [
@@ -49,20 +51,25 @@ class Reduction(NamedTuple):
             return _contract(factors[0], factors[1], list(extents), format_of(self.term.type))
         (terms,) = factors
         for axis in extents:
-            terms = self._halve(frame, terms, (slice(None),) * axis)
+            terms = pairwise(partial(self.combine, frame), terms, axis)
         return terms
 
-    def _halve(self, frame: Frame, terms: Array, leading: tuple[slice, ...]) -> Array:
-        """Pairwise, through the combiner's own rule, which wraps, rounds and tracks poison as it always does."""
-        odd_ones = []
-        while (count := terms.shape[len(leading)]) > 1:
-            half = count // 2
-            if count % 2:
-                odd_ones.append(terms[(*leading, slice(-1, None))])
-            terms = self.combine(frame, terms[(*leading, slice(half))], terms[(*leading, slice(half, 2 * half))])
-        for odd_one in odd_ones:
-            terms = self.combine(frame, terms, odd_one)
-        return terms
+
+def pairwise(combine: Callable[[Array, Array], Array], terms: Array, axis: int) -> Array:
+    """Reduce an axis to size 1 by halves, so that `combine` wraps, rounds and tracks poison at every step."""
+    leading, odd_ones = (slice(None),) * axis, []
+    while (count := terms.shape[axis]) > 1:
+        half = count // 2
+        if count % 2:
+            odd_ones.append(terms[(*leading, slice(-1, None))])
+        terms = combine(terms[(*leading, slice(half))], terms[(*leading, slice(half, 2 * half))])
+    return reduce(combine, odd_ones, terms)
+
+
+def sums_in_order(frame: Frame, format: Format, terms: int, points: int) -> bool:
+    """Whether a float sum is taken term by term. In a narrow type the order shows, so a small one always is."""
+    is_small = terms <= _ORDERED_TERMS and points <= _ORDERED_POINTS
+    return frame.machine.strategy != "fast" or (is_small and format.is_narrow)
 
 
 def find_reduction(op: Structured, output: int) -> Reduction | None:

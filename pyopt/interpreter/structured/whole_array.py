@@ -2,7 +2,7 @@
 
 An output is *carried* if several points write one of its elements. When every carried output is a reduction or is
 simply overwritten, all loops run at once. Otherwise the loops that carry go one step at a time, in order, and the
-others run at once. Either way the nest is cut into chunks if a value would be larger than the largest operand.
+others run at once. Either way the nest is cut into chunks that keep every value small.
 """
 
 from __future__ import annotations
@@ -16,14 +16,12 @@ from pyopt.dialects.linalg.structured import Index
 from pyopt.interpreter.machine import Step
 from pyopt.interpreter.numbers import format_of
 from pyopt.interpreter.structured.nest import Box, Nest, Window, coordinates, determined_loops
-from pyopt.interpreter.structured.reductions import Reduction, find_reduction
+from pyopt.interpreter.structured.reductions import Reduction, find_reduction, sums_in_order
 from pyopt.interpreter.values import Array
 from pyopt.ir.core import Value
 
-MIN_CHUNK = 1 << 20
-"""A value may always have this many elements."""
-ORDERED_STEPS, ORDERED_POINTS = 1 << 12, 1 << 24
-"""Up to these sizes, a sum in a narrow float type is rounded after each term, as a loop would round it."""
+CHUNK = 1 << 21
+"""The most elements that a value in a body may have."""
 
 
 class WholeArrayRun:
@@ -61,9 +59,7 @@ class WholeArrayRun:
             self.reductions = found
 
     def _wants_order(self, reduction: Reduction, steps: int) -> bool:
-        is_small = steps <= ORDERED_STEPS and self.nest.points <= ORDERED_POINTS
-        is_fast = self.frame.machine.strategy == "fast"
-        return reduction.rounds and (not is_fast or (is_small and format_of(reduction.term.type).is_narrow))
+        return reduction.rounds and sums_in_order(self.frame, format_of(reduction.term.type), steps, self.nest.points)
 
     def run(self) -> list[Array]:
         """The new contents of the outputs. It writes to no operand."""
@@ -131,13 +127,14 @@ class WholeArrayRun:
 
     def _chunk_extents(self, windows: dict[int, Window]) -> list[int]:
         extents = [1 if loop in self.stepped else size for loop, size in enumerate(self.nest.sizes)]
-        budget = max([MIN_CHUNK, *[operand.data.size for operand in self.nest.operands]])
-        spans = self._spans(windows) if math.prod(extents) > budget else []
+        spans = self._spans(windows) if math.prod(extents) > CHUNK else []
         while spans:
             largest = max(spans, key=lambda span: math.prod([extents[loop] for loop in span]))
-            if math.prod([extents[loop] for loop in largest]) <= budget:
+            if math.prod([extents[loop] for loop in largest]) <= CHUNK:
                 break
-            longest = max(sorted(largest), key=extents.__getitem__)
+            # Rows stay whole if they can, since NumPy is fastest along them.
+            splittable = [loop for loop in sorted(largest) if extents[loop] > 1]
+            longest = max(splittable[:-1] or splittable, key=extents.__getitem__)
             extents[longest] = (extents[longest] + 1) // 2
         return extents
 
@@ -146,7 +143,7 @@ class WholeArrayRun:
         spans: dict[Value, frozenset[int]] = {
             self.op.body.arguments[position]: frozenset(window.loops) for position, window in windows.items()
         }
-        made = list(spans.values())
+        made = [frozenset(window.loops) for window in windows.values() if not window.is_view]
         for op, _, _ in self._steps():
             # A branch's mask has the condition's loops, so a region counts as one op.
             nested = op.walk()
