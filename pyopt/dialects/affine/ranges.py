@@ -115,7 +115,7 @@ class Ranges:
             # The sum is q * k + r, with r in [0, k).
             for multiple, rest in (expr.lhs.lhs, expr.lhs.rhs), (expr.lhs.rhs, expr.lhs.lhs):
                 k = self._divisor(multiple)
-                if self._is_below(rest, k):
+                if k and self._is_below(rest, k):
                     if isinstance(expr, FloorDiv) and number % k == 0:
                         return multiple // number
                     return rest % number if isinstance(expr, Mod) and k % number == 0 else None
