@@ -77,7 +77,7 @@ def run_command(command: Callable[[], int | None]) -> NoReturn:
         try:
             with deep_recursion():
                 status = command() or 0
-            sys.stdout.flush()
+            print(end="", flush=True)
         except Error as error:
             report(error)
             status = 1

@@ -72,7 +72,7 @@ class Job:
 
             self.insight = Insight(settings, self.options, self.steps)
             self.instruments += self.insight.instruments
-        if sys.stderr.isatty():
+        if os.isatty(2):
             from pyopt.cli.recomputation import RecomputationWarning
 
             self.instruments.append(RecomputationWarning())

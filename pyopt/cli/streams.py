@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import stat
-import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import BinaryIO
@@ -36,8 +35,8 @@ def open_output(path: str) -> Iterator[BinaryIO]:
     """A file that replaces `path` only if the block succeeds. `-`, devices and pipes are written directly."""
     try:
         if is_standard_output(path):
-            sys.stdout.flush()
-            with open(sys.stdout.fileno(), "wb", closefd=False) as file:
+            print(end="", flush=True)  # Unlike `sys.stdout.flush()`, this allows for a closed descriptor.
+            with open(1, "wb", closefd=False) as file:
                 yield file
         elif os.path.exists(path) and not os.path.isfile(path):
             with open(path, "wb") as file:

@@ -1,6 +1,8 @@
 // RUN: pyopt %s -o /dev/null --pass-pipeline='builtin.module(func.func(canonicalize, cse), symbol-dce)' \
 // RUN:   --dump-pass-pipeline --mlir-print-ir-after-all --mlir-print-ir-after-change --mlir-print-ir-before=symbol-dce \
 // RUN:   --mlir-pass-statistics --mlir-timing --mlir-disable-threading 2>&1 | FileCheck %s
+// RUN: pyopt %s -o /dev/null -p 'builtin.module(func.func(canonicalize), func.func(cse))' --mlir-print-ir-after-all \
+// RUN:   2>&1 | FileCheck %s --check-prefix=JOINED
 // RUN: not pyopt %s --pass-pipeline='func.func(cse)' 2>&1 | FileCheck %s --check-prefix=ANCHOR
 
 // CHECK:      Pass Manager with 2 passes:
@@ -32,6 +34,12 @@
 // CHECK-NEXT:   CSE
 // CHECK-NEXT: SymbolDCE
 // CHECK-NEXT: Output
+
+// Neighbouring nests finish one function before the next, as upstream's do.
+// JOINED:      (cse)
+// JOINED-NEXT: @folds
+// JOINED:      (canonicalize)
+// JOINED-NEXT: @stays
 
 // ANCHOR: error: can't run 'func.func' pass manager on 'builtin.module' op; write builtin.module(func.func(...))
 

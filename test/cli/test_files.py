@@ -63,6 +63,12 @@ def test_output_may_be_a_device(pyopt):
     assert (result.returncode, result.stdout, os.path.isfile(os.devnull)) == (0, "", False)
 
 
+def test_closed_descriptors(pyopt):
+    assert "cannot write output file '-'" in pyopt(preexec_fn=lambda: os.close(1)).stderr
+    assert pyopt("-o", "out", preexec_fn=lambda: os.close(1)).returncode == 0
+    assert pyopt("--cse", preexec_fn=lambda: os.close(2)).stdout.startswith("module")
+
+
 def test_a_closed_pipe_ends_quietly(pyopt):
     reader, writer = os.pipe()
     os.close(reader)
