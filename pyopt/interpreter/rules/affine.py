@@ -62,11 +62,15 @@ def _basis(op: Op, frame: Frame, dynamic: Sequence[Array]) -> list[Array]:
 
 @evaluates("affine.delinearize_index", lanewise=True)
 def delinearize_index(op: Op, frame: Frame, linear: Array, *dynamic: Array) -> list[Array]:
-    undefined, rest, digits = either([array.undefined for array in (linear, *dynamic)]), linear.data, []
-    for size in _basis(op, frame, dynamic)[::-1][: len(op.results) - 1]:
+    """An outer bound promises that the first result is below it."""
+    masks, rest, digits = [array.undefined for array in (linear, *dynamic)], linear.data, []
+    basis = _basis(op, frame, dynamic)
+    for size in basis[::-1][: len(op.results) - 1]:
         rest, digit = np.divmod(rest, size.data)
         digits.append(digit)
-    return [Array(digit, undefined) for digit in (rest, *reversed(digits))]
+    if len(basis) == len(op.results):
+        masks.append(rest >= basis[0].data)
+    return [Array(digit, either(masks)).settled() for digit in (rest, *reversed(digits))]
 
 
 @evaluates("affine.linearize_index", lanewise=True)

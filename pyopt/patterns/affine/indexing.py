@@ -112,6 +112,13 @@ def _is_known_early(op: Linearize, run: Run) -> bool:
     return not isinstance(radix, Value) or is_available(radix, run.source)
 
 
+def _can_split(op: Linearize, run: Run) -> bool:
+    """The source's two parts take the run's first radix, where a 1 would make the digit 0 on no one's promise."""
+    radix = op.radices[run.start]
+    is_promised = op.is_disjoint or radix == run.source.radices[run.source_start]
+    return _is_known_early(op, run) and (is_promised or not _is_one(radix))
+
+
 def _product(radices: Radices, rewriter: Rewriter) -> Mixed | None:
     inputs = Inputs()
     factors: list[AffineExpr] = []
@@ -128,13 +135,13 @@ def _product(radices: Radices, rewriter: Rewriter) -> Mixed | None:
 def merge_runs(op: Linearize, rewriter: Rewriter) -> bool:
     """Digits that one op took apart and this one puts together in the same radices are one larger digit.
 
-    Where the source has other digits too, it is split in two, so the first radix must be known by then.
+    Where the source has other digits too, it is split in two, if `_can_split`.
     """
     runs: dict[Delinearize, Run] = {}
     start = 0
     while start < len(op.digits):
         run = _run_at(op, start)
-        if run and run.source not in runs and (run.length == len(run.source.results) or _is_known_early(op, run)):
+        if run and run.source not in runs and (run.length == len(run.source.results) or _can_split(op, run)):
             runs[run.source] = run
             start += run.length - 1
         start += 1
