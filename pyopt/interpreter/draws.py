@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
@@ -14,6 +15,8 @@ Style = Literal["signed", "positive", "whole", "large", "special"]
 """signed: of both signs, near 1. positive: where logarithms and roots are defined. whole: a few whole numbers, which
 give ties and zeros. large: some huge or tiny. special: some at the limits of the type, infinite or NaN."""
 
+_ORDINARY = 1e4
+"""A larger float constant stands for infinity. Two of them might cancel in one order of summing and not in another."""
 _WEIGHTS_FROM = 4096
 """A matrix with this many elements is scaled as a layer's weights are, which keeps a deep model finite."""
 
@@ -27,6 +30,17 @@ def draw(rng: np.random.Generator, format: Format, shape: Shape, style: Style) -
         return _floats(rng, format, shape, style)
     assert isinstance(format, Integers)
     return _integers(rng, format, shape, style)
+
+
+def plant(rng: np.random.Generator, format: Format, data: Data, constants: Sequence[int | float]) -> None:
+    """Overwrite some elements with a program's constants, where `<` parts from `<=`, and with integers next to them."""
+    if isinstance(format, Integers):
+        near = [number + step for number in constants if isinstance(number, int) for step in (-1, 0, 1)]
+        values = format.fit(np.array(near, object))
+    else:
+        values = format.fit([number for number in constants if isinstance(number, float) and abs(number) < _ORDINARY])
+    if values.size:
+        _sprinkle(rng, data, values, 2 * data.size**0.5)
 
 
 def _sprinkle(rng: np.random.Generator, data: Data, values: Data, count: float) -> None:

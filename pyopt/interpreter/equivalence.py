@@ -117,6 +117,7 @@ class Checker:
         progress: Callable[[str, int, int], None] | None = None,
     ) -> Verdict:
         compared = steps = 0
+        saw_a_number = False
         failures: list[Error] = []
         try:
             inputs = Inputs(old, self.machine, seed, _MAX_INPUT_BYTES)
@@ -135,6 +136,7 @@ class Checker:
                 if difference := self.difference(old, new, trial):
                     return Verdict(name, old, "differ", *difference, trial.arguments)
                 compared += 1
+                saw_a_number = saw_a_number or any(map(_holds_a_number, trial.outputs))
                 if not trials and compared >= 2 and steps > _ENOUGH_STEPS:
                     break
         except Unsupported as error:
@@ -145,7 +147,7 @@ class Checker:
         detail = f"on {compared} {'set' if compared == 1 else 'sets'} of inputs"
         if unfinished := sum([isinstance(failure, OverLimit) for failure in failures]):
             detail += f"; {unfinished} more could not be run within the limits"
-        return Verdict(name, old, "agree", detail)
+        return Verdict(name, old, "agree", detail + "; it gave no defined number to compare" * (not saw_a_number))
 
     def difference(self, old: Function, new: Function, trial: Trial) -> tuple[str, Place | None] | None:
         """How `new` departs from what `old` gave in the trial, if it does."""
@@ -179,8 +181,13 @@ def _default_trials(inputs: Inputs) -> int:
         return 1
     if inputs.element_count > _LARGE_INPUTS:
         return 2
-    is_tiny = inputs.element_count < _TINY_INPUTS and len(inputs.function.walk()) < _FEW_OPS
-    return TRIAL_CYCLE * (4 if is_tiny else 1)
+    if inputs.element_count >= _TINY_INPUTS or len(inputs.function.walk()) >= _FEW_OPS:
+        return TRIAL_CYCLE
+    return TRIAL_CYCLE * (4 if any(argument.type.shape for argument in inputs.arguments) else 16)
+
+
+def _holds_a_number(array: Array) -> bool:
+    return bool(np.any((array.data == array.data) & ~array.mask))
 
 
 def _first_mismatch(function: Function, befores: list[list[Array]], afters: list[list[Array]]) -> str | None:

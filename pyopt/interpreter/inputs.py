@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyopt.dialects.linalg.structured import Structured
-from pyopt.interpreter.draws import Style, draw
+from pyopt.interpreter.draws import Style, draw, plant
 from pyopt.interpreter.errors import OverLimit, UndefinedBehaviour, Unsupported
 from pyopt.interpreter.machine import Machine
 from pyopt.interpreter.numbers import Data, Integers, format_of
@@ -37,7 +37,7 @@ _TRIALS: list[tuple[Style, str]] = [
     ("positive", "equal"),
     ("special", "any"),
     ("whole", "some ones"),
-    ("signed", "any"),
+    ("signed", "longer"),
     ("whole", "a zero"),
     ("special", "some ones"),
 ]
@@ -149,7 +149,9 @@ class Inputs:
             return tuple([2 + (1 + position + number // TRIAL_CYCLE) % 6 for position in range(count)])
         rng = np.random.default_rng([self.seed, number, 1])
         sizes = np.full(count, 4) if layout == "equal" else rng.integers(2, 8 if count < 6 else 5, count)
-        if layout == "some ones":
+        if layout == "longer" and self.element_count < _MAX_SIZE:
+            sizes[rng.integers(count)] = rng.integers(17, 40)
+        elif layout == "some ones":
             sizes[rng.integers(count, size=(count + 1) // 2)] = 1
         elif layout == "a zero":
             sizes[rng.integers(count)] = 0
@@ -175,6 +177,8 @@ class Inputs:
                     data = draw(rng, format, shape, style)
                     if style == "signed" and argument in self.roles.positive and data.dtype.kind == "f":
                         data = np.abs(data)
+                    elif style == "whole":
+                        plant(rng, format, data, self.roles.constants)
             arrays.append(Array(data))
         return arrays
 
@@ -194,6 +198,8 @@ class Inputs:
         elif argument in roles.moderate and style in ("large", "special"):
             style = "signed"
         data = draw(rng, format, shape, style)
+        if style == "whole" and argument not in roles.moderate and argument not in roles.bounds:
+            plant(rng, format, data, roles.constants)
         if recipe.tameness == _NONZERO and format.width > 1:
             data = format.fit(np.where((data == 0) | (data == format.lowest), 1, data))
         return data

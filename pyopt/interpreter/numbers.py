@@ -15,6 +15,7 @@ from pyopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, Type
 Data: TypeAlias = NDArray[Any]
 
 _QUIET_NAN = np.uint32(0x7FC00000)
+_MANY = 2048
 _NUMPY_FLOATS = {"f64": "float64", "f32": "float32", "f16": "float16"}
 _ML_FLOATS = {
     "bf16": "bfloat16",
@@ -117,6 +118,8 @@ class Floats(Format):
         data = np.asarray(data)
         if data.dtype != np.float32:
             data = _round_to_odd(_as_double(data))
+        if self.exact == np.float16 and data.size > _MANY:
+            return _round_to_half(data)
         return np.asarray(data.astype(self.exact), self.dtype)
 
     def to_bits(self, data: Data) -> Data:
@@ -140,6 +143,21 @@ class Floats(Format):
 
     def export(self, data: Data) -> Data:
         return data.astype(np.float16) if self.exact == np.float16 else data
+
+
+def _round_to_half(data: Data) -> Data:
+    """What a cast to f16 and back gives, but NumPy's casts take 40 times as long on subnormals, as in a softmax.
+
+    Adding a number 2**13 times as large drops the bits that f16 lacks, and scaling up overflows where f16 does.
+    """
+    power = (data.view(np.uint32) & np.uint32(0x7F800000)).view(np.float32)
+    shifter = np.clip(power, 2.0**-14, 2.0**16, out=power)
+    shifter *= 1.5 * 2**13
+    rounded = data + shifter
+    rounded -= shifter
+    rounded *= np.float32(2.0**112)
+    rounded *= np.float32(2.0**-112)
+    return np.copysign(rounded, data, out=rounded)
 
 
 def _as_double(data: Data) -> Data:

@@ -14,6 +14,7 @@ from pyopt.dialects.linalg.structured import Structured
 from pyopt.dialects.reshaping import Collapse, Expand, Regroup
 from pyopt.dialects.slicing import Windowed
 from pyopt.interpreter.indexing import kept_axes
+from pyopt.ir.attributes import FloatAttr, IntegerAttr
 from pyopt.ir.core import Op, Value
 from pyopt.ir.mixed import constant_int
 from pyopt.ir.traits import Trait
@@ -113,6 +114,9 @@ class Roles:
             lambda op: op.name in _KEEP_POSITIVE or op.dialect not in ("arith", "math"),
         )
         """Such as a batch norm's variance."""
+        attributes = [op.attributes.get("value") for op in ops if op.traits & Trait.CONSTANT]
+        scalars = [value for value in dict.fromkeys(attributes) if isinstance(value, (IntegerAttr, FloatAttr))]
+        self.constants = [scalar.value for scalar in scalars]
         self._equal: dict[Size, Size] = {}
         if any(argument in self.sizes or DYNAMIC in shape_of(argument) for argument in function.body.arguments):
             for op in ops:

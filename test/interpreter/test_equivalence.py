@@ -33,11 +33,15 @@ def scaled(type, factor):
 SAME = vector("%r = tensor.cast %v : V to V")
 EMPTY = vector("%r = tensor.empty(%n) : V")
 SPREAD = vector("%e = tensor.extract %v[%i] : V\n%r = tensor.splat %e[%n] : V")
+ALWAYS_FAILS = vector("%e = tensor.extract %v[%n] : V\n%r = tensor.cast %v : V to V")
 ONLY_AT = "%k = arith.constant {} : index\n%c = arith.cmpi eq, %n, %k : index\n%m = arith.negf %v : V\n"
 ADDS = scalar("i32", "%r = arith.addi %a, %b : T")
 ADDS_WITHOUT_OVERFLOW = scalar("i32", "%r = arith.addi %a, %b overflow<nsw> : T")
+THRESHOLD = "%k = arith.constant {} : T\n%c = arith.{}, %a, %k : T\n%r = arith.select %c, %a, %b : T"
 
 DIFFERENT = {
+    "only at an integer constant": [scalar("i32", THRESHOLD.format(1234, f"cmpi {test}")) for test in ("slt", "sle")],
+    "only at a float constant": [scalar("f32", THRESHOLD.format(0.3, f"cmpf {test}")) for test in ("olt", "ole")],
     "negative integers": (scalar("i8", "%r = arith.maxsi %a, %b : T"), scalar("i8", "%r = arith.maxui %a, %b : T")),
     "extreme integers": (
         scalar("i64", "%c = arith.constant 2 : T\n%d = arith.muli %a, %c : T\n%r = arith.divsi %d, %c : T"),
@@ -50,9 +54,10 @@ DIFFERENT = {
     "tiny results": (scaled("tensor<16xf32>", "dense<1.0e-20>"), scaled("tensor<16xf32>", "dense<2.0e-20>")),
     "new poison": (ADDS, ADDS_WITHOUT_OVERFLOW),
     "newly uninitialised": (SAME, EMPTY),
-    "a new error": (SAME, vector("%e = tensor.extract %v[%n] : V\n%r = tensor.cast %v : V to V")),
+    "a new error": (SAME, ALWAYS_FAILS),
     "another shape": (SAME, vector("%r = tensor.concat dim(0) %v, %v : (V, V) -> V")),
     "only at size 1": (SAME, vector(ONLY_AT.format(1) + "%r = arith.select %c, %m, %v : V")),
+    "only when long": (SAME, vector(ONLY_AT.format(16).replace("eq", "sgt") + "%r = arith.select %c, %m, %v : V")),
     "an index that is ignored": (SPREAD, SPREAD.replace("%v[%i]", "%v[%0]")),
     "a store that is lost": (
         "func.func @main(%m: memref<f32>, %x: f32) {\nmemref.store %x, %m[] : memref<f32>\nreturn }",
@@ -86,7 +91,6 @@ def test_a_valid_change_agrees(name, seed):
 
 FOREIGN = scalar("i32", '%r = "other.op"() : () -> T')
 ENDLESS = "func.func @main(%a: i32, %b: i32) -> i32 {\ncf.br ^again\n^again:\ncf.br ^again }"
-ALWAYS_FAILS = vector("%e = tensor.extract %v[%n] : V\n%r = tensor.cast %v : V to V")
 
 
 @pytest.mark.parametrize(
@@ -105,6 +109,11 @@ def test_what_could_not_be_run_does_not_agree(before, after, reason):
     (verdict,) = check(before, after, max_steps=100)
     assert verdict.outcome == "undecided"
     assert reason in verdict.detail
+
+
+def test_agreement_on_nothing_says_so():
+    (verdict,) = check(EMPTY, SAME)
+    assert verdict.detail.endswith("it gave no defined number to compare")
 
 
 def test_sizes_are_found_that_fit_a_reshape_and_a_slice():

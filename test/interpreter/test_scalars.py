@@ -8,10 +8,11 @@ import numpy as np
 import pytest
 from interpreter.running import function, run
 
-from pyopt import Trait, op_class, registry
+from pyopt import Trait, op_class, parse_type, registry
 from pyopt.dialects.linalg import Structured
 from pyopt.interpreter import UndefinedBehaviour
 from pyopt.interpreter.machine import RULES, find_rule
+from pyopt.interpreter.numbers import format_of
 
 DEFINITIONS = ["builtin.module", "func.func", "memref.global", "ml_program.global", "util.func"]
 RUN_BY_THEIR_PARENT = ["tensor.parallel_insert_slice"]
@@ -148,6 +149,14 @@ def test_one_op(op, result, values, expected):
     type = op.rpartition(" : ")[2].partition(" to ")[0]
     op = op.removesuffix(" : index")
     assert repr(apply(op, result, *[(type, value) for value in values])) == repr(expected)
+
+
+def test_many_numbers_round_to_f16_as_numpy_rounds_each():
+    every_tie = np.arange(1 << 20, dtype=np.uint32) << 12
+    x = np.concatenate([every_tie - 1, every_tie, every_tie + 1]).view(np.float32)
+    x = x[~np.isnan(x)]
+    with np.errstate(over="ignore"):
+        assert format_of(parse_type("f16")).fit(x).tobytes() == x.astype(np.float16).astype(np.float32).tobytes()
 
 
 @pytest.mark.parametrize(("type", "error"), [("f64", 1e-14), ("f32", 1e-7)])
