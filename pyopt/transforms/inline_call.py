@@ -6,7 +6,7 @@ from pyopt import registry
 from pyopt.analysis.call_graph import calls_in
 from pyopt.dialects.func import DirectCall, Function, FunctionReturn
 from pyopt.ir.affine_map import AffineMap
-from pyopt.ir.core import Op, Region
+from pyopt.ir.core import Block, Op, Region
 from pyopt.ir.effects import is_effect_free
 from pyopt.ir.interned import Memo
 from pyopt.ir.locations import UNKNOWN, CallSiteLocation, Location
@@ -72,13 +72,27 @@ def inline_call(call: DirectCall, callee: Function, *, consume: bool) -> list[Di
         rewriter.replace(call, end.operands)
         end.erase()
         return calls
-    head = call.block
-    assert head is not None
-    tail = rewriter.split_block(call)
+    head, tail = _split_before(call, rewriter)
     splice_before(tail, body, FunctionReturn, rewriter)
     rewriter.inline_block(entry, head, None, call.operands)
     rewriter.replace(call, [tail.add_argument(type, call.location) for type in call.result_types])
     return calls
+
+
+def _split_before(call: Op, rewriter: Rewriter) -> tuple[Block, Block]:
+    """Calls are inlined first to last, so it is the ops before the call that move: each then moves only once."""
+    tail = call.block
+    assert tail is not None
+    assert tail.region is not None
+    head = tail.region.insert(Block(), tail.region.blocks.index(tail))
+    head.name, tail.name = tail.name, None
+    head.set_arguments(tail.arguments)
+    tail.set_arguments(())
+    for branch, _ in list(tail.uses):
+        branch.set_successors([head if block is tail else block for block in branch.successors])
+    while call.previous is not None:
+        rewriter.move(call.previous, head, head.first)
+    return head, tail
 
 
 def _note_call_site(body: Region, site: Location) -> None:

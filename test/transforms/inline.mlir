@@ -66,6 +66,28 @@ func.func @several_blocks(%c: i1, %d: i1, %x: f32) -> f32 {
   return %1 : f32
 }
 
+// CHECK-LABEL: @call_in_loop(
+// CHECK-NEXT: cf.br ^bb1(%arg2 : f32)
+// CHECK-NEXT: ^bb1(%0: f32):
+// CHECK-NEXT: %1 = arith.addf %0, %0 : f32
+// CHECK-NEXT: cf.cond_br %arg0, ^bb2, ^bb3(%1 : f32)
+// CHECK-NEXT: ^bb2:
+// CHECK-NEXT: %2 = arith.negf %1 : f32
+// CHECK-NEXT: cf.br ^bb3(%2 : f32)
+// CHECK-NEXT: ^bb3(%3: f32):
+// CHECK-NEXT: cf.cond_br %arg1, ^bb1(%3 : f32), ^bb4
+// CHECK-NEXT: ^bb4:
+// CHECK-NEXT: return %0 : f32
+func.func @call_in_loop(%c: i1, %d: i1, %x: f32) -> f32 {
+  cf.br ^loop(%x : f32)
+^loop(%a: f32):
+  %0 = arith.addf %a, %a : f32
+  %1 = call @negate_if(%c, %0) : (i1, f32) -> f32
+  cf.cond_br %d, ^loop(%1 : f32), ^end
+^end:
+  return %a : f32
+}
+
 func.func private @declared()
 
 func.func private @unwilling() attributes {no_inline} {

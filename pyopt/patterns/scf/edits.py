@@ -11,7 +11,7 @@ from pyopt.ir.core import Block, Op, Region, Value
 from pyopt.rewrite.rewriter import Rewriter
 
 AnOp = TypeVar("AnOp", bound=Op)
-_FEW_USES = 16
+_FEW = 16
 
 
 def boolean(value: bool, rewriter: Rewriter) -> Value:
@@ -20,9 +20,17 @@ def boolean(value: bool, rewriter: Rewriter) -> Value:
 
 def users_in(region: Region, value: Value) -> list[Op]:
     """A long body is asked again after each change, and a shared condition by each `if`: search the shorter way."""
-    if len(value.uses) > _FEW_USES:
+    if len(value.uses) > _FEW and all(map(_is_short, region.blocks)):
         return [op for op in region.collect([]) if value in op.operands]
-    return [user for user in value.users if _lies_in(user, region)]
+    outside = region.parent.block if region.parent else None
+    return [user for user, _ in value.uses if user.block is not outside and _lies_in(user, region)]
+
+
+def _is_short(block: Block) -> bool:
+    op = block.first
+    for _ in range(_FEW):
+        op = op and op.next
+    return op is None
 
 
 def _lies_in(op: Op, region: Region) -> bool:
