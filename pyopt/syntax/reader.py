@@ -14,7 +14,7 @@ from pyopt.support.suggestions import did_you_mean
 from pyopt.syntax import attribute_actions, common_actions, number_actions, op_actions, type_actions  # noqa: F401
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.grammar import CORE, offset, word
-from pyopt.syntax.known_regions import KnownRegion, is_plain
+from pyopt.syntax.known_ops import KnownOps
 from pyopt.syntax.limits import MAX_NESTING, TOO_DEEP
 from pyopt.syntax.parser import Parser, Scope, Token
 from pyopt.syntax.resources import EXTERNAL_RESOURCES
@@ -22,7 +22,7 @@ from pyopt.syntax.resources import EXTERNAL_RESOURCES
 # Guesses at where a nested terminal ends. A guess is remembered only once the grammar has read
 # exactly that text, so a wrong one costs time and nothing else.
 _TYPE_EXTENT = re.compile(r"[\w$.]+(?:<[^<>\n]*(?:<[^<>\n]*>[^<>\n]*)*>)?")
-_BRACED_EXTENT = re.compile(r"\{[^{}]{0,2000}\}")
+_DICTIONARY_EXTENT = re.compile(r"\{[^{}]{0,2000}\}")
 _ARRAY_EXTENT = re.compile(r"\[(?:\[[^\[\]]{0,100}\],? ?){1,20}\]")
 _GENERIC_FORM_ADVICE = (
     "; pyopt can keep an op that it does not know only in generic form: have the tool that wrote this file "
@@ -55,15 +55,14 @@ class Reader(Parser):
         super().__init__(source, allow_unregistered, keep_names)
         self.readers = {
             "TYPE": self._remembering("type", _TYPE_EXTENT),
-            "DICTIONARY": self._remembering("dictionary", _BRACED_EXTENT),
+            "DICTIONARY": self._remembering("dictionary", _DICTIONARY_EXTENT),
             "ATTRIBUTE": self._remembering("attribute", _ARRAY_EXTENT),
             "LOCATION": lambda token: self._read("location", token),
-            "REGION": self._region if keep_names else self._remembered_region,
-            "OPERATION": self._operation,
+            "REGION": self._region,
+            "OPERATION": self._operation if keep_names else KnownOps(self, self._operation),
             "BODY": self._body,
             "HEX": self._hex,
         }
-        self.known_regions: dict[tuple[str, str], KnownRegion] = {}
 
     def read_file(self, implicit_module: bool) -> Op:
         top = self.scope.block = self.scope.region.insert(Block())
@@ -114,21 +113,6 @@ class Reader(Parser):
             return value
 
         return read
-
-    def _remembered_region(self, token: Token) -> Region:
-        start = offset(token)
-        guess = _BRACED_EXTENT.match(self.text, start)
-        if guess is None or self.entry_arguments or self.forward_values:
-            return self._region(token)
-        key = guess[0], self.op_class.default_dialect if self.op_class else self.default_dialect
-        known = self.known_regions.get(key)
-        if known is not None and known.fits(self.values):
-            self.position = guess.end()
-            return known.build(self.source, start)
-        region = self._region(token)
-        if self.position == guess.end() and not self.forward_values and is_plain(region):
-            self.known_regions[key] = KnownRegion(region, guess[0], start, self.values)
-        return region
 
     def _region(self, token: Token) -> Region:
         outer = self.scope, self.default_dialect, self.op_class
