@@ -60,9 +60,9 @@ def merge_constant_terms(op: AddI | SubI, rewriter: Rewriter) -> bool:
             # Two subtracted constants stay subtracted.
             merged_sign = -1 if inner_sign == outer.constant_sign == -1 and not is_negated else 1
             offset = inner_sign * inner.constant.value + outer.constant_sign * outer.constant.value
-            flags = OVERFLOW.of(
-                flag for flag in shared_flags(op, source) if _flag_survives(flag, outer, inner, merged_sign)
-            )
+            # `(x + a) - b` keeps no flags, as in upstream.
+            shared = set() if outer.constant_sign < 0 and isinstance(source, AddI) else shared_flags(op, source)
+            flags = OVERFLOW.of(flag for flag in shared if _flag_survives(flag, outer, inner, merged_sign))
             merged = rewriter.add(Constant.build(IntegerAttr(merged_sign * offset, op.result.type)))
             operands = (merged, inner.variable) if is_negated else (inner.variable, merged)
             kind = SubI if is_negated or merged_sign < 0 else AddI
