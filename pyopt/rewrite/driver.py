@@ -37,10 +37,11 @@ def apply_greedily(
     return converged
 
 
-def apply_once(root: Op, patterns: Iterable[Pattern]) -> None:
-    """Offer each op inside `root` to the patterns once, innermost first, with no folding or clean-up."""
+def apply_once(root: Op, patterns: Iterable[Pattern], *, reverse: bool = False) -> None:
+    """Offer each op inside `root` to the patterns once, in post-order or its reverse, with no folding or clean-up."""
     indexed, rewriter = PatternSet(patterns), Rewriter()
-    for op in root.walk_post_order()[:-1]:
+    ops = root.walk_post_order()[:-1]
+    for op in reversed(ops) if reverse else ops:
         if op.block is not None and (name := try_patterns(op, indexed[type(op)], rewriter)):
             rewritten(name, op)
 

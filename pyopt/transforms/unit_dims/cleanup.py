@@ -30,7 +30,9 @@ def move_init_to_input(op: Generic, rewriter: Rewriter) -> bool:
         init = op.operands[position]
         with rewriter.excursion():
             rewriter.after_value(init)
-            empty = tensor.Empty.build(tensor.sizes_of(rewriter, init), init.type.element, tensor.encoding_of(init.type))
+            empty = tensor.Empty.build(
+                tensor.sizes_of(rewriter, init), init.type.element, tensor.encoding_of(init.type)
+            )
             inits[position - count] = rewriter.add(empty)
     order = [*range(count), *moved]
     maps = [op.maps[position] for position in (*order, *op.init_positions)]

@@ -79,7 +79,7 @@ def dropping_patterns(ranks: Reshapes) -> list[Pattern]:
         source, type, padded_axes = pad.source, pad.result.type, pad.padded_axes
         sizes = list(zip(source.type.shape, type.shape, strict=True))
         kept = [axis for axis in range(type.rank) if sizes[axis] != (1, 1) or axis in padded_axes]
-        if len(kept) == type.rank or not ranks.can_squeeze(source.type):
+        if len(kept) == type.rank or not (ranks.can_squeeze(source.type) and ranks.can_squeeze(type)):
             return False
         padding = pad.constant_padding
         if padding is None:
