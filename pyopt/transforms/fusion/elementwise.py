@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import cached_property
 
 from pyopt.analysis.coverage import covers, is_injective, misstated_axes
 from pyopt.dialects import affine
@@ -32,17 +33,17 @@ class Edge:
     def result(self) -> Value:
         return self.consumer.operands[self.position]
 
-    @property
+    @cached_property
     def result_map(self) -> AffineMap:
         return self.producer.maps[self.producer.input_count + self.result.index]
 
-    @property
+    @cached_property
     def to_producer_loops(self) -> AffineMap:
         """From an iteration of the consumer to the producer's iteration that makes the element it reads."""
         assert self.result_map.inverse is not None
         return self.result_map.inverse.compose(self.consumer.maps[self.position])
 
-    @property
+    @cached_property
     def producer_maps(self) -> Maps:
         """The producer's maps over the consumer's loops."""
         to_producer = self.to_producer_loops
@@ -102,6 +103,7 @@ class Edge:
             self.producer_maps[position], result.type.shape, self.consumer.known_loop_sizes
         )
 
+    @cached_property
     def kept_results(self) -> list[Value]:
         """The producer's results that the fused op has too: read as outs, used elsewhere, or giving a loop its size."""
         producer, consumer = self.producer, self.consumer
@@ -120,6 +122,19 @@ class Edge:
                 kept.append(result)
                 others.append(producer.maps[position])
         return kept
+
+    @cached_property
+    def layout(self) -> tuple[list[Value], Maps, list[tuple[Generic, int]]]:
+        """The fused op's operands and maps, and the op and position that each comes from."""
+        producer, consumer = self.producer, self.consumer
+        remaining = [position for position in range(consumer.input_count) if position not in self.positions]
+        order = [(consumer, position) for position in remaining if position < self.position]
+        order += [(producer, position) for position in range(producer.input_count)]
+        order += [(consumer, position) for position in remaining if position >= self.position]
+        order += [(producer, producer.input_count + result.index) for result in self.kept_results]
+        order += [(consumer, position) for position in consumer.init_positions]
+        maps = {producer: self.producer_maps, consumer: consumer.maps}
+        return [op.operands[at] for op, at in order], tuple([maps[op][at] for op, at in order]), order
 
 
 class Fuser:
@@ -143,30 +158,36 @@ class Fuser:
             return reason
         if not self.is_plain(edge.producer) and any(value for _, value in all_effects(edge.producer) or ()):
             return "producer's body accesses memory"
-        operands, maps, _ = _layout(edge, edge.kept_results())
+        operands, maps, _ = edge.layout
         if indexing_fault(maps, tuple([value.type for value in operands]), edge.consumer.loop_count):
             return "a loop would lose its size"
         return None
 
+    def _is_spent(self, edge: Edge) -> bool:
+        """Whether nothing will need the producer, neither for its results nor for its effects."""
+        producer = edge.producer
+        effects = [] if self.is_plain(producer) else all_effects(producer)
+        # A call in the body must not run twice, so it moves if the fused op repeats each iteration exactly.
+        can_move = (effects is None or self.move_asserts) and edge.repeats_producer_exactly
+        return (effects == [] or can_move) and all(
+            user is edge.consumer for result in producer.results for user, _ in result.uses
+        )
+
     def fuse(self, edge: Edge, rewriter: Rewriter) -> Generic:
         """Replace the consumer by the fused op, inserted at the rewriter's point."""
-        producer, consumer, kept = edge.producer, edge.consumer, edge.kept_results()
-        operands, maps, order = _layout(edge, kept)
+        producer, consumer, kept = edge.producer, edge.consumer, edge.kept_results
+        operands, maps, order = edge.layout
         input_count = len(operands) - len(kept) - len(consumer.inits)
         is_plain = self.is_plain(producer)
         stays_plain = is_plain and self.is_plain(consumer)
         shared = [result for result in kept if self.share and edge.makes_whole(result)]
-        effects = [] if is_plain else all_effects(producer)
-        # A call in the body must not run twice, so it moves if the fused op repeats each iteration exactly.
-        can_move = (effects is None or self.move_asserts) and edge.repeats_producer_exactly
-        can_go = effects == [] or can_move
 
         fused = Generic.build(operands[:input_count], operands[input_count:], maps, consumer.iterators, Region())
         rewriter.insert(fused)
         for result in shared:
             _take_over(result, fused.results[kept.index(result)], consumer, rewriter)
         # A producer that is about to die gives up its body; one that lives on is copied.
-        is_spent = can_go and all(user is consumer for result in producer.results for user, _ in result.uses)
+        is_spent = self._is_spent(edge)
         first = producer.body
         if not is_spent:
             first = producer.regions[0].clone({}).blocks[0]
@@ -186,19 +207,6 @@ class Fuser:
 
 def _take_over(old: Value, new: Value, consumer: Generic, rewriter: Rewriter) -> None:
     rewriter.replace_uses(old, new, lambda user: consumer not in (user, *user.ancestors()) and is_available(new, user))
-
-
-def _layout(edge: Edge, kept: Sequence[Value]) -> tuple[list[Value], Maps, list[tuple[Generic, int]]]:
-    """The fused op's operands and maps, and the op and position that each comes from."""
-    producer, consumer = edge.producer, edge.consumer
-    remaining = [position for position in range(consumer.input_count) if position not in edge.positions]
-    order = [(consumer, position) for position in remaining if position < edge.position]
-    order += [(producer, position) for position in range(producer.input_count)]
-    order += [(consumer, position) for position in remaining if position >= edge.position]
-    order += [(producer, producer.input_count + result.index) for result in kept]
-    order += [(consumer, position) for position in consumer.init_positions]
-    maps = {producer: edge.producer_maps, consumer: consumer.maps}
-    return [op.operands[at] for op, at in order], tuple([maps[op][at] for op, at in order]), order
 
 
 def _is_longer(a: Block, b: Block) -> bool:

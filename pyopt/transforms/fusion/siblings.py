@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cached_property
 from itertools import islice
 
 from pyopt.analysis.work import behind_reshapes, only_moves_data
@@ -23,7 +24,7 @@ class SiblingEdge(Edge):
         super().__init__(later, 0, earlier)
         self.positions = []
 
-    @property
+    @cached_property
     def to_producer_loops(self) -> AffineMap:
         return AffineMap.identity(self.consumer.loop_count)
 
