@@ -2,6 +2,7 @@
 
 from pyopt.patterns.linalg import packing, structured
 from pyopt.patterns.linalg.fill import FILL_PATTERNS
+from pyopt.patterns.linalg.indices import loop_index_there_and_back
 from pyopt.patterns.linalg.movement import BROADCAST_PATTERNS, COPY_PATTERNS, TRANSPOSE_PATTERNS
 
 DIALECT_PATTERNS = [*structured.DIALECT_PATTERNS, *packing.DIALECT_PATTERNS]
@@ -14,4 +15,5 @@ PATTERNS = [
     *FILL_PATTERNS,
     *COPY_PATTERNS,
     *BROADCAST_PATTERNS,
+    loop_index_there_and_back,
 ]
