@@ -13,6 +13,7 @@ from pyopt.ir.dialect import Dialect
 from pyopt.ir.elements import DenseElements
 from pyopt.ir.traits import Effect
 from pyopt.ir.types import I1, I32, IntegerType, Type, VectorType
+from pyopt.support.integers import signed
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.grammar import Grammar
 from pyopt.syntax.parser import Parser, Token, merged
@@ -100,6 +101,8 @@ class CondBranch(Branching, CustomOp, name="cf.cond_br"):
         other: Destination,
         attributes: Attributes | None,
     ) -> Op:
+        if any(signed(weight, 32) != weight for weight in weights or ()):
+            raise p.op_error("integer value too large")
         attributes = merged(attributes, branch_weights=None if weights is None else DenseArray(weights, I32))
         groups = [p.resolve(condition, I1)], taken.values, other.values
         return p.create_grouped(cls, groups, (), attributes, successors=[taken.block, other.block])

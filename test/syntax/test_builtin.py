@@ -81,6 +81,7 @@ def test_refused_attribute(written, message):
         ('func.func @f() { "a.b"(%x) : (i1) -> () %x = arith.constant true return }', "does not dominate"),
         ("%x = arith.constant true func.func @f() -> i1 { return %x : i1 }", "defined outside the region"),
         ("func.func @f() { ^a: cf.br ^a }", "may not have predecessors"),
+        ("func.func @f(%c: i1) { cf.cond_br %c weights([4294967296, 1]), ^a, ^a ^a: return }", "too large"),
         ("func.func @f() { cf.br ^nowhere }", "undefined block"),
         (
             '"affine.linearize_index"() <{operandSegmentSizes = array<i8: 0, 0>, static_basis = array<i64>}>'
