@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import os
 import tempfile
 from collections.abc import Mapping
@@ -30,8 +31,10 @@ def write_arrays(path: str, arrays: Mapping[str, Any]) -> None:
     for name, data in arrays.items():
         if data.dtype == object:
             raise Error(f"cannot save '{name}': an .npz file holds no integers wider than 64 bits")
+    archive = io.BytesIO()  # zipfile needs positions, and a device such as /dev/null reports false ones.
+    np.savez(archive, **arrays)
     with open_output(path) as file:
-        np.savez(file, **arrays)
+        file.write(archive.getbuffer())
 
 
 def save_counterexample(verdict: Verdict, path: str | None = None) -> str:

@@ -38,15 +38,15 @@ def disagreement(type: Type, before: Sequence[Array], after: Sequence[Array]) ->
     Each side may have been computed in several ways, all valid. Then one matching pair is enough, and the tolerance
     grows by how far the ways of computing `before` lie apart.
     """
+    if after[0].undefined is None and np.array_equal(before[0].data, after[0].data):
+        return after[0].mask
     defined = ~before[0].mask
     pairs = [(old.data, new.data) for old in before for new in after]
     matches = np.logical_or.reduce([_same(old, new) for old, new in pairs])
     if not isinstance(format_of(type), Integers) and not (matches | ~defined).all():
         with np.errstate(all="ignore"):
-            spread = np.fmax.reduce([np.abs(old.data - before[0].data) for old in before])
-            slack = tolerance(type) * _typical_size(before[0].data[defined]) + _SPREADS * np.nan_to_num(
-                spread, posinf=0
-            )
+            spread = np.nan_to_num(np.fmax.reduce([np.abs(old.data - before[0].data) for old in before]), posinf=0)
+            slack = tolerance(type) * _typical_size(before[0].data[defined]) + _SPREADS * spread
             for old, new in pairs:
                 is_close = np.abs(old - new) <= tolerance(type) * np.abs(old) + slack
                 matches = matches | (is_close & np.isfinite(old))

@@ -95,6 +95,12 @@ def test_run_prints_or_saves_the_results():
         np.testing.assert_array_equal(saved["result0"], np.array([127, -2], np.int8), strict=True)
 
 
+def test_results_can_be_thrown_away(tmp_path):
+    types = "tensor<9000xf32>, tensor<9000xf32>"
+    (tmp_path / "a.mlir").write_text(f"func.func @f(%a: tensor<9000xf32>) -> ({types}) {{ return %a, %a : {types} }}")
+    assert invoke(run, ["a.mlir", "-o", os.devnull]) == (0, "")
+
+
 def test_drawn_inputs_follow_the_seed_and_can_be_replayed():
     first = invoke(run, "subtract.mlir --save-inputs drawn.npz")
     assert first == invoke(run, "subtract.mlir") == invoke(run, "subtract.mlir --inputs drawn.npz")
