@@ -30,10 +30,8 @@ def move_init_to_input(op: Generic, rewriter: Rewriter) -> bool:
         init = op.operands[position]
         with rewriter.excursion():
             rewriter.after_value(init)
-            empty = tensor.Empty.build(
-                tensor.sizes_of(rewriter, init), init.type.element, tensor.encoding_of(init.type)
-            )
-            inits[position - count] = rewriter.add(empty)
+            sizes, type = tensor.sizes_of(rewriter, init), init.type
+            inits[position - count] = rewriter.add(tensor.Empty.build(sizes, type.element, tensor.encoding_of(type)))
     order = [*range(count), *moved]
     maps = [op.maps[position] for position in (*order, *op.init_positions)]
     arguments = [body.arguments[position] for position in order]
