@@ -59,3 +59,31 @@ func.func @slices(%x: tensor<4x4x4xf32>) -> tensor<4x4x4xf32> {
   %r = tensor.insert_slice %s into %x[3, 0, 1] [1, 2, 1] [1, 1, 1] : tensor<1x2xf32> into tensor<4x4x4xf32>
   return %r : tensor<4x4x4xf32>
 }
+
+// CHECK-LABEL: func @buffers
+//       CHECK:   memref.collapse_shape %arg0 {{.*}} into memref<4xf32>
+//       CHECK:   iterator_types = ["parallel", "parallel"]} outs(%arg1
+// SLICES-LABEL: func @buffers
+//       SLICES:   memref.subview %arg0[0, 0] [1, 4] [1, 1]
+func.func @buffers(%plain: memref<1x4xf32>, %laid_out: memref<1x4xf32, strided<[8, 2]>>, %x: f32) {
+  linalg.generic {indexing_maps = [#id2], iterator_types = ["parallel", "parallel"]} outs(%plain : memref<1x4xf32>) {
+  ^bb0(%old: f32):
+    linalg.yield %x : f32
+  }
+  linalg.generic {indexing_maps = [#id2], iterator_types = ["parallel", "parallel"]}
+      outs(%laid_out : memref<1x4xf32, strided<[8, 2]>>) {
+  ^bb0(%old: f32):
+    linalg.yield %x : f32
+  }
+  return
+}
+
+// CHECK-LABEL: func @size_of_an_insertion
+//   CHECK-NOT:   tensor.insert_slice
+//       CHECK:   tensor.dim %arg1
+func.func @size_of_an_insertion(%part: tensor<2xf32>, %whole: tensor<?xf32>) -> index {
+  %c0 = arith.constant 0 : index
+  %r = tensor.insert_slice %part into %whole[0] [2] [1] : tensor<2xf32> into tensor<?xf32>
+  %n = tensor.dim %r, %c0 : tensor<?xf32>
+  return %n : index
+}

@@ -124,3 +124,11 @@ func.func @concat_shares_sizes(%a: tensor<2x3xf32>, %b: tensor<5x?xf32>) -> tens
   %0 = tensor.concat dim(0) %a, %b : (tensor<2x3xf32>, tensor<5x?xf32>) -> tensor<?x?xf32>
   return %0 : tensor<?x?xf32>
 }
+
+// CHECK-LABEL: @sizes_behind_a_cast_spread
+// CHECK: linalg.exp ins(%{{.+}} : tensor<3x4xf32>)
+func.func @sizes_behind_a_cast_spread(%a: tensor<3x?xf32>, %b: tensor<?x4xf32>) -> tensor<?x4xf32> {
+  %0 = tensor.cast %a : tensor<3x?xf32> to tensor<?x?xf32>
+  %1 = linalg.exp ins(%0 : tensor<?x?xf32>) outs(%b : tensor<?x4xf32>) -> tensor<?x4xf32>
+  return %1 : tensor<?x4xf32>
+}
