@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from typing import TypeVar
 
 from pyopt.dialects.affine.spelling import GRAMMAR, DimsAndSymbols, spell_operands
@@ -97,7 +97,8 @@ class Apply(MapOp, name="affine.apply"):
 
 
 class Extremum(MapOp):
-    choose: Callable[[Iterable[int]], int]
+    def choose(self, numbers: list[int]) -> int:
+        raise NotImplementedError
 
     def verify(self) -> None:
         if len(self.operands) != self.map.dim_count + self.map.symbol_count:
@@ -119,8 +120,10 @@ class Extremum(MapOp):
 
 
 class Min(Extremum, name="affine.min"):
-    choose = staticmethod(min)
+    def choose(self, numbers: list[int]) -> int:
+        return min(numbers)
 
 
 class Max(Extremum, name="affine.max"):
-    choose = staticmethod(max)
+    def choose(self, numbers: list[int]) -> int:
+        return max(numbers)
