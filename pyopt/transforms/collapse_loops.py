@@ -19,7 +19,7 @@ Group = Sequence[int]
 
 
 def _stands_for(op: Structured, position: int, axis: int, loop: int) -> bool:
-    """Whether the axis is indexed by the loop, or by a 0 that means the same: the axis and the loop both have size 1."""
+    """Whether the axis is indexed by the loop, or by a 0 that means the same, as axis and loop both have size 1."""
     subscripts = op.maps[position].results
     if not 0 <= axis < len(subscripts):
         return False

@@ -55,7 +55,8 @@ def merge_nested_inserts(op: tensor.InsertSlice, rewriter: Rewriter) -> bool:
         return decline(TOPIC, "the two inserts go into fills of different values", op, inner)
     if not op.window.has_unit_strides:
         return decline(TOPIC, "the outer insert is strided", op, inner)
-    accept(TOPIC, "merged two inserts into fills of one value", op, inner)
+    strides_note = "" if inner.window.has_unit_strides else ", keeping the inner strides"
+    accept(TOPIC, f"merged two inserts into fills of one value{strides_note}", op, inner)
 
     offsets = op.mixed_offsets
     sizes: list[Mixed] = [1] * len(offsets)

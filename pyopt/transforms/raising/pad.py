@@ -28,7 +28,7 @@ def insert_to_pad(op: tensor.InsertSlice, rewriter: Rewriter) -> bool:
     low = op.mixed_offsets
     high = [
         affine.composed_apply(rewriter, Dim(0) - Dim(1) - Dim(2), extents)
-        for extents in zip(dest.type.shape, low, op.mixed_sizes, strict=True)
+        for extents in zip(dest.type.shape, op.mixed_sizes, low, strict=True)
     ]
     rewriter.replace(op, tensor.Pad.build(op.source, low, high, rewriter.add(scalar), op.result.type))
     return True

@@ -1,0 +1,76 @@
+"""Sends generated programs through the passes, and counts the verdicts.
+
+python fuzz/campaign.py 0:50000 [--others N] [--compare REGEX]
+"""
+
+import argparse
+import re
+import sys
+import time
+from collections import Counter, defaultdict
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "test"))
+
+import parity
+import programs
+from programs.checking import SOUND, Subject
+from programs.pipelines import AIMS, PIPELINES, pipelines_for
+
+_ROUND = 1000
+
+
+def seed_ranges(text):
+    """From `7,100:200`."""
+    bounds = [[int(bound) for bound in part.split(":")] for part in text.split(",")]
+    return [seed for first, *end in bounds for seed in range(first, *(end or [first + 1]))]
+
+
+def run_round(seeds, options, counts):
+    """Count the verdicts on these seeds, and print each one that needs looking into."""
+    to_compare = defaultdict(list)
+    for seed in seeds:
+        subject = Subject(programs.generate(seed))
+        for pipeline in options.only or pipelines_for(seed, options.others):
+            outcome = subject.check(pipeline)
+            counts[pipeline][outcome.verdict] += 1
+            if outcome.verdict not in SOUND:
+                print(f"seed {seed}, {pipeline}: {outcome.verdict}: {outcome.detail}", flush=True)
+                if options.first:
+                    sys.exit(1)
+            elif options.compare and re.search(options.compare, pipeline) and parity.is_comparable(pipeline):
+                to_compare[pipeline].append((subject, outcome.text))
+    for pipeline, cases in to_compare.items():
+        for (subject, _), verdict in zip(cases, parity.compare(pipeline, cases), strict=True):
+            counts[pipeline][verdict] += 1
+            if verdict == parity.UNEXPLAINED:
+                print(f"seed {subject.program.seed}, {pipeline}: {verdict}", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("seeds", type=seed_ranges, help="such as 7,100:200")
+    parser.add_argument("--others", type=int, default=len(PIPELINES), help="pipelines besides those a program aims at")
+    parser.add_argument("--only", action="append", metavar="PIPELINE", help="run this pipeline alone")
+    parser.add_argument("--compare", metavar="REGEX", help="for these pipelines, compare the text with upstream's")
+    parser.add_argument("--family", choices=AIMS, help="leave out the programs of other families")
+    parser.add_argument("--first", action="store_true", help="stop at the first failure")
+    parser.add_argument("--show", action="store_true", help="only print the programs")
+    options = parser.parse_args()
+    options.seeds = [seed for seed in options.seeds if options.family in (None, programs.family_of(seed))]
+    if options.show:
+        print("// -----\n".join(programs.generate(seed).text for seed in options.seeds), end="")
+        return 0
+
+    counts = defaultdict(Counter)
+    for start in range(0, len(options.seeds), _ROUND):
+        run_round(options.seeds[start : start + _ROUND], options, counts)
+        print(f"{min(start + _ROUND, len(options.seeds))} programs, {time.process_time():.0f} s", file=sys.stderr)
+    total = sum(counts.values(), Counter())
+    for title, verdicts in [*sorted(counts.items()), ("all", total)]:
+        print(title, *(f"{count:9} {verdict}" for verdict, count in sorted(verdicts.items())), sep="\n")
+    return int(any(verdict not in SOUND and not verdict.startswith("text") for verdict in total))
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,117 @@
+"""A seeded generator of valid, well-defined programs, each aimed at some of the passes."""
+
+import math
+from typing import NamedTuple
+
+from programs import buffers, control, generics, layouts, named, preprocessing, raising, scalars, softmax
+from programs.writer import Argument, Writer
+
+_MOST_ELEMENTS = 400
+
+
+class Program(NamedTuple):
+    seed: int
+    family: str
+    text: str
+    """`@main`, and any functions that it calls."""
+    arguments: list[Argument]
+    """With sizes for which it is defined."""
+
+
+def _generic(w, source, **odds):
+    """One result goes on. The others are returned, or read later, or left unused."""
+    chosen, *others = w.shuffled(generics.generic(w, source, **odds))
+    w.results += [result for result in others if w.chance(0.4)]
+    return chosen
+
+
+def _simple_generic(w, source):
+    return _generic(w, source, input_counts=(0, 1), result_counts=(1,))
+
+
+def _reduction(w, source):
+    return _generic(w, source, reduce_odds=1)
+
+
+def _start(w, ranks=(0, 1, 1, 2, 2, 2, 3, 3)):
+    return _generic(w, None) if w.chance(0.1) else w.tensor(w.axes(w.pick(*ranks)), w.element())
+
+
+def _chain(w, value, steps):
+    for step in steps:
+        if math.prod(value.shape) > _MOST_ELEMENTS or value.rank > 5:
+            break
+        if w.chance(0.07):
+            w.results.append(value)
+        value = step(w, value)
+        if value not in w.tensors:
+            w.tensors.append(value)
+    w.results.append(value)
+    if value.rank and w.chance(w.dynamic_odds / 2):
+        w.results.append(w.dim(value, w.between(0, value.rank - 1)))
+
+
+def _some(w, steps, least, most):
+    return [w.pick(*steps) for _ in range(w.between(least, most))]
+
+
+_GENERICS = [_generic, _generic, _generic, _simple_generic, _simple_generic, _reduction, generics.permuted_copy]
+_RESHAPES = [layouts.collapse, layouts.expand]
+_SLICES = [layouts.extract_slice, layouts.insert_slice, layouts.pad, layouts.cast]
+_LAYOUTS = [*_RESHAPES, *_SLICES, *_RESHAPES, *_SLICES, layouts.concat, layouts.pack, layouts.repack]
+_NAMED = [named.transpose, named.broadcast, named.copy, named.elementwise, named.reduce, named.matmul]
+_OTHERS = [control.in_branch, control.in_loop, scalars.on_tensors, buffers.reading_memory]
+
+
+def _fusion(w):
+    _chain(w, _start(w), _some(w, [*_GENERICS * 8, buffers.reading_memory], 2, 4))
+
+
+def _reshapes(w):
+    steps = [*_some(w, _RESHAPES, 1, 2), *_some(w, [*_GENERICS, *_GENERICS, *_NAMED, *[layouts.pad] * 5], 1, 2)]
+    _chain(w, _start(w, (1, 2, 2, 3, 3)), w.shuffled(steps))
+
+
+def _collapse(w):
+    w.permute_odds /= 3
+    w.sizes = w.pick((1, 2), (1, 1, 2, 3), (2, 3), w.sizes)
+    if w.chance(0.25):
+        buffers.buffer_loops(w)
+    else:
+        steps = [*[_generic] * 5, _reduction, _reduction, named.copy, generics.order_sensitive_reduction]
+        _chain(w, _start(w, (2, 3, 3, 4)), _some(w, steps, 1, 1))
+
+
+def _layouts(w):
+    start = preprocessing.padded_insert(w) if w.chance(0.1) else _start(w)
+    _chain(w, start, _some(w, _LAYOUTS, 1, 4))
+
+
+def _named(w):
+    start = w.pick(_start, _start, _start, _start, named.convolution, named.spelled_out_contraction)(w)
+    _chain(w, start, _some(w, [*_NAMED, *_NAMED, _simple_generic], 1, 3))
+
+
+def _raising(w):
+    _chain(w, w.pick(*raising.SHAPES, softmax.softmax, softmax.softmax)(w), _some(w, _GENERICS, 0, w.chance(0.1)))
+
+
+def _preprocessing(w):
+    _chain(w, w.pick(*preprocessing.SHAPES)(w), [])
+
+
+def _mixed(w):
+    _chain(w, _start(w), _some(w, [*_GENERICS, *_GENERICS, *_LAYOUTS, *_NAMED, *_OTHERS], 3, 5))
+
+
+_ROTATION = [_fusion, _reshapes, _collapse, _raising, _fusion, _preprocessing, _layouts, _raising, _named, _mixed]
+
+
+def family_of(seed):
+    return _ROTATION[seed % len(_ROTATION)].__name__.lstrip("_")
+
+
+def generate(seed):
+    w = Writer(seed)
+    _ROTATION[seed % len(_ROTATION)](w)
+    return Program(seed, family_of(seed), w.text(), w.arguments)

@@ -1,0 +1,74 @@
+"""The passes that programs go through, and which of them each family aims at."""
+
+import random
+
+from programs import family_of
+from pyopt import registry
+
+FUSE, FUSE_KEEPING_OUTS = "linalg-fuse-elementwise-ops", "linalg-fuse-elementwise"
+COLLAPSE = "linalg-collapse-dimensions"
+RAISE, PREPROCESS = "iree-global-opt-raise-special-ops", "iree-dispatch-creation-fusion-preprocessing"
+FIVE_PASSES = f"linalg-generalize-named-ops,linalg-fold-unit-extent-dims,{FUSE},canonicalize,cse"
+
+
+def _sets(name, *options):
+    return [f"test-{name}-patterns{{{option}}}" for option in options]
+
+
+def _fusion_sets(*options):
+    return _sets("linalg-elementwise-fusion", *options)
+
+
+def _linalg_sets(*options):
+    return _sets("linalg-transform", *options)
+
+
+AIMS = {
+    "fusion": [FUSE, FUSE_KEEPING_OUTS, "optimize", *_fusion_sets("fuse-generic-ops", "fuse-multiuse-producer")],
+    "reshapes": [FUSE, "optimize", *_fusion_sets("fuse-with-reshape-by-expansion", "fuse-with-reshape-by-collapsing")],
+    "collapse": [
+        COLLAPSE,
+        "linalg-fold-unit-extent-dims",
+        *_fusion_sets(*(f"collapse-dimensions-control={loops}" for loops in ("0,1", "1,2", "1,0"))),
+    ],
+    "raising": [RAISE],
+    "preprocessing": [PREPROCESS, "canonicalize", *_linalg_sets("test-fold-into-pack-and-unpack")],
+    "layouts": [FUSE, "canonicalize", "linalg-fold-unit-extent-dims"],
+    "named": ["canonicalize", "optimize", "linalg-generalize-named-ops,linalg-specialize-generic-ops"],
+    "mixed": [FUSE, FIVE_PASSES, "optimize"],
+}
+_PASSES = [
+    name
+    for name, target in registry.PASSES.items()
+    if isinstance(target, str) and target.startswith("pyopt.passes.") and not name.startswith("test-")
+]
+_UNAIMED = [
+    *_PASSES,
+    f"{COLLAPSE}{{dims=0,1,2}}",
+    f"{COLLAPSE}{{dims=0,2}}",
+    "linalg-fold-unit-extent-dims{use-rank-reducing-slices}",
+    f"{FUSE_KEEPING_OUTS}{{no-recompute}}",
+    "linalg-morph-ops{named-to-category},linalg-fold-into-elementwise",
+    *_fusion_sets("fuse-generic-ops-control", "control-fusion-by-expansion", "fuse-with-reshape-by-collapsing-control"),
+    *_linalg_sets(
+        "test-erase-unused-operands-and-results",
+        "test-erase-unnecessary-inputs",
+        "test-fold-into-pack-and-unpack-control",
+        "test-simplify-pack-unpack-patterns",
+    ),
+    *_sets(
+        "tensor-transform",
+        "test-fold-constant-extract-slice",
+        "test-fold-consecutive-insert-extract-slice",
+        "test-reassociative-reshape-folding",
+        "test-expand-shape-bubbling",
+    ),
+]
+PIPELINES = list(dict.fromkeys([*(pipeline for aims in AIMS.values() for pipeline in aims), *_UNAIMED]))
+
+
+def pipelines_for(seed, others):
+    """Those that the seed's program aims at, and a seeded choice of so many others."""
+    aims = AIMS[family_of(seed)]
+    rest = [pipeline for pipeline in PIPELINES if pipeline not in aims]
+    return aims + random.Random(seed).sample(rest, min(others, len(rest)))
