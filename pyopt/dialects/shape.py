@@ -118,4 +118,4 @@ def _materialize(value: Attribute, type: Type) -> Op | None:
     return arith.materialize(value, type)
 
 
-DIALECT = Dialect(materialize=_materialize)
+DIALECT = Dialect(materialize=_materialize, is_partial=True)

@@ -170,4 +170,4 @@ class Call(func.DirectCall, Tied, name="util.call"):
             )
 
 
-DIALECT = Dialect()
+DIALECT = Dialect(is_partial=True)

@@ -69,6 +69,7 @@ class Dialect:
         enumerations: Iterable[Enumeration] = (),
         lazy_ops: Mapping[str, Callable[[], object]] | None = None,
         allows_unknown_ops: bool = False,
+        is_partial: bool = False,
     ) -> None:
         self.materialize = materialize
         """Builds the constant op for an attribute that one of the dialect's folds gave."""
@@ -76,3 +77,5 @@ class Dialect:
         self.lazy_ops = lazy_ops or {}
         """For ops whose class is made on first use: a function that defines it, by op name."""
         self.allows_unknown_ops = allows_unknown_ops
+        self.is_partial = is_partial
+        """pyopt has only some of its ops, so the others count as unregistered, not as mistakes."""

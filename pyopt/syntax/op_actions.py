@@ -99,7 +99,7 @@ def generic_op(
     attributes: Attributes | None,
     type: Type,
 ) -> Op:
-    kind = registry.find_op(name) or _unregistered(p, name)
+    kind = registry.find_op(name) or unknown_op(p, name)
     signature = p.function_type(type)
     if len(operands) != len(signature.inputs):
         plural = "s" * (len(operands) != 1)
@@ -118,17 +118,19 @@ def generic_op(
     return p.create(kind, values, signature.results, attributes, regions or (), successors or ())
 
 
-def _unregistered(p: Parser, name: str) -> type[Op]:
+def unknown_op(p: Parser, name: str) -> type[Op]:
+    """The class for an op that is not registered, if the op may pass through."""
     if not name or "\0" in name:
         raise p.error("empty operation name is invalid" if not name else "null character not allowed in operation name")
     namespace = name.partition(".")[0]
     dialect = registry.find_dialect(namespace)
-    if dialect is None and not p.allow_unregistered:
-        raise p.error(
-            f"operation being parsed with an unregistered dialect '{namespace}'; "
-            f"pass --allow-unregistered-dialect to keep '{name}' as it is"
-        )
-    if dialect is not None and not (dialect.allows_unknown_ops or p.allow_unregistered):
+    if dialect is None or dialect.is_partial:
+        if not p.allow_unregistered:
+            fault = "that pyopt lacks from dialect" if dialect else "being parsed with an unregistered dialect"
+            raise p.error(
+                f"operation {fault} '{namespace}'; pass --allow-unregistered-dialect to keep '{name}' as it is"
+            )
+    elif not dialect.allows_unknown_ops:
         raise p.error(
             f"unregistered operation '{name}' found in dialect ('{namespace}') that does not allow unknown operations"
             + did_you_mean(name, registry.op_names(namespace))

@@ -155,9 +155,9 @@ class Reader(Parser):
         if kind is not None:
             return f"custom op '{name}' has no custom assembly form; write it in generic form"
         dialect, dot, _ = name.partition(".")
-        if dot and registry.find_dialect(dialect):
-            unknown = f"custom op '{name}' is unknown"
-            return unknown + (did_you_mean(name, registry.op_names(dialect)) or _GENERIC_FORM_ADVICE)
+        if dot and (found := registry.find_dialect(dialect)):
+            advice = _GENERIC_FORM_ADVICE * (found.is_partial or found.allows_unknown_ops)
+            return f"custom op '{name}' is unknown{did_you_mean(name, registry.op_names(dialect)) or advice}"
         if dot:
             # A longer name that holds a known one, such as tm_tensor, is another dialect and not a slip.
             hint = did_you_mean(dialect, [known for known in registry.dialect_names() if f"_{known}" not in dialect])

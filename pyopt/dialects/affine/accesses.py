@@ -9,14 +9,15 @@ from pyopt.dialects.affine.operands import Inputs
 from pyopt.dialects.affine.spelling import GRAMMAR, spell_inline
 from pyopt.dialects.affine.validity import is_valid_dim, scope_of, verify_operands
 from pyopt.dialects.buffers import absorb_casts, constant_contents
+from pyopt.dialects.prefetching import Prefetching
 from pyopt.ir import field
 from pyopt.ir.affine_expr import AffineExpr
 from pyopt.ir.affine_map import AffineMap
-from pyopt.ir.attributes import Attributes, IntegerAttr, bool_attr
+from pyopt.ir.attributes import Attributes
 from pyopt.ir.constraints import A_MEMREF, AN_INDEX, instance
 from pyopt.ir.core import Effects, Folded, Op, Value
 from pyopt.ir.traits import Effect
-from pyopt.ir.types import I1, I32, INDEX, MemRefType, Type, VectorType
+from pyopt.ir.types import INDEX, MemRefType, Type, VectorType
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.parser import Parser, Token, merged
 from pyopt.syntax.printer import Printer
@@ -160,36 +161,18 @@ class VectorStore(Write, name="affine.vector_store"):
         _verify_vector(self, self.value)
 
 
-def _bool_field(name: str) -> IntegerAttr:
-    return field.attribute(IntegerAttr, name, where=lambda value: value.type is I1, description="bool attribute")
-
-
-class Prefetch(Access, name="affine.prefetch"):
+class Prefetch(Access, Prefetching, name="affine.prefetch"):
     syntax = GRAMMAR.rule("prefetch_op")
-    is_write, is_data = _bool_field("isWrite"), _bool_field("isDataCache")
-    locality = field.attribute(
-        IntegerAttr,
-        "localityHint",
-        where=lambda hint: hint.type is I32 and 0 <= hint.value <= 3,
-        description="32-bit signless integer attribute whose minimum value is 0 whose maximum value is 3",
-    )
 
     @classmethod
     def read(
         cls, p: Parser, address: Address, use: str, hint: int, cache: str, attributes: Attributes | None, type: Type
     ) -> Op:
-        if use not in ("read", "write"):
-            raise p.op_error("rw specifier has to be 'read' or 'write'")
-        if cache not in ("data", "instr"):
-            raise p.op_error("cache type has to be 'data' or 'instr'")
-        flags = {"isWrite": bool_attr(use == "write"), "isDataCache": bool_attr(cache == "data")}
-        attributes = merged(attributes, map=address.map, localityHint=IntegerAttr(hint, I32), **flags)
+        attributes = merged(attributes, map=address.map, **cls.read_hints(p, use, hint, cache))
         return p.create(cls, address.operands(p, type), (), attributes)
 
     def write(self, p: Printer) -> str:
-        use, cache = "write" if self.is_write.value else "read", "data" if self.is_data.value else "instr"
-        head = f" {self.spell_address(p)}, {use}, locality<{self.locality.value}>, {cache}"
-        return f"{head}{p.attributes(self, *self.inherent)} : {p.type(self.memref.type)}"
+        return f" {self.spell_address(p)}{self.write_hints(p)}"
 
     def verify_indices(self) -> None:
         if not all(is_valid_dim(index, scope_of(self)) for index in self.indices):

@@ -15,6 +15,7 @@ from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import Attributes, EnumAttr
 from pyopt.ir.constraints import A_TENSOR
 from pyopt.ir.core import Block, Folded, Op, Region, Value
+from pyopt.syntax.op_actions import unknown_op
 from pyopt.syntax.parser import Argument, Parser
 from pyopt.syntax.printer import Printer
 
@@ -30,12 +31,7 @@ class Payload(NamedTuple):
 
 @GRAMMAR.action
 def payload(p: Parser, name: str, attributes: Attributes | None) -> Payload:
-    kind = registry.find_op(name)
-    if kind is None:
-        dialect = registry.find_dialect(name.partition(".")[0])
-        if not (p.allow_unregistered or (dialect and dialect.allows_unknown_ops)):
-            raise p.op_error(f"names the unknown op '{name}'")
-    return Payload(kind or registry.unregistered_op(name), attributes)
+    return Payload(registry.find_op(name) or unknown_op(p, name), attributes)
 
 
 @GRAMMAR.action

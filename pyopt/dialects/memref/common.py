@@ -9,7 +9,7 @@ from pyopt.ir import field
 from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.constraints import Constraint
 from pyopt.ir.core import Op, Value
-from pyopt.ir.types import I1, I64, MemRefType, Type
+from pyopt.ir.types import I64, MemRefType, Type
 from pyopt.syntax.grammar import Grammar
 from pyopt.syntax.parser import Parser, Token
 
@@ -28,10 +28,6 @@ def alignment_field() -> IntegerAttr | None:
         where=lambda alignment: alignment.type is I64 and is_power_of_two(alignment.value),
         description="64-bit signless integer attribute whose value is positive and whose value is a power of two > 0",
     )
-
-
-def boolean_field(name: str) -> IntegerAttr:
-    return field.attribute(IntegerAttr, name, where=lambda flag: flag.type is I1, description="bool attribute")
 
 
 def require_memref(p: Parser, type: Type) -> None:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from pyopt.dialects.interfaces import ReifiesShapes
 from pyopt.dialects.memref.access import Subscripted
-from pyopt.dialects.memref.common import GRAMMAR, boolean_field, is_power_of_two, resolve_element
+from pyopt.dialects.memref.common import GRAMMAR, is_power_of_two, resolve_element
+from pyopt.dialects.prefetching import Prefetching
 from pyopt.dialects.shaped import size_of
 from pyopt.ir import field
-from pyopt.ir.attributes import Attributes, IntegerAttr, bool_attr
+from pyopt.ir.attributes import Attributes, IntegerAttr
 from pyopt.ir.constraints import A_MEMREF, AN_INDEX
 from pyopt.ir.core import Effects, Folded, Op
 from pyopt.ir.mixed import Mixed
@@ -17,12 +18,6 @@ from pyopt.rewrite.builder import Builder
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.parser import Parser, Token, merged
 from pyopt.syntax.printer import Printer
-
-
-def _int32(p: Parser, number: int) -> IntegerAttr:
-    if not -(2**31) <= number < 2**32:
-        raise p.error("integer constant out of range for attribute")
-    return IntegerAttr(number, I32)
 
 
 class AssumeAlignment(CustomOp, ReifiesShapes, name="memref.assume_alignment"):
@@ -38,7 +33,7 @@ class AssumeAlignment(CustomOp, ReifiesShapes, name="memref.assume_alignment"):
 
     @classmethod
     def read(cls, p: Parser, memref: Token, alignment: int, attributes: Attributes | None, type: Type) -> Op:
-        return p.create(cls, [p.resolve(memref, type)], [type], merged(attributes, alignment=_int32(p, alignment)))
+        return p.create(cls, [p.resolve(memref, type)], [type], merged(attributes, alignment=p.int32(alignment)))
 
     def write(self, p: Printer) -> str:
         head = f" {p.value(self.memref)}, {self.alignment.value}{p.attributes(self, 'alignment')}"
@@ -79,16 +74,9 @@ class DistinctObjects(CustomOp, name="memref.distinct_objects"):
             raise self.error("expected at least one operand")
 
 
-class Prefetch(Subscripted, name="memref.prefetch"):
+class Prefetch(Subscripted, Prefetching, name="memref.prefetch"):
     syntax = GRAMMAR.rule("prefetch_op")
     memref, indices = field.operand(A_MEMREF), field.operands(AN_INDEX)
-    is_write, is_data = boolean_field("isWrite"), boolean_field("isDataCache")
-    locality = field.attribute(
-        IntegerAttr,
-        "localityHint",
-        where=lambda hint: hint.type is I32 and 0 <= hint.value <= 3,
-        description="32-bit signless integer attribute whose minimum value is 0 whose maximum value is 3",
-    )
 
     @classmethod
     def read(
@@ -102,22 +90,11 @@ class Prefetch(Subscripted, name="memref.prefetch"):
         attributes: Attributes | None,
         type: Type,
     ) -> Op:
-        if access not in ("read", "write"):
-            raise p.op_error("rw specifier has to be 'read' or 'write'")
-        if cache not in ("data", "instr"):
-            raise p.op_error("cache type has to be 'data' or 'instr'")
-        attributes = merged(
-            attributes,
-            isWrite=bool_attr(access == "write"),
-            localityHint=_int32(p, locality),
-            isDataCache=bool_attr(cache == "data"),
-        )
+        attributes = merged(attributes, **cls.read_hints(p, access, locality, cache))
         return p.create(cls, resolve_element(p, memref, indices, type), (), attributes)
 
     def write(self, p: Printer) -> str:
-        access, cache = "write" if self.is_write.value else "read", "data" if self.is_data.value else "instr"
-        head = f" {self.write_element(p)}, {access}, locality<{self.locality.value}>, {cache}"
-        return f"{head}{p.attributes(self, *self.inherent)} : {p.type(self.memref.type)}"
+        return f" {self.write_element(p)}{self.write_hints(p)}"
 
     def verify_types(self) -> None:
         if len(self.indices) != self.memref.type.rank:
