@@ -21,13 +21,12 @@ FOR_THIS_CPU = "--iree-hal-target-device=local --iree-hal-local-target-device-ba
 
 
 def measure(*command, input=b""):
-    """The seconds and the peak megabytes of a command that writes to -o."""
-    process = subprocess.Popen([*command, "-o", os.devnull], stdin=subprocess.PIPE)
+    """The seconds and the peak memory of a command that writes to -o, and whether it failed."""
+    process = subprocess.Popen([*command, "-o", os.devnull], stdin=subprocess.PIPE, stderr=subprocess.DEVNULL)
     process.stdin.write(input)
     process.stdin.close()
     _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, command
-    return usage.ru_utime + usage.ru_stime, usage.ru_maxrss // 1024
+    return f"{usage.ru_utime + usage.ru_stime:.2f} s, {usage.ru_maxrss // 1024} MB" + ", FAILED" * (status != 0)
 
 
 def erf(x):
@@ -56,9 +55,15 @@ def best_time(call):
 
 
 def main(models):
+    # Smallest first: the peak memory of a child is never reported as less than this process had.
+    for inputs in sorted(models.glob("*.inputs.npz")):
+        path = inputs.with_suffix("").with_suffix(".mlir")
+        running = measure("pyopt-run", path, "--inputs", inputs)
+        compiling = measure("iree-compile", path, *FOR_THIS_CPU.split(), "--iree-llvmcpu-target-cpu=host")
+        print(f"{path.stem}: pyopt-run {running}; iree-compile {compiling}", flush=True)
     for path in models / "full_bert_ffn.mlir", models / "full_bert_base.mlir":
         for name, module in versions(path):
-            print("{}: {:.2f} s, {} MB".format(name, *measure("pyopt-run", "-", input=pyopt.to_text(module).encode())))
+            print(f"{name}:", measure("pyopt-run", "-", input=pyopt.to_text(module).encode()))
     rng = np.random.default_rng(0)
     for name, module in versions(models / "full_bert_ffn.mlir"):
         function = functions_of(module)["main"]
@@ -66,11 +71,6 @@ def main(models):
         np.testing.assert_allclose(execute(function, *arguments)[0], feed_forward(*arguments), atol=1e-4)
         ours, direct = best_time(partial(execute, function, *arguments)), best_time(partial(feed_forward, *arguments))
         print(f"{name}, without start-up: {ours * 1000:.0f} ms, {ours / direct:.1f} times NumPy's {direct * 1000:.0f}")
-    for inputs in sorted(models.glob("*.inputs.npz")):
-        path = inputs.with_suffix("").with_suffix(".mlir")
-        running, _ = measure("pyopt-run", path, "--inputs", inputs)
-        compiling, _ = measure("iree-compile", path, *FOR_THIS_CPU.split(), "--iree-llvmcpu-target-cpu=host")
-        print(f"{path.stem}: pyopt-run {running:.2f} s, iree-compile {compiling:.2f} s", flush=True)
 
 
 if __name__ == "__main__":

@@ -19,11 +19,12 @@ def listings(page):
     return re.findall(r"^```(\w+)\n(.*?)^```", (DOCS / page).read_text("utf-8"), re.M | re.S)
 
 
-def test_the_extending_guide_runs_as_written(tmp_path):
+@pytest.mark.parametrize("page", ["extending.md", "execution.md"])
+def test_a_guide_runs_as_written(tmp_path, page):
     pytest.importorskip("lit")
     environment = {**os.environ, "PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])}
     commands = 0
-    for language, text in listings("extending.md"):
+    for language, text in listings(page):
         first_line, _, rest = text.partition("\n")
         if language == "console":
             result = subprocess.run(first_line[2:], shell=True, cwd=tmp_path, env=environment, capture_output=True)

@@ -22,7 +22,10 @@ _BAD_INPUT = 2
 @click.option("--function", "name", metavar="NAME", help="Compare only this function.")
 @click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="The seed of the inputs.")
 @click.option(
-    "--trials", type=click.IntRange(1), metavar="N", help="Sets of inputs for each function. Default: 1 to 128, by size."
+    "--trials",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Sets of inputs for each function. Default: 1 to 128, by size.",
 )
 @click.option(
     "--max-steps", type=click.IntRange(1), default=MAX_STEPS, metavar="N", help="Give up on a run after so many ops."
