@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 from pyopt.ir.affine_expr import AffineExpr
-from pyopt.ir.attributes import Attribute, Attributes, DenseArray, DistinctAttr
+from pyopt.ir.attributes import Attribute, Attributes, DenseArray, DistinctAttr, IntegerAttr
 from pyopt.ir.core import Block, BlockArgument, Op, Region, Value
 from pyopt.ir.elements import Resource
 from pyopt.ir.interned import Interned, Memo
@@ -103,6 +103,11 @@ class Parser(Engine):
         if not isinstance(found, kind):
             raise self.error(f"expected {description}, but got '{found}'")
         return found
+
+    def int32(self, number: int) -> IntegerAttr:
+        if not -(2**31) <= number < 2**32:
+            raise self.error("integer constant out of range for attribute")
+        return IntegerAttr(number, I32)
 
     def function_type(self, found: Type) -> FunctionType:
         if not isinstance(found, FunctionType):
