@@ -21,7 +21,7 @@ from pyopt.support.diagnostics import Error, Source
 from pyopt.support.recursion import deep_recursion
 from pyopt.syntax.printer import PrintOptions, print_op, print_pieces
 from pyopt.syntax.reader import parse
-from pyopt.syntax.sources import split_source
+from pyopt.syntax.sources import refuse_leading_marker, split_source
 
 if TYPE_CHECKING:
     from pyopt.cli.insight import Insight
@@ -134,6 +134,7 @@ class Job:
     @deep_recursion()
     def transform(self, section: Source) -> Iterable[str]:
         settings, start = self.settings, perf_counter()
+        refuse_leading_marker(section, settings.split_input_file)
         root = self.parse(section)
         self.parsing_time += perf_counter() - start
         if settings.verify_roundtrip:

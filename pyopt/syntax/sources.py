@@ -36,6 +36,16 @@ def read_source(path: str | None) -> Source:
 def split_source(source: Source, marker: str) -> Iterator[Source]:
     """The sections between markers, which keep their line numbers. An empty marker splits nothing."""
     line = source.first_line
-    for text in source.text.split(marker) if marker else [source.text]:
+    texts = source.text.split(marker) if marker else [source.text]
+    if len(texts) > 1 and not texts[0]:  # A marker at the very start ends no section.
+        texts[:2] = [marker + texts[1]]
+    for text in texts:
         yield Source(text, source.name, line)
         line += text.count("\n") if marker else 0
+
+
+def refuse_leading_marker(section: Source, marker: str) -> None:
+    """`mlir-opt` fails on a file that starts like its marker, so a test that does should not pass here either."""
+    stem = marker[:-2]
+    if stem and section.first_line == 1 and section.text.startswith(stem):
+        raise Error(f"a file that is split cannot start with '{stem}'; put a line before it", section.place(0))

@@ -106,3 +106,13 @@ def test_errors_are_coloured_on_a_terminal(pyopt, no_color):
     assert (b"\x1b[1;31merror:" in os.read(screen, 4096)) == (not no_color)
     os.close(screen)
     os.close(terminal)
+
+
+@pytest.mark.parametrize("first_line", ["// -----", "// ----"])
+def test_a_split_file_cannot_start_like_its_marker(pyopt, first_line):
+    text = f"{first_line}\nfunc.func private @a()\n// -----\n// ----\nfunc.func private @b()\n"
+    result = pyopt("--split-input-file", input=text)
+    assert result.returncode == 1
+    assert result.stderr.startswith("<stdin>:1:1: error: a file that is split cannot start with '// ---'")
+    assert result.stdout == "// -----\nmodule {\n  func.func private @b()\n}\n\n"
+    assert pyopt(input=text).returncode == 0
