@@ -188,6 +188,9 @@ class EnumAttr(Attribute):
         return f"#{self.kind}<{self.value}>"
 
 
+_OPAQUE_ALIASES = {"#sparse_tensor.encoding": "sparse", "#ml_program.extern": "extern"}
+
+
 class OpaqueAttr(Attribute):
     """An attribute of a dialect that pyopt does not model, kept as its text."""
 
@@ -196,7 +199,9 @@ class OpaqueAttr(Attribute):
     type: Type | None
 
     def __new__(cls, text: str, type: Type | None = None) -> OpaqueAttr:
-        return cls.intern(text, type)
+        attribute = cls.intern(text, type)
+        attribute.alias = _OPAQUE_ALIASES.get(text.partition("<")[0])
+        return attribute
 
     @property
     def value_type(self) -> Type | None:
