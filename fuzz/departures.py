@@ -45,6 +45,7 @@ STAND_INS = {
         "transforms.fusion.elementwise.Edge._misleads_about_sizes": _no,
         "transforms.unit_dims.dropping._misstates_a_size": _no,
     },
+    "leaves a producer that reads memory where it is": {"transforms.fusion.elementwise._accesses_memory": _no},
     "erases a fused producer at once": {"transforms.fusion.elementwise.Fuser._is_spent": _no},
     "collapses loops beside constant subscripts": {"passes.collapse.collapse_obstacle": _collapse_obstacle_or_constant},
     "keeps a pack that pads with an unknown value": {
@@ -62,6 +63,8 @@ REMARKS = {
     "keeping the inner strides": "keeps an inner insert's strides",
     "the producer does not just extend": "folds only an extension of the producer's own input",
     "another signedness": "folds only an extension of the op's own signedness",
+    "so this is no softmax": "checks each step of a softmax",
+    "over the sliced rows only": "rotates only the rows that were sliced",
     "the negation also moves": "checks a rotation's slices and maps",
     "the slices are not the first": "checks a rotation's slices and maps",
     "the inserts do not put": "checks a rotation's slices and maps",

@@ -8,6 +8,7 @@ import pyopt
 from pyopt.interpreter import check_equivalence
 
 UNEXPLAINED = "text differs, unexplained"
+_INVALID = "text differs, upstream's IR is invalid"
 _PYOPT_ONLY = (
     COLLAPSE,
     FUSE_KEEPING_OUTS,
@@ -35,8 +36,11 @@ def _verdict(pipeline, subject, ours, theirs):
     if theirs.strip() == ours.strip():
         return "text is the same"
     if not theirs:
-        return "text differs, upstream's IR is invalid"
-    module = pyopt.parse(theirs)
+        return _INVALID
+    try:
+        module = pyopt.parse(theirs)
+    except pyopt.Error:
+        return UNEXPLAINED if reference.optimize_each(["mlir-opt-22"], [theirs])[0] else _INVALID
     if subject.execute(module).verdict == "wrong value":
         return "text differs, upstream's values are wrong"
     if condition := departures.by_stand_ins(subject.module, pipeline, theirs):

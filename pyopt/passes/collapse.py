@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt.dialects.linalg import Copy, Generic, Structured
+from pyopt.dialects.linalg import Contraction, Copy, Generic, Structured, Windowed
 from pyopt.ir.core import Op
 from pyopt.rewrite.driver import apply_greedily, apply_once
 from pyopt.rewrite.observers import accept, decline
 from pyopt.rewrite.pattern import Pattern, pattern
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.collapse_loops import collapse_loops, collapse_obstacle, maximal_runs
+from pyopt.transforms.collapse_loops import collapse_loops, collapse_obstacle, collapse_without_reshaping, maximal_runs
 
 
 def _spell(loops: Sequence[int]) -> str:
@@ -32,6 +32,12 @@ def chosen_loops(dims: Sequence[int]) -> Pattern:
     return collapse_chosen_loops
 
 
+def _starts_an_accumulation(op: Structured) -> bool:
+    """Back ends look for a bias right behind a contraction's `outs`: with a reshape between, IREE may not compile."""
+    uses = [use for result in op.results for use in result.uses]
+    return any(isinstance(user, (Contraction, Windowed)) and at in user.init_positions for user, at in uses)
+
+
 @pattern(Generic, Copy)
 def collapse_adjacent_loops(op: Structured, rewriter: Rewriter) -> bool:
     """Merge every run of adjacent loops that `collapse_obstacle` allows."""
@@ -41,7 +47,8 @@ def collapse_adjacent_loops(op: Structured, rewriter: Rewriter) -> bool:
             decline("collapse", f"{_spell([loop - 1, loop])}: {reason}", op)
         return False
     accept("collapse", "; ".join(map(_spell, runs)), op)
-    collapse_loops(op, runs, rewriter, skip_units=True)
+    if not (_starts_an_accumulation(op) and collapse_without_reshaping(op, runs, rewriter)):
+        collapse_loops(op, runs, rewriter, skip_units=True)
     return True
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import Literal
 
-from pyopt.ir.core import InPlace, Op, Region
+from pyopt.ir.core import Block, InPlace, Op, Region
 from pyopt.ir.effects import is_dead
 from pyopt.ir.interned import Memo
 from pyopt.ir.traits import Trait
@@ -83,6 +83,11 @@ class _Driver(Rewriter):
             chain.append(op)
 
     inserted = modified = push
+
+    def postpone(self, block: Block) -> None:
+        for op in block.ops:
+            for nested in op.walk():
+                self.worklist.pop(nested, None)
 
     def requeue(self, op: Op) -> None:
         self.worklist.pop(op, None)

@@ -24,6 +24,9 @@ class Rewriter(Builder):
     def requeue(self, op: Op) -> None:
         """Treat an op as newly made, as it would be had it been cloned and not moved."""
 
+    def postpone(self, block: Block) -> None:
+        """Leave a body's ops until the next iteration, as upstream does when it clones them into a detached op."""
+
     def revisit(self, block: Block, *, as_clone: bool = True) -> None:
         """Requeue a body that has moved to a new op.
 

@@ -139,6 +139,20 @@ def collapse_loops(op: Structured, groups: Sequence[Group], rewriter: Rewriter, 
     rewriter.replace(op, results)
 
 
+def collapse_without_reshaping(op: Structured, groups: Sequence[Group], rewriter: Rewriter) -> bool:
+    """Where each group has one long loop at most, the others can become the subscript 0, and no operand changes."""
+    sizes = op.known_loop_sizes
+    dropped = [loop for group in groups for loop in sorted(group, key=lambda loop: sizes[loop] == 1)[1:]]
+    if not isinstance(op, Generic) or op.index_ops or any(sizes[loop] != 1 for loop in dropped):
+        return False
+    kept = [loop for loop in range(op.loop_count) if loop not in dropped]
+    indices = [Dim(kept.index(loop)) if loop in kept else Const(0) for loop in range(op.loop_count)]
+    maps = [AffineMap(len(kept), [expr.substitute(indices) for expr in map.results]) for map in op.maps]
+    iterators = [op.iterators[loop] for loop in kept]
+    rewriter.replace(op, Generic.build(op.inputs, op.inits, maps, iterators, op.regions[0].take()))
+    return True
+
+
 def _collapsed(value: Value, groups: Sequence[Group], rewriter: Rewriter) -> Value:
     if isinstance(value.type, MemRefType):
         from pyopt.dialects import memref

@@ -61,7 +61,7 @@ def _races(function, *, or_might):
     return any(
         op.reads(position) and kind == linalg.PARALLEL and loop not in op.maps[position].used_dims
         for op in function.walk()
-        if isinstance(op, linalg.Generic)
+        if isinstance(op, linalg.Generic) and 0 not in op.known_loop_sizes
         for loop, (kind, size) in enumerate(zip(op.iterators, op.known_loop_sizes, strict=True))
         if size > 1 or (or_might and size == DYNAMIC)
         for position in op.init_positions

@@ -20,7 +20,7 @@ def with_operands(op: Structured, operands: Sequence[Value], rewriter: Rewriter)
     new = rewriter.insert(
         type(op)(operands, types, op.attributes, [op.regions[0].take()], (), op.segments, op.location)
     )
-    rewriter.revisit(new.body)
+    rewriter.postpone(new.body)
     return new
 
 

@@ -156,7 +156,7 @@ class Fuser:
     def obstacle(self, edge: Edge) -> str | None:
         if reason := edge.obstacle():
             return reason
-        if not self.is_plain(edge.producer) and any(value for _, value in all_effects(edge.producer) or ()):
+        if not self.is_plain(edge.producer) and _accesses_memory(edge.producer):
             return "producer's body accesses memory"
         operands, maps, _ = edge.layout
         if indexing_fault(maps, tuple([value.type for value in operands]), edge.consumer.loop_count):
@@ -203,6 +203,10 @@ class Fuser:
         if is_spent:
             rewriter.erase(producer)
         return fused
+
+
+def _accesses_memory(op: Generic) -> bool:
+    return any(value for _, value in all_effects(op) or ())
 
 
 def _take_over(old: Value, new: Value, consumer: Generic, rewriter: Rewriter) -> None:

@@ -39,7 +39,7 @@ def concatenated_rotation(op: tensor.Concat, rewriter: Rewriter) -> bool:
         return decline("raise", "the halves are not joined along the last axis", op)
     if fault := _rotation_fault(halves, op):
         return decline("raise", fault, op, halves.negate)
-    accept("raise", "replaced slice, negate and concatenate by one generic", op, halves.negate)
+    accept("raise", f"replaced slice, negate and concatenate by one generic{_extent_note(halves)}", op, halves.negate)
     rows = _rows(halves.low, rewriter)
     rewriter.replace(op, _rotate(rows, _empty_for_rows(halves.low, rewriter), rewriter))
     return True
@@ -58,7 +58,7 @@ def inserted_rotation(op: tensor.InsertSlice, rewriter: Rewriter) -> bool:
         return decline("raise", fault, op, halves.negate)
     if not (_are_halves(first, op) and _same_extents(first.mixed_sizes, halves.low.mixed_sizes)):
         return decline("raise", "the inserts do not put the halves side by side, swapped", op, halves.negate)
-    accept("raise", "replaced slice, negate and insert by one generic", op, halves.negate)
+    accept("raise", f"replaced slice, negate and insert by one generic{_extent_note(halves)}", op, halves.negate)
     rows, dest = _rows(halves.low, rewriter), first.dest
     if _spans_rows(first, dest):
         rewriter.replace(op, _rotate(rows, dest, rewriter))
@@ -67,6 +67,10 @@ def inserted_rotation(op: tensor.InsertSlice, rewriter: Rewriter) -> bool:
         rotated = _rotate(rows, rewriter.add(tensor.Empty.build(sizes, dest.type.element)), rewriter)
         rewriter.replace(op, tensor.InsertSlice.build(rotated, dest, first.mixed_offsets, sizes, [1] * len(sizes)))
     return True
+
+
+def _extent_note(halves: Halves) -> str:
+    return "" if _spans_rows(halves.low, halves.low.source) else ", over the sliced rows only"
 
 
 def _find_halves(negated: Value, plain: Value) -> Halves | None:
