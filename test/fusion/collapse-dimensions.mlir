@@ -63,3 +63,32 @@ func.func @buffers(%a: memref<2x3xf32>, %gapped: memref<2x3xf32, strided<[8, 1]>
   linalg.copy ins(%gapped : memref<2x3xf32, strided<[8, 1]>>) outs(%a : memref<2x3xf32>)
   return
 }
+
+// CHECK-LABEL: func @bias_stays_beside_its_matmul
+//       CHECK:   %[[BIAS:.+]] = linalg.generic {indexing_maps = [affine_map<(d0) -> (d0)>, affine_map<(d0) -> (0, d0)>]
+//       CHECK:   linalg.matmul {{.*}} outs(%[[BIAS]] :
+func.func @bias_stays_beside_its_matmul(%a: tensor<1x2xf32>, %b: tensor<2x4xf32>, %bias: tensor<4xf32>) -> tensor<1x4xf32> {
+  %e = tensor.empty() : tensor<1x4xf32>
+  %start = linalg.generic {indexing_maps = [affine_map<(i, j) -> (j)>, affine_map<(i, j) -> (i, j)>], iterator_types = ["parallel", "parallel"]}
+      ins(%bias : tensor<4xf32>) outs(%e : tensor<1x4xf32>) {
+  ^bb0(%x: f32, %o: f32):
+    linalg.yield %x : f32
+  } -> tensor<1x4xf32>
+  %r = linalg.matmul ins(%a, %b : tensor<1x2xf32>, tensor<2x4xf32>) outs(%start : tensor<1x4xf32>) -> tensor<1x4xf32>
+  return %r : tensor<1x4xf32>
+}
+
+// CHECK-LABEL: func @bias_of_two_long_loops_is_reshaped
+//       CHECK:   linalg.generic {indexing_maps = [affine_map<(d0) -> (d0)>, affine_map<(d0) -> (d0)>]
+//       CHECK:   %[[BIAS:.+]] = tensor.expand_shape
+//       CHECK:   linalg.matmul {{.*}} outs(%[[BIAS]] :
+func.func @bias_of_two_long_loops_is_reshaped(%a: tensor<2x2xf32>, %bias: tensor<2x2xf32>) -> tensor<2x2xf32> {
+  %start = linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i, j)>], iterator_types = ["parallel", "parallel"]}
+      ins(%bias : tensor<2x2xf32>) outs(%bias : tensor<2x2xf32>) {
+  ^bb0(%x: f32, %o: f32):
+    %v = arith.negf %x : f32
+    linalg.yield %v : f32
+  } -> tensor<2x2xf32>
+  %r = linalg.matmul ins(%a, %a : tensor<2x2xf32>, tensor<2x2xf32>) outs(%start : tensor<2x2xf32>) -> tensor<2x2xf32>
+  return %r : tensor<2x2xf32>
+}

@@ -241,3 +241,9 @@ def test_interchange_renumbers_indices(order):
     text = generic("r", "ijk", [("%a", cube, ", ".join(order))], (None, cube, "i, j, k"), body)
     output, _ = run(function(cube, text, a=cube), PREPROCESS)
     assert output.startswith("#map = affine_map<(d0, d1, d2) -> (d0, d1, d2)>")
+
+
+def test_view_of_an_empty_tensor_is_no_slice():
+    text = generic("r", "i", [("%a", "tensor<0x1xf32>", "i, 0")], (None, "tensor<0xf32>", "i"), "%x")
+    output, _ = run(function("tensor<0xf32>", text, a="tensor<0x1xf32>"), RAISE)
+    assert "extract_slice" not in output
