@@ -11,8 +11,6 @@ from typing import BinaryIO
 from pyopt.support.diagnostics import Error, Source
 from pyopt.syntax.sources import read_source
 
-_CHUNK = 1 << 20
-
 
 def read_input(path: str) -> Source:
     """A file's text; `-` is standard input."""
@@ -26,8 +24,7 @@ def is_standard_output(path: str) -> bool:
 def write_output(path: str, pieces: Iterable[str]) -> None:
     with open_output(path) as file:
         for piece in pieces:
-            for start in range(0, len(piece), _CHUNK):  # A weight is never encoded whole.
-                file.write(piece[start : start + _CHUNK].encode(errors="surrogateescape"))
+            file.write(piece.encode(errors="surrogateescape"))
 
 
 @contextmanager

@@ -82,4 +82,8 @@ def is_available(value: Value, user: Op) -> bool:
 
 def in_block_order(ops: Iterable[AnOp]) -> list[AnOp]:
     """Ops of one block, first to last."""
-    return sorted(ops, key=cmp_to_key(lambda a, b: -1 if a.is_before(b) else 1))
+
+    def compare(a: Op, b: Op) -> int:
+        return -1 if a.is_before(b) else 1
+
+    return sorted(ops, key=cmp_to_key(compare))

@@ -9,6 +9,7 @@ from functools import cached_property
 from pyopt.ir.attributes import ArrayAttr, Attribute, FloatAttr, IntegerAttr, TypedAttr, scalar_from_bits
 from pyopt.ir.interned import Speller
 from pyopt.ir.types import I1, ComplexType, Type, bit_width
+from pyopt.support.excerpts import Excerpt
 from pyopt.support.spelling import name_or_string, quote
 
 
@@ -49,16 +50,16 @@ class DenseElements(ElementsAttr):
     """
 
     __match_args__ = ("type", "hex", "is_splat")
-    hex: str
+    hex: Excerpt
 
-    def __new__(cls, type: Type, hex: str) -> DenseElements:
+    def __new__(cls, type: Type, hex: Excerpt) -> DenseElements:
         first = hex[: 2 * storage_bytes(type.element)]
-        is_splat = bool(hex) and hex.endswith(first) and hex == first * (len(hex) // len(first))
-        return cls.intern(type, first if is_splat else hex, is_splat)
+        is_splat = bool(first) and hex.repeats(first)
+        return cls.intern(type, Excerpt(first) if is_splat else hex, is_splat)
 
     @classmethod
     def from_bytes(cls, type: Type, data: bytes) -> DenseElements:
-        return cls(type, data.hex().upper())
+        return cls(type, _as_hex(data))
 
     @classmethod
     def from_bits(cls, type: Type, scalars: Iterable[int]) -> DenseElements:
@@ -79,7 +80,7 @@ class DenseElements(ElementsAttr):
 
     @property
     def data(self) -> bytes:
-        return bytes.fromhex(self.hex)
+        return bytes.fromhex(str(self.hex))
 
     def reshaped(self, type: Type) -> DenseElements:
         """The same data under another shape; a splat may change its size."""
@@ -105,10 +106,10 @@ class DenseElements(ElementsAttr):
         starts = range(0, len(data), size)
         return [scalar_from_bits(int.from_bytes(data[start : start + size], "little"), part) for start in starts]
 
-    def spell_contents(self, hex_above: int | None, bulk: Callable[[str], str] = str) -> str:
+    def spell_contents(self, hex_above: int | None, bulk: Callable[[Excerpt], str] = str) -> str:
         if not self.is_splat and hex_above is not None and self.count > hex_above:
-            return f'"0x{bulk(pack_bits(self.data).hex().upper() if self.type.element is I1 else self.hex)}"'
-        scalars = self._scalars(self.hex)
+            return f'"0x{bulk(_as_hex(pack_bits(self.data)) if self.type.element is I1 else self.hex)}"'
+        scalars = self._scalars(str(self.hex))
         if bit_width(_part(self.type)) == 1:  # Signed and unsigned ones too.
             scalars = [IntegerAttr(scalar.bits, I1) for scalar in scalars]
         literals = [scalar.literal for scalar in scalars]
@@ -118,6 +119,10 @@ class DenseElements(ElementsAttr):
 
     def spell_data(self, speller: Speller) -> str:
         return f"dense<{self.spell_contents(speller.hex_above, speller.bulk)}>"
+
+
+def _as_hex(data: bytes) -> Excerpt:
+    return Excerpt(data.hex().upper())
 
 
 def _part(type: Type) -> Type:
@@ -170,7 +175,7 @@ class Resource:
 
     def __init__(self, key: str) -> None:
         self.key = key
-        self.hex: str | None = None
+        self.hex: Excerpt | None = None
         """Four bytes of alignment, then the data."""
 
     @property

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import Any, ClassVar, TypeVar
 
+from pyopt.support.excerpts import Excerpt
 from pyopt.support.integers import INT64_MIN
 from pyopt.support.spelling import name_or_string
 
@@ -118,9 +119,9 @@ class Speller:
     def _spell(self, value: Interned) -> str:
         return value.spell(self)
 
-    def bulk(self, text: str) -> str:
+    def bulk(self, text: Excerpt) -> str:
         """Stands for text that may be as long as a weight, which the printer avoids copying."""
-        return text
+        return str(text)
 
     def types(self, types: Iterable[Type]) -> str:
         return ", ".join(map(self.type, types))

@@ -40,7 +40,7 @@ class _Verifier:
 
     def check_op(self, op: Op) -> None:
         operands, attributes = op.operands, op.attributes
-        signature: list[Hashable] = [type(op), op.segments, len(op.regions), len(op.successors), len(operands)]
+        signature: list[object] = [type(op), op.segments, len(op.regions), len(op.successors), len(operands)]
         for value in operands + op.results:
             signature.append(value.type)
         if attributes:

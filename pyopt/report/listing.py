@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from pyopt.ir.core import Op
+from pyopt.support.excerpts import Excerpt
 from pyopt.syntax.aliases import Aliases
 from pyopt.syntax.kept_names import KeptNames
 from pyopt.syntax.names import Names
@@ -14,8 +15,8 @@ BRIEF = PrintOptions(elide_above=16)
 
 
 class _WholeTextPrinter(Printer):
-    def bulk(self, text: str) -> str:
-        return text
+    def bulk(self, text: Excerpt) -> str:
+        return str(text)
 
 
 def familiar_printer(root: Op) -> Printer:

@@ -33,7 +33,8 @@ class Rewriter(Builder):
         Where upstream clones it, its ops come next; where upstream moves it, those already queued keep their places.
         Past a length where only the seams can still change, doing either would make a chain of rewrites quadratic.
         """
-        ops, op = [], block.first
+        ops: list[Op] = []
+        op = block.first
         while op is not None:
             if len(ops) > _LONGEST_REVISITED_BODY:
                 return

@@ -19,6 +19,7 @@ from pyopt.ir.types import (
     ShapedType,
     Type,
 )
+from pyopt.support.excerpts import Excerpt
 from pyopt.support.integers import signed
 from pyopt.support.spelling import quote
 from pyopt.syntax.common_actions import integer_value
@@ -27,7 +28,6 @@ from pyopt.syntax.limits import MAX_EXPANSION, MAX_NESTING, TOO_DEEP
 from pyopt.syntax.parser import Parser, Token
 
 action = CORE.action
-_CHUNK = 1 << 20
 _NUMERIC = (IntegerType, IndexType, FloatType)
 
 
@@ -137,23 +137,22 @@ def literal_list(p: Parser, *items: Any) -> Literal:
     return Literal((len(items), *inner), [leaf for item in items for leaf in item.leaves] if inner else list(items))
 
 
-def hex_digits(p: Parser, token: Token) -> str:
+def hex_digits(p: Parser, token: Token) -> Excerpt:
     """The upper-case digits of a `"0x..."` token."""
-    digits = p.text[token.start(1) + 3 : token.end() - 1]
-    chunks = (digits[start : start + _CHUNK].encode() for start in range(0, len(digits), _CHUNK))
-    others = b"".join([chunk.translate(None, b"0123456789ABCDEF") for chunk in chunks])
+    digits = Excerpt(p.text, token.start(1) + 3, token.end() - 1)
+    others = b"".join([chunk.encode().translate(None, b"0123456789ABCDEF") for chunk in digits.chunks()])
     if len(digits) % 2 or others.strip(b"abcdef"):
         raise p.error("expected string containing hex digits starting with `0x`", token)
-    return digits.upper() if others else digits
+    return Excerpt(str(digits).upper()) if others else digits
 
 
 def _from_hex(p: Parser, token: Token, type: Type) -> DenseElements:
     digits, count = hex_digits(p, token), math.prod(type.shape)
     if type.element is I1:
-        if digits in ("00", "FF"):
-            return DenseElements.from_bits(type, [digits == "FF"])
+        if digits[:3] in ("00", "FF"):
+            return DenseElements.from_bits(type, [str(digits) == "FF"])
         if len(digits) // 2 == (count + 7) // 8:
-            return DenseElements.from_bytes(type, unpack_bits(bytes.fromhex(digits), count))
+            return DenseElements.from_bytes(type, unpack_bits(bytes.fromhex(str(digits)), count))
     elif len(digits) // 2 in (storage_bytes(type.element), count * storage_bytes(type.element)):
         return DenseElements(type, digits)
     raise p.error(f"elements hex data size is invalid for provided type: '{type}'", token)
@@ -253,7 +252,7 @@ def _external_text(p: Parser, value: Token | str | bool) -> str:
     return quote(value) if isinstance(value, str) else f'"0x{hex_digits(p, value)}"'
 
 
-def _blob(p: Parser, key: str, token: Token) -> str:
+def _blob(p: Parser, key: str, token: Token) -> Excerpt:
     digits = hex_digits(p, token)
     alignment = int.from_bytes(bytes.fromhex(digits[:8]), "little")
     if len(digits) < 8 or alignment & (alignment - 1):

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Container, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from pyopt.ir.attributes import Attribute, DenseArray
@@ -11,6 +12,7 @@ from pyopt.ir.interned import Interned, Speller
 from pyopt.ir.mixed import Mixed
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import I32, Type, spell_results
+from pyopt.support.excerpts import Excerpt
 from pyopt.support.spelling import name_or_string, quote
 from pyopt.syntax.aliases import Aliases
 from pyopt.syntax.forms import CustomOp
@@ -39,8 +41,8 @@ def print_op(root: Op, options: PrintOptions | None = None) -> str:
     return "".join(print_pieces(root, options or PrintOptions()))
 
 
-def print_pieces(root: Op, options: PrintOptions) -> list[str]:
-    """The text of `print_op` in parts, so that weights are never copied. An op inside another uses no aliases."""
+def print_pieces(root: Op, options: PrintOptions) -> Iterator[str]:
+    """The text of `print_op` in parts, so that no weight is copied whole. An op inside another uses no aliases."""
     if root.parent is not None:
         options = options._replace(local_scope=True)
     names = _names(root, options)
@@ -57,9 +59,10 @@ def print_pieces(root: Op, options: PrintOptions) -> list[str]:
         footer = "".join([line for value, line in definitions.items() if value not in early])
         resources = resource_section(root, printer.resources, options.elide_resources_above, printer.bulk)
         text = f"{header}{text}{footer}{resources}"
-    pieces = text.split(_BULK_MARK)
-    pieces[1::2] = [printer.bulk_texts[int(number)] for number in pieces[1::2]]
-    return pieces
+    return chain.from_iterable(
+        printer.bulk_texts[int(piece)].chunks() if position % 2 else [piece]
+        for position, piece in enumerate(text.split(_BULK_MARK))
+    )
 
 
 def _names(root: Op, options: PrintOptions) -> Names:
@@ -93,7 +96,7 @@ class Printer(Speller):
         self.aliases = aliases
         self.skipped_aliases = False
         self.locates_ops = options.locations
-        self.bulk_texts: list[str] = []
+        self.bulk_texts: list[Excerpt] = []
         self.value: Callable[[Value], str] = names.values.__getitem__
         self.successor: Callable[[Block], str] = names.blocks.__getitem__
         self.newline = "\n"
@@ -104,9 +107,9 @@ class Printer(Speller):
         text = value.spell(self)
         return self.aliases.name(value) if value.alias and not self.options.local_scope else text
 
-    def bulk(self, text: str) -> str:
+    def bulk(self, text: Excerpt) -> str:
         if len(text) < _BULK_SIZE:
-            return text
+            return str(text)
         self.bulk_texts.append(text)
         return f"{_BULK_MARK}{len(self.bulk_texts) - 1}{_BULK_MARK}"
 

@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 
 from pyopt.ir.core import Op
 from pyopt.ir.elements import Resource
+from pyopt.support.excerpts import Excerpt
 from pyopt.support.spelling import name_or_string
 
 Groups = dict[str, dict[str, str]]
@@ -20,7 +21,7 @@ def _braced(entries: list[str], indent: str) -> str:
     return f"{{\n{indent}  " + f",\n{indent}  ".join(entries) + f"\n{indent}}}"
 
 
-def resource_section(root: Op, used: Iterable[Resource], limit: int | None, bulk: Callable[[str], str]) -> str:
+def resource_section(root: Op, used: Iterable[Resource], limit: int | None, bulk: Callable[[Excerpt], str]) -> str:
     """Values longer than `limit` characters are left out."""
 
     def shown(length: int) -> bool:

@@ -101,7 +101,7 @@ def _state(row: dict[str, int], terminals: dict[str, TerminalDef], kinds: dict[s
 
 
 def _production(rule: Rule) -> Any:
-    """(name, action, length, children as stack offsets with 0 for None, which are repetitions, passes a lone child on)."""
+    """(name, action, length, children's stack offsets or 0 for None, which are repetitions, passes a lone child on)."""
     length = len(rule.expansion)
     symbols = iter(enumerate(rule.expansion))
     picks, splices = [], []

@@ -1,6 +1,7 @@
 """Small inputs that would otherwise overflow the stack or fill the memory."""
 
 import sys
+import tracemalloc
 
 import pytest
 
@@ -82,9 +83,14 @@ def test_no_recursion_follows_a_long_chain_of_uses():
     assert [op.name for op in module.walk()] == ["builtin.module", "func.func", "func.return"]
 
 
-def test_a_weight_is_printed_without_a_copy():
-    digits = bytes(range(256)).hex().upper() * 100
-    module = pyopt.parse(holding(f'dense<"0x{digits}"> : tensor<25600xi8>'))
-    weight = module.body.ops[0].attributes["a"]
-    assert any(piece is weight.hex for piece in print_pieces(module, PrintOptions()))
+def test_a_weight_is_never_copied_whole():
+    digits = bytes(range(256)).hex().upper() * 8000
+    text = holding(f'dense<"0x{digits}"> : tensor<2048000xi8>')
+    pyopt.parse(holding('dense<"0x00"> : tensor<1xi8>'))
+    tracemalloc.start()
+    module = pyopt.parse(text)
+    length = sum(map(len, print_pieces(module, PrintOptions())))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < len(digits) / 4 < length
     assert f'dense<"0x{digits}">' in str(module)

@@ -135,7 +135,8 @@ def _sibling_fusion(reductions_only: bool) -> Pattern:
 
 def _readers(reshape: Op) -> list[tuple[Op, int]]:
     """The uses of a reshape, looking through further ones."""
-    found, pending = [], [reshape]
+    found: list[tuple[Op, int]] = []
+    pending = [reshape]
     while pending and len(found) < _MOST_USES:
         for use in list(pending.pop().result.uses)[:_MOST_USES]:
             if isinstance(use[0], Reshape):

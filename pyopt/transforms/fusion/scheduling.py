@@ -48,7 +48,8 @@ def plan_hoist(producer: Op, consumer: Op) -> list[Op] | str:
 
 def _back_to_all(start: Op, wanted: set[Op]) -> list[Op] | None:
     """The ops before `start`, nearest first, as far as the first of `wanted`; None if that is too far."""
-    ops, op = [], start.previous
+    ops: list[Op] = []
+    op = start.previous
     while op is not None and len(ops) < _FARTHEST_MOVE:
         ops.append(op)
         if op in wanted:

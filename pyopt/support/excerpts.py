@@ -1,0 +1,42 @@
+"""A stretch of text that is not copied out of the text around it. A model's weights are most of its file."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+_CHUNK = 1 << 16
+_SAMPLES = 1024
+
+
+class Excerpt:
+    """Equal to any other with the same characters. Slicing gives a `str`."""
+
+    __slots__ = ("_start", "_stop", "_text")
+
+    def __init__(self, text: str, start: int = 0, stop: int | None = None) -> None:
+        self._text, self._start, self._stop = text, start, len(text) if stop is None else stop
+
+    def __len__(self) -> int:
+        return self._stop - self._start
+
+    def __getitem__(self, part: slice) -> str:
+        start, stop, step = part.indices(self._stop - self._start)
+        return self._text[self._start + start : self._start + stop : step]
+
+    def __str__(self) -> str:
+        return self._text[self._start : self._stop]
+
+    def __hash__(self) -> int:
+        # An odd step meets every digit of an element in turn.
+        return hash(self._text[self._start : self._stop : (self._stop - self._start) // _SAMPLES | 1])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Excerpt) and str(self) == str(other)
+
+    def chunks(self) -> Iterator[str]:
+        return (self[start : start + _CHUNK] for start in range(0, len(self), _CHUNK))
+
+    def repeats(self, unit: str) -> bool:
+        """Whether it is nothing but copies of `unit`."""
+        span = self._start, self._stop
+        return self._text.endswith(unit, *span) and self._text.count(unit, *span) * len(unit) == len(self)
