@@ -22,6 +22,7 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.fusion.control import Control
 from pyopt.transforms.fusion.pads import pad_expansion
 
+_SIZES_DISAGREE = "operands disagree on which sizes are static"
 
 
 def _split_loops(
@@ -44,7 +45,7 @@ def _obstacle(op: Structured, position: int, groups: GroupsLike, shape: Sequence
     sizes = [DYNAMIC if DYNAMIC in part else math.prod(part) for part in parts]
     for value, map in zip(op.operands, op.maps, strict=True):
         if map.results and value.type.shape != tuple([sizes[loop] for loop in map.bare_dims]):
-            return "operands disagree on which sizes are static"
+            return _SIZES_DISAGREE
         if isinstance(value.type, RankedTensorType) and value.type.encoding:
             return "an operand has an encoding"
     return None
@@ -55,9 +56,7 @@ def _expand(op: Structured, parts: list[list[Mixed]], expanded: dict[int, Value]
     loops = groups_of_lengths([len(part) for part in parts])
     loop_count = sum(len(part) for part in parts)
     axes = [groups_of_lengths([len(parts[loop]) for loop in map.bare_dims]) for map in op.maps]
-    maps = [
-        AffineMap.projection(loop_count, [new for loop in map.bare_dims for new in loops[loop]]) for map in op.maps
-    ]
+    maps = [AffineMap.projection(loop_count, [new for loop in map.bare_dims for new in loops[loop]]) for map in op.maps]
     operands = []
     for position, value in enumerate(op.operands):
         sizes = [size for loop in op.maps[position].bare_dims for size in parts[loop]]
@@ -152,12 +151,16 @@ def expansion_patterns(control: Control) -> list[Pattern]:
             if not isinstance(reshape, tensor.CollapseShape):
                 continue
             source = reshape.src
-            if reason := control(op, position) or _obstacle(op, position, reshape.groups, source.type.shape):
+            reason = control(op, position) or _obstacle(op, position, reshape.groups, source.type.shape)
+            if reason in (None, _SIZES_DISAGREE):
+                # Upstream builds the sizes before it compares them. Until they are erased they count as uses,
+                # which decides what fuses next.
+                sizes = tensor.sizes_of(rewriter, source)
+                parts = _split_loops(op, position, reshape.groups, sizes, op.loop_sizes(rewriter))
+            if reason:
                 decline("fuse", reason, op, reshape)
                 continue
             accept("fuse", "reshape, by expansion", op, reshape)
-            sizes = tensor.sizes_of(rewriter, source)
-            parts = _split_loops(op, position, reshape.groups, sizes, op.loop_sizes(rewriter))
             rewriter.replace(op, _expand(op, parts, {position: source}, rewriter))
             return True
         return False

@@ -16,7 +16,6 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.fusion.control import Control
 
 
-
 def _spares(pad: tensor.Pad, axes: Sequence[int]) -> bool:
     padding = pad.constant_padding
     return padding is not None and all(pad.mixed_low[axis] == pad.mixed_high[axis] == 0 for axis in axes)
