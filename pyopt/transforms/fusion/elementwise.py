@@ -210,7 +210,7 @@ def _accesses_memory(op: Generic) -> bool:
 
 
 def _take_over(old: Value, new: Value, consumer: Generic, rewriter: Rewriter) -> None:
-    rewriter.replace_uses(old, new, lambda user: consumer not in (user, *user.ancestors()) and is_available(new, user))
+    rewriter.replace_uses(old, new, lambda user: not consumer.contains(user) and is_available(new, user))
 
 
 def _is_longer(a: Block, b: Block) -> bool:
