@@ -153,8 +153,8 @@ def printed_numbers(subjects):
 
 
 def verdict(subject, numbers):
-    """Both of the interpreter's ways must agree. Whole arrays may sum in another order, within the tolerance."""
-    runs = [Machine(way).run(subject.function, subject.trial.arguments) for way in ("reference", "forward")]
+    """Element by element, on whole arrays in loop order, and on the fast path, the interpreter must agree."""
+    runs = [Machine(way).run(subject.function, subject.trial.arguments) for way in ("reference", "forward", "fast")]
     is_exact = True
     for (_, type), *ours in zip(named_outputs(subject.function), *runs, strict=True):
         rank, size = len(ours[0].shape), ours[0].data.size

@@ -18,10 +18,10 @@ from conditions import CHANGES  # noqa: E402
 _SEEDS = "0:20000"
 
 
-def first_failure(copy, change):
+def first_failure(copy, change, seeds=_SEEDS):
     """The campaign's line for it. A campaign that cannot even start has shown nothing."""
     flags = ["--first", "--family", change.family, *(f"--only={pipeline}" for pipeline in change.pipelines)]
-    command = [sys.executable, copy / "fuzz" / "campaign.py", _SEEDS, *flags]
+    command = [sys.executable, copy / "fuzz" / "campaign.py", seeds, *flags]
     done = subprocess.run(command, capture_output=True, text=True, env={**os.environ, "PYTHONPATH": str(copy)})
     assert "Traceback" not in done.stderr, done.stderr
     return done.stdout.partition("\n")[0] if done.returncode else None
@@ -34,6 +34,9 @@ def without(copy, file, check, lax, change):
     path.write_text(source.replace(check, lax))
     failure = first_failure(copy, change)
     path.write_text(source)
+    if failure:
+        seed = failure.split()[1].rstrip(",")
+        assert not first_failure(copy, change, seed), f"seed {seed} fails with the condition in place too"
     return failure
 
 

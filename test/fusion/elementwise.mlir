@@ -188,3 +188,56 @@ func.func @shared_constant_is_not_duplicated() -> (tensor<2x1xi16>, tensor<1x2xi
   %t = linalg.transpose ins(%k : tensor<1x2xi16>) outs(%e : tensor<2x1xi16>) permutation = [1, 0]
   return %t, %k : tensor<2x1xi16>, tensor<1x2xi16>
 }
+
+func.func private @halve(%x: f32) -> f32 {
+  %half = arith.constant 0.5 : f32
+  %r = arith.mulf %x, %half : f32
+  return %r : f32
+}
+
+// CHECK-LABEL: func @call_moves_into_the_consumer
+//       CHECK:   linalg.generic
+//   CHECK-NOT:   linalg.generic
+//       CHECK:   return
+func.func @call_moves_into_the_consumer(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %p = linalg.generic {indexing_maps = [#id, #id], iterator_types = ["parallel"]} ins(%x : tensor<4xf32>) outs(%x : tensor<4xf32>) {
+  ^bb0(%a: f32, %o: f32):
+    %v = func.call @halve(%a) : (f32) -> f32
+    linalg.yield %v : f32
+  } -> tensor<4xf32>
+  %c = linalg.generic {indexing_maps = [#id, #id], iterator_types = ["parallel"]} ins(%p : tensor<4xf32>) outs(%x : tensor<4xf32>) {
+  ^bb0(%a: f32, %o: f32):
+    %v = math.sin %a : f32
+    linalg.yield %v : f32
+  } -> tensor<4xf32>
+  return %c : tensor<4xf32>
+}
+
+memref.global "private" @scale : memref<f32> = dense<3.0>
+func.func private @scaled(%x: f32) -> f32 {
+  %cell = memref.get_global @scale : memref<f32>
+  %s = memref.load %cell[] : memref<f32>
+  %r = arith.mulf %x, %s : f32
+  return %r : f32
+}
+
+// CHECK-LABEL: func @call_stays_ahead_of_a_store
+//       CHECK:   func.call @scaled
+//       CHECK:   memref.store
+//   CHECK-NOT:   func.call
+//       CHECK:   return
+func.func @call_stays_ahead_of_a_store(%x: tensor<4xf32>, %s: f32) -> tensor<4xf32> {
+  %cell = memref.get_global @scale : memref<f32>
+  %p = linalg.generic {indexing_maps = [#id, #id], iterator_types = ["parallel"]} ins(%x : tensor<4xf32>) outs(%x : tensor<4xf32>) {
+  ^bb0(%a: f32, %o: f32):
+    %v = func.call @scaled(%a) : (f32) -> f32
+    linalg.yield %v : f32
+  } -> tensor<4xf32>
+  memref.store %s, %cell[] : memref<f32>
+  %c = linalg.generic {indexing_maps = [#id, #id], iterator_types = ["parallel"]} ins(%p : tensor<4xf32>) outs(%x : tensor<4xf32>) {
+  ^bb0(%a: f32, %o: f32):
+    %v = math.sin %a : f32
+    linalg.yield %v : f32
+  } -> tensor<4xf32>
+  return %c : tensor<4xf32>
+}

@@ -13,6 +13,7 @@ from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Block, Op, Region, Value
 from pyopt.ir.dominance import is_available
 from pyopt.ir.effects import all_effects
+from pyopt.ir.types import BufferType
 from pyopt.rewrite.observers import accept, decline, remark_observers
 from pyopt.rewrite.pattern import Pattern, pattern
 from pyopt.rewrite.rewriter import Rewriter
@@ -156,7 +157,7 @@ class Fuser:
     def obstacle(self, edge: Edge) -> str | None:
         if reason := edge.obstacle():
             return reason
-        if not self.is_plain(edge.producer) and _accesses_memory(edge.producer):
+        if not self.is_plain(edge.producer) and _depends_on_memory(edge):
             return "producer's body accesses memory"
         operands, maps, _ = edge.layout
         if indexing_fault(maps, tuple([value.type for value in operands]), edge.consumer.loop_count):
@@ -205,8 +206,22 @@ class Fuser:
         return fused
 
 
-def _accesses_memory(op: Generic) -> bool:
-    return any(value for _, value in all_effects(op) or ())
+def _may_access_memory(op: Op) -> bool:
+    effects = all_effects(op)
+    return effects is None or any(value for _, value in effects)
+
+
+def _depends_on_memory(edge: Edge) -> bool:
+    """Whether the producer's body must run where it is. A call may reach a global, so it overtakes no access."""
+    producer, consumer = edge.producer, edge.consumer
+    if not _may_access_memory(producer):
+        return False
+    if any(isinstance(type, BufferType) for op in producer.walk() for type in op.operand_types):
+        return True
+    between = producer.next
+    while between is not None and between is not consumer and not _may_access_memory(between):
+        between = between.next
+    return between is not consumer
 
 
 def _take_over(old: Value, new: Value, consumer: Generic, rewriter: Rewriter) -> None:
