@@ -55,6 +55,11 @@ def single_result_statement(p: Parser, _: None, name: Token, op: Op, location: L
 
 
 @action
+def result_group(p: Parser, name: Token, size: int | None) -> tuple[Token, int | None]:
+    return name, size
+
+
+@action
 def statement(
     p: Parser, _: None, groups: list[tuple[Token, int | None]] | None, op: Op, location: Location | Token | None
 ) -> None:
