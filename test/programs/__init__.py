@@ -64,7 +64,9 @@ _OTHERS = [control.in_branch, control.in_loop, scalars.on_tensors, buffers.readi
 
 
 def _fusion(w):
-    _chain(w, _start(w), _some(w, [*_GENERICS * 8, buffers.reading_memory], 2, 4))
+    is_oddest = (w.dynamic_odds, w.odd_map_odds, w.permute_odds) == (1, 0.3, 0)
+    start = generics.first_windows(w) if is_oddest else _start(w)
+    _chain(w, start, _some(w, [*_GENERICS * 8, buffers.reading_memory], 2, 4))
 
 
 def _reshapes(w):

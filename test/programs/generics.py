@@ -212,6 +212,15 @@ def order_sensitive_reduction(w, source):
     return w.generic([source], [w.tensor([], "i32")], [read, []], compute, reductions=reductions)[0]
 
 
+def first_windows(w):
+    """out[i] = f(x[i + 0]), through a generic over all the windows of x: x is longer than the loop that is left."""
+    count, length = w.axis(2), w.axis(w.between(2, 3))
+    source = w.argument([w.axis(count.size + length.size - 1)], w.element())
+    dest = w.destination([count, length], source.element)
+    (windows,) = w.generic([source], [dest], [["d0 + d1"], [0, 1]], lambda x, _: [scalars.unary(w, x)])
+    return copy(w, windows, [0, "0"], [0])
+
+
 def copy(w, source, read, written, axes=None):
     """A generic that only moves elements. By default its result is as large as `written` needs."""
     axes = [source.axes[read.index(loop)] for loop in written] if axes is None else axes
