@@ -8,9 +8,12 @@ from contextlib import ExitStack
 from unittest.mock import patch
 
 import pyopt
+from pyopt.dialects.linalg import BatchMatmul
 from pyopt.patterns.linalg.fill import _advance
 from pyopt.rewrite.observers import observing, remark_observers
 from pyopt.transforms.collapse_loops import collapse_obstacle
+from pyopt.transforms.specialize import _if_same_body
+from pyopt.transforms.unit_dims.ranks import Reshapes
 
 
 def _yes(*_):
@@ -28,6 +31,12 @@ def _pads_with_no_other_constant(pack, element):
 def _collapse_obstacle_or_constant(op, group):
     is_plain = all(map.is_projected_permutation for map in op.maps)
     return collapse_obstacle(op, group) if is_plain else "a subscript is no loop"
+
+
+def _without_cast_or_batch_maps(op, kind, attributes, commute):
+    lost = ("cast", "indexing_maps") if kind is BatchMatmul else ("cast",)
+    kept = {name: value for name, value in attributes.items() if name not in lost}
+    return _if_same_body(op, kind, attributes, commute) and kind.build(op.inputs, op.inits, kept)
 
 
 STAND_INS = {
@@ -52,6 +61,9 @@ STAND_INS = {
         "dialects.linalg.packing.Pack.pads_only_with": _pads_with_no_other_constant
     },
     "keeps an unpack that may drop elements": {"patterns.linalg.packing.same_extent": _yes},
+    "keeps an unpack of dynamic size": {"transforms.simplify_packing.DYNAMIC": None},
+    "takes no slice on an axis of size 0": {"transforms.unit_dims.ranks.Slices.can_squeeze": Reshapes.can_squeeze},
+    "gives a named op the generic's cast and maps": {"transforms.specialize._if_same_body": _without_cast_or_batch_maps},
     "scales padding by the insert's stride": {
         "patterns.linalg.fill._advance": lambda rewriter, offset, steps, _: _advance(rewriter, offset, steps, 1)
     },
@@ -59,6 +71,7 @@ STAND_INS = {
 
 REMARKS = {
     "a parallel loop and a reduction": "collapses no parallel loop with a reduction",
+    "would reorder a reduction": "keeps the order of a reduction",
     "does not index the loops side by side": "collapses no loops that an operand indexes apart",
     "keeping the inner strides": "keeps an inner insert's strides",
     "the producer does not just extend": "folds only an extension of the producer's own input",

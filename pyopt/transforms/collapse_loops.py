@@ -11,7 +11,7 @@ from pyopt.ir.affine_expr import AffineExpr, Const, Dim
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Value
 from pyopt.ir.mixed import Mixed
-from pyopt.ir.types import DYNAMIC, MemRefType
+from pyopt.ir.types import MemRefType
 from pyopt.patterns.linalg.structured import with_operands
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -131,8 +131,8 @@ def collapse_loops(op: Structured, groups: Sequence[Group], rewriter: Rewriter, 
     for position, (old, result) in enumerate(zip(op.results, new.results, strict=True), op.input_count):
         if result.type is not old.type:
             shape = [
-                size_of(rewriter, op.operands[position], axis) if loop is None or size != DYNAMIC else sizes[loop]
-                for axis, (loop, size) in enumerate(zip(op.maps[position].result_dims, old.type.shape, strict=True))
+                size_of(rewriter, op.operands[position], axis) if loop is None else sizes[loop]
+                for axis, loop in enumerate(op.maps[position].result_dims)
             ]
             result = rewriter.add(tensor.ExpandShape.build(result, reassociations[position], old.type, shape))
         results.append(result)

@@ -116,7 +116,11 @@ def _fills_only_last_tiles(pad: tensor.Pad, pack: Pack) -> bool:
         size, count, tile = pack.source.type.shape[axis], counts[axis], tiles[axis]
         if high is None or high < 0 or DYNAMIC in (size, count, tile) or count * tile - (size - high) >= tile:
             return False
-    return True
+    # Upstream pairs the amounts with the tiles by position, not by axis. That loses folds, and shows in the output.
+    by_position = zip(tiles.items(), map(constant_int, pad.mixed_high), strict=False)
+    return all(
+        counts[axis] * tile - pack.source.type.shape[axis] + (high or 0) < tile for (axis, tile), high in by_position
+    )
 
 
 def _permutation(op: Op) -> list[int] | None:

@@ -92,3 +92,17 @@ func.func @bias_of_two_long_loops_is_reshaped(%a: tensor<2x2xf32>, %bias: tensor
   %r = linalg.matmul ins(%a, %a : tensor<2x2xf32>, tensor<2x2xf32>) outs(%start : tensor<2x2xf32>) -> tensor<2x2xf32>
   return %r : tensor<2x2xf32>
 }
+
+// CHECK-LABEL: func @stride_of_a_unit_axis_does_not_matter
+//       CHECK:   linalg.copy ins(%{{.*}} : memref<?xf32, strided<[?]>>)
+func.func @stride_of_a_unit_axis_does_not_matter(%a: memref<1x?xf32, strided<[8, 1]>>, %b: memref<1x?xf32>) {
+  linalg.copy ins(%a : memref<1x?xf32, strided<[8, 1]>>) outs(%b : memref<1x?xf32>)
+  return
+}
+
+// CHECK-LABEL: func @result_sizes_are_the_loops
+//       CHECK:   tensor.expand_shape {{.*}} output_shape [%{{.+}}, %{{.+}}] : tensor<?xf32> into tensor<2x?xf32>
+func.func @result_sizes_are_the_loops(%a: tensor<?x?xf32>, %b: tensor<2x?xf32>) -> tensor<2x?xf32> {
+  %r = linalg.copy ins(%a : tensor<?x?xf32>) outs(%b : tensor<2x?xf32>) -> tensor<2x?xf32>
+  return %r : tensor<2x?xf32>
+}

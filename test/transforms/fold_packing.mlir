@@ -93,3 +93,15 @@ func.func @not_a_transpose(%x: tensor<4x4xf32>, %d: tensor<4x2x2xf32>, %v: f32) 
   %1 = linalg.pack %0 inner_dims_pos = [1] inner_tiles = [2] into %d : tensor<4x4xf32> -> tensor<4x2x2xf32>
   return %1 : tensor<4x2x2xf32>
 }
+
+// Legal, but upstream holds the second axis's padding against the second tile.
+// CHECK-LABEL: @pad_as_large_as_the_next_tile
+//       CHECK:   linalg.pack %padded
+func.func @pad_as_large_as_the_next_tile(%x: tensor<2x3x2xf32>, %d: tensor<2x2x2x2x1xf32>, %v: f32) -> tensor<2x2x2x2x1xf32> {
+  %0 = tensor.pad %x low[0, 0, 0] high[0, 1, 0] {
+  ^bb0(%i: index, %j: index, %k: index):
+    tensor.yield %v : f32
+  } : tensor<2x3x2xf32> to tensor<2x4x2xf32>
+  %1 = linalg.pack %0 inner_dims_pos = [1, 2] inner_tiles = [2, 1] into %d : tensor<2x4x2xf32> -> tensor<2x2x2x2x1xf32>
+  return %1 : tensor<2x2x2x2x1xf32>
+}

@@ -60,6 +60,13 @@ def extension(op="extsi", *, wide="i32", cast="", read="i, j", extended="%x"):
     return function(result, text, a=operand, b=narrow, c=result, k="i8")
 
 
+def extended_window(pooling):
+    image, window, result = "tensor<1x3x1xi32>", "tensor<2xi32>", "tensor<1x2x1xi32>"
+    text = generic("w", "i", [("%b", "tensor<2xi8>", "i")], (None, window, "i"), "%v = arith.extsi %x : i8 to i32 %v")
+    text += f"%r = linalg.pooling_nwc_{pooling} ins(%a, %w : {image}, {window}) outs(%c : {result}) -> {result}"
+    return function(result, text, a=image, b="tensor<2xi8>", c=result)
+
+
 def transposed_matmul(extra="", written="j, i"):
     narrow, result = "tensor<2x2xi8>", "tensor<2x2xi32>"
     text = generic("w", "ij", [("%b", narrow, "i, j")], (None, narrow, written), "%x")
@@ -145,6 +152,7 @@ OWN_MAPS = f"indexing_maps = [{', '.join(f'affine_map<(m, n, k) -> ({s})>' for s
 
 FIRES = {
     "extension": (RAISE, extension(), "ins(%arg0, %arg1 :"),
+    "extension of a window": (RAISE, extended_window("max"), "ins(%arg0, %arg1 :"),
     "transpose": (RAISE, transposed_matmul(), "linalg.matmul indexing_maps"),
     "transpose keeps the cast": (RAISE, transposed_matmul(UNSIGNED), f"{UNSIGNED} ins(%arg0, %arg1 :"),
     "softmax": (RAISE, softmax(), "linalg.softmax dimension(1)"),
@@ -179,6 +187,7 @@ DECLINES = {
     "extension of an outside scalar": (RAISE, extension(extended="%k"), "its own input"),
     "signed extension, unsigned matmul": (RAISE, extension(cast=UNSIGNED), "signedness"),
     "unsigned extension, signed matmul": (RAISE, extension("extui"), "signedness"),
+    "signed window, unsigned pooling": (RAISE, extended_window("max_unsigned"), "signedness"),
     "extension short of the accumulator": (RAISE, extension(wide="i16", cast=UNSIGNED), "accumulator"),
     "transpose into a matmul with maps": (RAISE, transposed_matmul(OWN_MAPS), "maps of its own"),
     "softmax over columns": (RAISE, softmax(axis="i"), "last axis"),

@@ -43,7 +43,7 @@ def collapsed_type(source: Type, groups: GroupsLike, *, proven: bool = False) ->
         strides.append(stride)
         for axis in reversed(group[:-1]):
             stride = times(stride, source.shape[axis + 1])
-            if proven and DYNAMIC in (stride, layout.strides[axis]):
+            if proven and source.shape[axis] != 1 and DYNAMIC in (stride, layout.strides[axis]):
                 return None
             if axis in outer and not may_equal(stride, layout.strides[axis]):
                 return None

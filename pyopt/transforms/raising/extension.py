@@ -61,6 +61,8 @@ def _fault(op: linalg.Named, position: int, producer: linalg.Generic, extension:
 
 def _converts_alike(op: linalg.Named, position: int, producer: linalg.Generic, extension: Op) -> bool:
     """Asks the op's definition what it does to the narrow input; its `cast` or its name may decide that."""
+    if not op.reads(position):
+        position = 0  # A pooling's window gives only a shape, but upstream holds it to the image's signedness.
     operands = list(op.operands)
     operands[position] = producer.inputs[0]
     element = op.build_body(operands, op.attributes).blocks[0].arguments[position]
