@@ -8,7 +8,12 @@ from contextlib import ExitStack
 from unittest.mock import patch
 
 import pyopt
+from pyopt.dialects import arith
+from pyopt.dialects.affine.composition import composed_apply
+from pyopt.dialects.arith import filled
 from pyopt.dialects.linalg import BatchMatmul
+from pyopt.ir.elements import DenseElements
+from pyopt.ir.types import DYNAMIC
 from pyopt.patterns.linalg.fill import _advance
 from pyopt.rewrite.observers import observing, remark_observers
 from pyopt.transforms.collapse_loops import collapse_obstacle
@@ -39,6 +44,23 @@ def _without_cast_or_batch_maps(op, kind, attributes, commute):
     return _if_same_body(op, kind, attributes, commute) and kind.build(op.inputs, op.inits, kept)
 
 
+def _sizes_through_subscripts(op, builder):
+    sizes = op.loop_sizes(builder)
+    return [
+        [
+            arith.as_value(builder, composed_apply(builder, op.maps[position].with_results([subscript]), sizes))
+            if size == DYNAMIC
+            else size
+            for subscript, size in zip(op.maps[position].results, op.operands[position].type.shape, strict=True)
+        ]
+        for position in op.init_positions
+    ]
+
+
+def _filled_whatever_the_shape(type, bits):
+    return filled(type, bits) or DenseElements.from_bits(type, [bits])
+
+
 STAND_INS = {
     "keeps an outs that may not be overwritten": {
         "transforms.fusion.outs.reaches_every_element": _yes,
@@ -63,7 +85,17 @@ STAND_INS = {
     "keeps an unpack that may drop elements": {"patterns.linalg.packing.same_extent": _yes},
     "keeps an unpack of dynamic size": {"transforms.simplify_packing.DYNAMIC": None},
     "takes no slice on an axis of size 0": {"transforms.unit_dims.ranks.Slices.can_squeeze": Reshapes.can_squeeze},
-    "gives a named op the generic's cast and maps": {"transforms.specialize._if_same_body": _without_cast_or_batch_maps},
+    "gives a named op the generic's cast and maps": {
+        "transforms.specialize._if_same_body": _without_cast_or_batch_maps
+    },
+    "asks an outs for its size": {"dialects.linalg.structured.Structured.reify_shapes": _sizes_through_subscripts},
+    "makes no constant of dynamic shape": {
+        f"dialects.arith.{module}.filled": _filled_whatever_the_shape for module in ("bitwise", "compare", "integer")
+    },
+    "takes no size from a product of 0": {
+        f"{module}.follows_from_product": lambda sizes: sizes.count(DYNAMIC) < 2
+        for module in ("dialects.reshaping", "patterns.regrouping", "transforms.bubble_reshapes")
+    },
     "scales padding by the insert's stride": {
         "patterns.linalg.fill._advance": lambda rewriter, offset, steps, _: _advance(rewriter, offset, steps, 1)
     },
