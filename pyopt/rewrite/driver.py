@@ -99,9 +99,10 @@ class _Driver(Rewriter):
             if value.producer is None:
                 continue
             other = None
-            for user, _ in value.uses:
+            for user, _ in reversed(value.uses):
                 if user is not op and user is not other:
-                    if other is not None:
+                    # Counting spares a walk over the gaps that erased uses leave in a long list.
+                    if other is not None or len(value.uses) > len(op.operands) + len(user.operands):
                         break
                     other = user
             else:
