@@ -18,8 +18,9 @@ def ops_page() -> str:
     sections = [
         f"{NOTICE}\n# Supported ops",
         "Each op is read and printed in custom and generic form, and verified. Any other `test.*` op passes through\n"
-        "in generic form, and so does any op at all under `--allow-unregistered-dialect`. Older and newer spellings\n"
-        "of an op are listed with the rest; they print as LLVM 22 spells them.",
+        "in generic form. Under `--allow-unregistered-dialect` so do the ops of other dialects, and the missing ones\n"
+        "of `ml_program`, `shape` and `util`. Older and newer spellings of an op are listed with the rest; they print\n"
+        "as LLVM 22 spells them.",
     ]
     for dialect in sorted(registry.DIALECTS):
         names = ", ".join(f"`{name.partition('.')[2]}`" for name in registry.op_names(dialect))
