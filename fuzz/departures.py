@@ -11,7 +11,6 @@ import pyopt
 from pyopt.dialects import arith
 from pyopt.dialects.affine.composition import composed_apply
 from pyopt.dialects.arith import filled
-from pyopt.dialects.linalg import BatchMatmul
 from pyopt.ir.elements import DenseElements
 from pyopt.ir.types import DYNAMIC
 from pyopt.patterns.linalg.fill import _advance
@@ -38,9 +37,8 @@ def _collapse_obstacle_or_constant(op, group):
     return collapse_obstacle(op, group) if is_plain else "a subscript is no loop"
 
 
-def _without_cast_or_batch_maps(op, kind, attributes, commute):
-    lost = ("cast", "indexing_maps") if kind is BatchMatmul else ("cast",)
-    kept = {name: value for name, value in attributes.items() if name not in lost}
+def _without_cast_or_maps(op, kind, attributes, commute):
+    kept = {name: value for name, value in attributes.items() if name not in ("cast", "indexing_maps")}
     return _if_same_body(op, kind, attributes, commute) and kind.build(op.inputs, op.inits, kept)
 
 
@@ -85,9 +83,7 @@ STAND_INS = {
     "keeps an unpack that may drop elements": {"patterns.linalg.packing.same_extent": _yes},
     "keeps an unpack of dynamic size": {"transforms.simplify_packing.DYNAMIC": None},
     "takes no slice on an axis of size 0": {"transforms.unit_dims.ranks.Slices.can_squeeze": Reshapes.can_squeeze},
-    "gives a named op the generic's cast and maps": {
-        "transforms.specialize._if_same_body": _without_cast_or_batch_maps
-    },
+    "gives a named op the generic's cast and maps": {"transforms.specialize._if_same_body": _without_cast_or_maps},
     "asks an outs for its size": {"dialects.linalg.structured.Structured.reify_shapes": _sizes_through_subscripts},
     "makes no constant of dynamic shape": {
         f"dialects.arith.{module}.filled": _filled_whatever_the_shape for module in ("bitwise", "compare", "integer")

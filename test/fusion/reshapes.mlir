@@ -104,3 +104,14 @@ func.func @expand_then_elementwise(%x: tensor<6xf32>) -> tensor<3x2xf32> {
   } -> tensor<3x2xf32>
   return %t : tensor<3x2xf32>
 }
+
+// EXPAND-LABEL: func @pad_of_rank_zero
+//       EXPAND:   tensor.pad %{{.*}} nofold low[0, 0] high[0, 0]
+//       EXPAND:   tensor.pad %arg1 nofold low[0] high[0]
+func.func @pad_of_rank_zero(%a: tensor<f32>, %b: tensor<1xf32>, %v: f32) -> (tensor<1x1xf32>, tensor<f32>) {
+  %p = tensor.pad %a nofold low[] high[] { tensor.yield %v : f32 } : tensor<f32> to tensor<f32>
+  %e = tensor.expand_shape %p [] output_shape [1, 1] : tensor<f32> into tensor<1x1xf32>
+  %c = tensor.collapse_shape %b [] : tensor<1xf32> into tensor<f32>
+  %q = tensor.pad %c nofold low[] high[] { tensor.yield %v : f32 } : tensor<f32> to tensor<f32>
+  return %e, %q : tensor<1x1xf32>, tensor<f32>
+}

@@ -22,7 +22,7 @@ def _spares(pad: tensor.Pad, axes: Sequence[int]) -> bool:
 
 
 def _can_split(pad: tensor.Pad, groups: GroupsLike) -> bool:
-    return _spares(pad, [axis for axis, group in enumerate(groups) if len(group) > 1]) and bool(groups)
+    return _spares(pad, [axis for axis, group in enumerate(groups) if len(group) > 1])
 
 
 def _can_merge(pad: tensor.Pad, groups: GroupsLike) -> bool:
@@ -35,7 +35,8 @@ def _repad(pad: tensor.Pad, source: Value, axes: Sequence[int], type: Type, rewr
     assert padding is not None
     if padding.producer and pad.defines(padding):
         padding = rewriter.clone(padding.producer).result
-    low, high = [pad.mixed_low[axis] for axis in axes], [pad.mixed_high[axis] for axis in axes]
+    none: list[Mixed] = [0] * type.rank  # For the unit axes that a tensor of rank 0 expands to.
+    low, high = ([edge[axis] for axis in axes] or none for edge in (pad.mixed_low, pad.mixed_high))
     return rewriter.add(tensor.Pad.build(source, low, high, padding, type, pad.nofold))
 
 
@@ -45,7 +46,8 @@ def _owners(groups: GroupsLike) -> list[int]:
 
 def _spread(groups: GroupsLike, narrow: Sequence[int], wide: Sequence[int]) -> list[int]:
     """The wide shape, with the narrow one's sizes on the axes that stand alone."""
-    return [narrow[owner] if len(groups[owner]) == 1 else wide[axis] for axis, owner in enumerate(_owners(groups))]
+    alone = {group[0]: size for group, size in zip(groups, narrow, strict=True) if len(group) == 1}
+    return [alone.get(axis, size) for axis, size in enumerate(wide)]
 
 
 def pad_expansion(control: Control) -> list[Pattern]:
