@@ -75,6 +75,7 @@ STAND_INS = {
         "transforms.unit_dims.dropping._misstates_a_size": _no,
     },
     "leaves a producer that reads memory where it is": {"transforms.fusion.elementwise._depends_on_memory": _no},
+    "erases no accumulation that calls a function": {"transforms.unused_operands.is_effect_free": _yes},
     "erases a fused producer at once": {"transforms.fusion.elementwise.Fuser._is_spent": _no},
     "collapses loops beside constant subscripts": {"passes.collapse.collapse_obstacle": _collapse_obstacle_or_constant},
     "keeps a pack that pads with an unknown value": {

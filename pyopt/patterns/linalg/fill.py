@@ -135,7 +135,10 @@ def insert_padded_into_fill(op: tensor.InsertSlice, rewriter: Rewriter) -> bool:
     fill = _fill_of(_beneath(op))
     if not fill or pad.constant_padding is not fill.value:
         return False
-    if 0 in pad.source.type.shape or pad.crops:
+    if 0 in pad.source.type.shape:
+        rewriter.replace(op, op.dest)
+        return True
+    if pad.crops:
         return False  # The new offset could lie outside the destination.
     moves = zip(op.mixed_offsets, pad.mixed_low, op.mixed_strides, strict=True)
     offsets = [_advance(rewriter, *move) for move in moves]

@@ -23,6 +23,8 @@ from pyopt.transforms.fusion.control import Control
 from pyopt.transforms.fusion.pads import pad_expansion
 
 _SIZES_DISAGREE = "operands disagree on which sizes are static"
+_MOST_LOOPS = 32
+"""An op that reads both a tensor and its expansion can be split without end, one more unit loop each time."""
 
 
 def _split_loops(
@@ -42,6 +44,8 @@ def _obstacle(op: Structured, position: int, groups: GroupsLike, shape: Sequence
     if not all(map.is_projected_permutation for map in op.maps):
         return "a map is not a projected permutation"
     parts = [split_mixed(part)[0] for part in _split_loops(op, position, groups, shape, op.static_loop_sizes)]
+    if sum(len(part) for part in parts) > _MOST_LOOPS:
+        return f"would make more than {_MOST_LOOPS} loops"
     sizes = [DYNAMIC if DYNAMIC in part else math.prod(part) for part in parts]
     for value, map in zip(op.operands, op.maps, strict=True):
         if map.results and value.type.shape != tuple([sizes[loop] for loop in map.bare_dims]):

@@ -80,3 +80,16 @@ func.func @padding_stays_where_it_overwrites_data(%x: f32, %a: tensor<2xf32>, %b
   %1 = tensor.insert_slice %p into %d[3] [4] [1] : !v into !w
   return %0, %1 : !w, !w
 }
+
+// CHECK-LABEL: func @insert_of_padding_alone
+//  CHECK-NEXT:   %[[FILL:.+]] = linalg.fill
+//  CHECK-NEXT:   return %[[FILL]]
+func.func @insert_of_padding_alone(%none: tensor<0xf32>, %d: tensor<4xf32>, %v: f32) -> tensor<4xf32> {
+  %p = tensor.pad %none low[2] high[0] {
+  ^bb0(%i: index):
+    tensor.yield %v : f32
+  } : tensor<0xf32> to tensor<2xf32>
+  %f = linalg.fill ins(%v : f32) outs(%d : tensor<4xf32>) -> tensor<4xf32>
+  %r = tensor.insert_slice %p into %f[2] [2] [1] : tensor<2xf32> into tensor<4xf32>
+  return %r : tensor<4xf32>
+}
