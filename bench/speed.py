@@ -19,6 +19,8 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[1]
 FUSE = "--linalg-fuse-elementwise-ops"
+LEAST_SECONDS = 20
+"""Quick commands get more rounds, since a few of those say more of the machine's load than of them."""
 Command = tuple[str, ...]
 
 
@@ -40,7 +42,9 @@ def run(command: Command) -> Usage:
 
 
 def interleaved(commands: list[Command], rounds: int) -> list[Usage]:
-    runs = [[run(command) for command in commands] for _ in range(rounds)]
+    runs, deadline = [], time.perf_counter() + LEAST_SECONDS
+    while len(runs) < rounds or time.perf_counter() < deadline:
+        runs.append([run(command) for command in commands])
     return [Usage(*map(median, zip(*column, strict=True))) for column in zip(*runs, strict=True)]
 
 

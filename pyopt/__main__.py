@@ -1,5 +1,14 @@
-"""`python -m pyopt`"""
+"""Where `pyopt` and `python -m pyopt` begin."""
 
-from pyopt.cli.opt import main
+import gc
 
-main()
+
+def main() -> None:
+    gc.disable()  # Before the imports, which make objects enough for dozens of collections and no garbage.
+    from pyopt.cli import opt
+
+    opt.main()
+
+
+if __name__ == "__main__":
+    main()

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from pyopt.analysis.cost import is_fill, is_kernel
 from pyopt.dialects import tensor
@@ -11,6 +10,7 @@ from pyopt.dialects.interfaces import DestinationStyle
 from pyopt.ir.core import Op, Value
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import ShapedType, TensorType
+from pyopt.support.records import NamedTuple
 
 VIEWS = (tensor.ExpandShape, tensor.CollapseShape, tensor.Reshape, tensor.ExtractSlice, tensor.Cast)
 

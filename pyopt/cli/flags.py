@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
+from pyopt.support.records import NamedTuple
 from pyopt.syntax.sources import SPLIT_MARKER
 
 SWITCH, COUNT, INTEGER = "", "N", "INT"

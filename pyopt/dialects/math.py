@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from pyopt.dialects.arith import FloatBinary, FloatUnary, materialize
 from pyopt.dialects.arith.base import (
@@ -14,7 +14,6 @@ from pyopt.dialects.arith.base import (
     Binary,
     Predicate,
     Scalar,
-    Self,
     Unary,
     joined,
     same_shape,
@@ -32,6 +31,9 @@ from pyopt.support.floats import FloatFormat
 from pyopt.support.integers import ceil_div, truncating_div
 from pyopt.syntax.parser import Parser, Token
 from pyopt.syntax.printer import Printer
+
+if TYPE_CHECKING:
+    from pyopt.dialects.arith.base import Self
 
 DIALECT = Dialect(materialize=materialize)
 

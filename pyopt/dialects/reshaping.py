@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import cache
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from pyopt.dialects import arith
 from pyopt.dialects.reassociation import Groups, GroupsLike, collapsed_shape, follows_from_product, split_by_group
@@ -23,8 +23,9 @@ from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.parser import Parser, Token, merged
 from pyopt.syntax.printer import Printer
 
-AnExpand = TypeVar("AnExpand", bound="Expand")
-ACollapse = TypeVar("ACollapse", bound="Collapse")
+if TYPE_CHECKING:
+    AnExpand = TypeVar("AnExpand", bound="Expand")
+    ACollapse = TypeVar("ACollapse", bound="Collapse")
 
 
 def groups_attribute(groups: GroupsLike) -> ArrayAttr:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from pyopt import registry
 from pyopt.dialects import arith
@@ -19,9 +19,10 @@ from pyopt.syntax.parser import Parser, Token
 from pyopt.syntax.printer import Printer
 
 GRAMMAR = Grammar("shaped.lark")
-ADim = TypeVar("ADim", bound="DimOp")
-ARank = TypeVar("ARank", bound="RankOp")
-AReshape = TypeVar("AReshape", bound="ReshapeOp")
+if TYPE_CHECKING:
+    ADim = TypeVar("ADim", bound="DimOp")
+    ARank = TypeVar("ARank", bound="RankOp")
+    AReshape = TypeVar("AReshape", bound="ReshapeOp")
 
 
 def _dim(builder: Builder, shaped: Value, axis: int) -> Op:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from pyopt.dialects.shaped import GRAMMAR
 from pyopt.ir import field
@@ -11,11 +11,14 @@ from pyopt.ir.attributes import Attributes, DenseArray
 from pyopt.ir.core import Op, Value
 from pyopt.ir.mixed import Mixed, as_mixed, constant_int, merge_mixed, split_mixed
 from pyopt.ir.types import DYNAMIC, Type
+from pyopt.support.records import NamedTuple
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.parser import Parser, Token, merged
 from pyopt.syntax.printer import Printer
 
-AWindowed = TypeVar("AWindowed", bound="Windowed")
+if TYPE_CHECKING:
+    AWindowed = TypeVar("AWindowed", bound="Windowed")
+
 Item = TypeVar("Item")
 _PARTS = "offsets", "sizes", "strides"
 

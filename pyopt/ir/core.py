@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, ClassVar, Final, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Final, TypeAlias, TypeVar
 
 from pyopt.ir import field
 from pyopt.ir.attributes import Attribute, Attributes
@@ -12,7 +12,9 @@ from pyopt.ir.traits import Trait
 from pyopt.ir.types import Type
 from pyopt.support.diagnostics import Error, Place
 
-AnOp = TypeVar("AnOp", bound="Op")
+if TYPE_CHECKING:
+    AnOp = TypeVar("AnOp", bound="Op")
+
 
 OP_CLASSES: dict[str, type[Op]] = {}
 """Every op class defined so far, by name."""

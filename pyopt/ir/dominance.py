@@ -4,8 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cmp_to_key
+from typing import TYPE_CHECKING
 
-from pyopt.ir.core import AnOp, Block, Op, Region, Value
+from pyopt.ir.core import Block, Op, Region, Value
+
+if TYPE_CHECKING:
+    from pyopt.ir.core import AnOp
 
 
 def post_order(region: Region) -> list[Block]:

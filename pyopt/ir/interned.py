@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from typing import Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from pyopt.support.excerpts import Excerpt
 from pyopt.support.integers import INT64_MIN
@@ -12,7 +12,9 @@ from pyopt.support.spelling import name_or_string
 DYNAMIC = INT64_MIN
 """Stands for `?` among sizes, offsets and strides."""
 
-Self = TypeVar("Self", bound="Interned")
+if TYPE_CHECKING:
+    Self = TypeVar("Self", bound="Interned")
+
 Key = TypeVar("Key")
 Result = TypeVar("Result")
 

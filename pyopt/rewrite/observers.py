@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from pyopt.ir.core import Op
+from pyopt.support.records import NamedTuple
 
 Observer = TypeVar("Observer")
 

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Any, NamedTuple
+from typing import Any
 
 from pyopt.ir.core import Op
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.support.records import NamedTuple
 
 Rewrite = Callable[[Any, Rewriter], bool]
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import ClassVar, NamedTuple
+from typing import ClassVar
 
 from pyopt.dialects.affine.operands import Inputs
 from pyopt.dialects.affine.spelling import GRAMMAR, spell_inline
@@ -18,6 +18,7 @@ from pyopt.ir.constraints import A_MEMREF, AN_INDEX, instance
 from pyopt.ir.core import Effects, Folded, Op, Value
 from pyopt.ir.traits import Effect
 from pyopt.ir.types import INDEX, MemRefType, Type, VectorType
+from pyopt.support.records import NamedTuple
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.parser import Parser, Token, merged
 from pyopt.syntax.printer import Printer

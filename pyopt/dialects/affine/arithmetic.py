@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from pyopt.dialects.affine.spelling import GRAMMAR, DimsAndSymbols, spell_operands
 from pyopt.dialects.affine.validity import is_valid_dim, is_valid_symbol, scope_of
@@ -20,7 +20,8 @@ from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.parser import Parser, merged
 from pyopt.syntax.printer import Printer
 
-AMapOp = TypeVar("AMapOp", bound="MapOp")
+if TYPE_CHECKING:
+    AMapOp = TypeVar("AMapOp", bound="MapOp")
 
 
 def fold_results(map: AffineMap, operands: Sequence[Value]) -> list[AffineExpr]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 from pyopt.dialects.arith.flags import GRAMMAR, fastmath_field, spell_flags
 from pyopt.ir import field
@@ -17,7 +17,9 @@ from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.parser import Parser, Token
 from pyopt.syntax.printer import Printer
 
-Self = TypeVar("Self", bound="Scalar")
+if TYPE_CHECKING:
+    Self = TypeVar("Self", bound="Scalar")
+
 
 INTEGER_LIKE = like("signless-integer-like", A_SIGNLESS_INTEGER | AN_INDEX)
 FLOAT_LIKE = like("floating-point-like", A_FLOAT)

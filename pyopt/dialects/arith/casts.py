@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from pyopt.dialects.arith.base import (
     FLOAT_LIKE,
     INTEGER_LIKE,
     MAPPABLE,
     Scalar,
-    Self,
     format_of,
     joined,
     same_shape,
@@ -36,6 +35,9 @@ from pyopt.support.floats import FloatFormat
 from pyopt.support.integers import signed, truncating_div, unsigned
 from pyopt.syntax.parser import Parser, Token
 from pyopt.syntax.printer import Printer
+
+if TYPE_CHECKING:
+    from pyopt.dialects.arith.base import Self
 
 
 def _in_any_container(description: str, scalar: Constraint) -> Constraint:

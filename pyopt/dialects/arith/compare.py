@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
-from pyopt.dialects.arith.base import BOOL_LIKE, FLOAT_LIKE, INTEGER_LIKE, MAPPABLE, Predicate, Scalar, Self, joined
+from pyopt.dialects.arith.base import BOOL_LIKE, FLOAT_LIKE, INTEGER_LIKE, MAPPABLE, Predicate, Scalar, joined
 from pyopt.dialects.arith.casts import ExtI
 from pyopt.dialects.arith.flags import GRAMMAR, fastmath_field
 from pyopt.dialects.arith.folding import filled, fold_bits, fold_signed, uniform_int
@@ -18,6 +18,9 @@ from pyopt.support import float_arithmetic
 from pyopt.syntax.grammar import word
 from pyopt.syntax.parser import Parser, Token
 from pyopt.syntax.printer import Printer
+
+if TYPE_CHECKING:
+    from pyopt.dialects.arith.base import Self
 
 INTEGER_PREDICATES = "eq", "ne", "slt", "sle", "sgt", "sge", "ult", "ule", "ugt", "uge"
 FLOAT_PREDICATES = (

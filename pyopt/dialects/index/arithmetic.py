@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import operator
-from typing import ClassVar, TypeVar
+from typing import TYPE_CHECKING, ClassVar, TypeVar
 
 from pyopt.dialects.index.constants import GRAMMAR, WIDTHS
 from pyopt.ir import field
@@ -18,7 +18,8 @@ from pyopt.syntax.forms import CastForm, CustomOp
 from pyopt.syntax.parser import Parser, Token
 from pyopt.syntax.printer import Printer
 
-Self = TypeVar("Self", bound="Binary")
+if TYPE_CHECKING:
+    Self = TypeVar("Self", bound="Binary")
 
 
 class Binary(CustomOp):

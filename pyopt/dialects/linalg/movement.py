@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cache
-from typing import ClassVar, TypeVar
+from typing import TYPE_CHECKING, ClassVar, TypeVar
 
 from pyopt.dialects.linalg.loops import Maps
 from pyopt.dialects.linalg.named import tensor_types
@@ -17,7 +17,9 @@ from pyopt.ir.core import Block, Folded, Op, Region, Value
 from pyopt.syntax.parser import Parser
 from pyopt.syntax.printer import Printer
 
-AMovement = TypeVar("AMovement", bound="Movement")
+if TYPE_CHECKING:
+    AMovement = TypeVar("AMovement", bound="Movement")
+
 A_RANKED_OPERAND = A_MEMREF | A_RANKED_TENSOR
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from pyopt.dialects.interfaces import DestinationStyle, ReifiesShapes
 from pyopt.dialects.shaped import sizes_of
@@ -16,6 +16,7 @@ from pyopt.ir.mixed import Mixed, as_mixed, constant_int, merge_mixed, split_mix
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import DYNAMIC, RankedTensorType, Type, shapes_compatible
 from pyopt.rewrite.builder import Builder
+from pyopt.support.records import NamedTuple
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.grammar import Grammar
 from pyopt.syntax.parser import Parser, Token, merged

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from pyopt.ir import field
 from pyopt.ir.constraints import A_TENSOR, Constraint
@@ -21,7 +21,9 @@ from pyopt.ir.types import (
 from pyopt.rewrite.builder import Builder
 from pyopt.syntax.forms import CastForm
 
-ACast = TypeVar("ACast", bound="_TensorCast")
+if TYPE_CHECKING:
+    ACast = TypeVar("ACast", bound="_TensorCast")
+
 
 _NUMBERS = Constraint(
     "tensor of signless integer or unsigned integer or signed integer or floating-point values",

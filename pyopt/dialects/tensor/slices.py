@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from pyopt.dialects.interfaces import DestinationStyle, ReifiesShapes
 from pyopt.dialects.shaped import GRAMMAR, sizes_of
@@ -20,7 +20,8 @@ from pyopt.rewrite.builder import Builder
 from pyopt.syntax.parser import Parser, Token
 from pyopt.syntax.printer import Printer
 
-AnInsertion = TypeVar("AnInsertion", bound="SliceInsertion")
+if TYPE_CHECKING:
+    AnInsertion = TypeVar("AnInsertion", bound="SliceInsertion")
 
 
 class Slice(Windowed):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import NamedTuple
 
 from pyopt.analysis.bodies import has_pure_body
 from pyopt.analysis.extents import same_extent
@@ -17,6 +16,7 @@ from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.observers import accept, decline
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.support.records import NamedTuple
 
 Slice = tensor.ExtractSlice | tensor.InsertSlice
 
