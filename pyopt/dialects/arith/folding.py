@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
 from itertools import repeat
 
 from pyopt.dialects.arith.base import format_of, width_of
@@ -107,7 +106,5 @@ def fold_signed(op: Op, compute: Compute) -> Attribute | None:
 
 def fold_floats(op: Op, compute: Compute) -> Attribute | None:
     """`compute` takes the operands' format, then their bit patterns."""
-    for operand in op.operands:  # Most ops in a model have no constant, and leave here.
-        if operand.constant is not None:
-            return fold_bits(op, partial(compute, format_of(op.operands[0])))
-    return None
+    format = format_of(op.operands[0])
+    return fold_bits(op, lambda *elements: compute(format, *elements))
