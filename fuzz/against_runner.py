@@ -9,8 +9,6 @@ import sys
 from collections import Counter
 from pathlib import Path
 
-sys.path.insert(0, str(Path(__file__).parents[1] / "test"))
-
 import numpy as np
 import programs
 from campaign import seed_ranges

@@ -8,9 +8,6 @@ import re
 import sys
 import time
 from collections import Counter, defaultdict
-from pathlib import Path
-
-sys.path.insert(0, str(Path(__file__).parents[1] / "test"))
 
 import parity
 import programs

@@ -8,7 +8,6 @@ from contextlib import ExitStack
 from unittest.mock import patch
 
 import pyopt
-from pyopt.dialects import arith
 from pyopt.dialects.affine.composition import composed_apply
 from pyopt.dialects.arith import filled
 from pyopt.ir.elements import DenseElements
@@ -46,7 +45,7 @@ def _sizes_through_subscripts(op, builder):
     sizes = op.loop_sizes(builder)
     return [
         [
-            arith.as_value(builder, composed_apply(builder, op.maps[position].with_results([subscript]), sizes))
+            builder.index(composed_apply(builder, op.maps[position].with_results([subscript]), sizes))
             if size == DYNAMIC
             else size
             for subscript, size in zip(op.maps[position].results, op.operands[position].type.shape, strict=True)

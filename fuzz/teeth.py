@@ -11,7 +11,6 @@ import tempfile
 from pathlib import Path
 
 ROOT = Path(__file__).parents[1]
-sys.path.insert(0, str(ROOT / "test"))
 
 from conditions import CHANGES  # noqa: E402
 
@@ -44,7 +43,7 @@ def main(words):
     caught = missed = 0
     with tempfile.TemporaryDirectory() as folder:
         copy = Path(folder)
-        for part in "pyopt", "grammar", "fuzz", "test/programs":
+        for part in "pyopt", "grammar", "fuzz":
             shutil.copytree(ROOT / part, copy / part)
         for change in CHANGES:
             for file, conditions in change.conditions.items():

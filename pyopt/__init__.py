@@ -7,7 +7,6 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "pyopt.api": (
-        "op_class",
         "parse",
         "parse_attribute",
         "parse_file",
@@ -21,7 +20,7 @@ _HOMES = {
     "pyopt.ir.dialect": ("Dialect",),
     "pyopt.ir.interned": ("Attribute", "Type"),
     "pyopt.ir.traits": ("Trait",),
-    "pyopt.registry": ("register_dialect", "register_pass"),
+    "pyopt.registry": ("op_class", "register_dialect", "register_pass"),
     "pyopt.syntax.forms": ("CustomOp", "SameTypeForm"),
     "pyopt.syntax.grammar": ("Grammar",),
     "pyopt.syntax.parser": ("Parser",),
@@ -63,13 +62,13 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from pyopt.api import op_class, parse, parse_attribute, parse_file, parse_type, run_passes, to_text, verify
+    from pyopt.api import parse, parse_attribute, parse_file, parse_type, run_passes, to_text, verify
     from pyopt.ir import field
     from pyopt.ir.core import Block, Op, Region, Value
     from pyopt.ir.dialect import Dialect
     from pyopt.ir.interned import Attribute, Type
     from pyopt.ir.traits import Trait
-    from pyopt.registry import register_dialect, register_pass
+    from pyopt.registry import op_class, register_dialect, register_pass
     from pyopt.rewrite.driver import apply_greedily
     from pyopt.rewrite.pattern import pattern
     from pyopt.rewrite.rewriter import Rewriter

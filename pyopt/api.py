@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import os
 
-from pyopt import registry
 from pyopt.ir import verifier
 from pyopt.ir.core import Op
 from pyopt.ir.interned import Attribute, Type
 from pyopt.passes.pipeline import ANY_OP, Nest, parse_pipeline, run_pipeline
-from pyopt.support.diagnostics import Error, Source
+from pyopt.support.diagnostics import Source
 from pyopt.support.recursion import deep_recursion
-from pyopt.support.suggestions import did_you_mean
 from pyopt.syntax import reader
 from pyopt.syntax.printer import PrintOptions, print_op
 from pyopt.syntax.sources import read_source
@@ -46,14 +44,6 @@ def parse_attribute(text: str) -> Attribute:
     with deep_recursion():
         attribute: Attribute = reader.parse_part(Source(text), "attribute")
         return attribute
-
-
-def op_class(name: str) -> type[Op]:
-    """The class of the ops with this name, such as `arith.addf`: it builds them, and roots a pattern."""
-    kind = registry.find_op(name)
-    if kind is None:
-        raise Error(f"no op is named '{name}'{did_you_mean(name, registry.op_names(name.partition('.')[0]))}")
-    return kind
 
 
 def run_passes(op: Op, pipeline: str) -> None:

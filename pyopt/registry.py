@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 from pyopt.ir.core import OP_CLASSES, Op, UnregisteredOp
 from pyopt.ir.dialect import Dialect
 from pyopt.support.diagnostics import Error
+from pyopt.support.suggestions import did_you_mean
 
 Pass = Callable[..., None]
 """Takes the root op. Its keyword-only parameters are its options."""
@@ -150,6 +151,14 @@ def find_op(name: str) -> type[Op] | None:
         if dialect and name not in OP_CLASSES and name in dialect.lazy_ops:
             dialect.lazy_ops[name]()
     return OP_CLASSES.get(name)
+
+
+def op_class(name: str) -> type[Op]:
+    """The class of the ops with this name, such as `arith.addf`: it builds them, and roots a pattern."""
+    kind = find_op(name)
+    if kind is None:
+        raise Error(f"no op is named '{name}'{did_you_mean(name, op_names(name.partition('.')[0]))}")
+    return kind
 
 
 @cache

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from pyopt.analysis.work import is_heavy, only_moves_data
 from pyopt.dialects import tensor
@@ -11,7 +12,6 @@ from pyopt.dialects.linalg import Index, Structured, Yield
 from pyopt.ir.core import Op
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import DYNAMIC, BufferType, ComplexType, FloatType, IntegerType, TensorType, Type, bit_width
-from pyopt.support.records import NamedTuple
 
 _WORD_BYTES = 8
 

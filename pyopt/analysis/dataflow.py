@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from pyopt.analysis.cost import is_fill, is_kernel
 from pyopt.dialects import tensor
-from pyopt.dialects.interfaces import DestinationStyle
+from pyopt.interfaces.results import DestinationStyle
 from pyopt.ir.core import Op, Value
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import ShapedType, TensorType
-from pyopt.support.records import NamedTuple
 
 VIEWS = (tensor.ExpandShape, tensor.CollapseShape, tensor.Reshape, tensor.ExtractSlice, tensor.Cast)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pyopt.dialects import tensor
-from pyopt.dialects.interfaces import DestinationStyle
+from pyopt.interfaces.results import DestinationStyle
 from pyopt.ir.core import Value
 from pyopt.ir.mixed import Mixed, as_mixed, constant_int, merge_mixed
 from pyopt.ir.types import DYNAMIC

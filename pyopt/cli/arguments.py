@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from types import SimpleNamespace
-from typing import Any
+from typing import Any, NamedTuple
 
 from pyopt import registry
 from pyopt.cli.flags import COUNT, FLAGS, INTEGER, SHORT_NAMES, SWITCH
 from pyopt.passes.pipeline import Nest, Pipeline, parse_flag, parse_pipeline
 from pyopt.support.diagnostics import Error
-from pyopt.support.records import NamedTuple
 from pyopt.support.suggestions import did_you_mean
 from pyopt.syntax.sources import read_source
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from pyopt.support.records import NamedTuple
+from typing import NamedTuple
+
 from pyopt.syntax.sources import SPLIT_MARKER
 
 SWITCH, COUNT, INTEGER = "", "N", "INT"

@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from pyopt.dialects import arith, tensor
-from pyopt.dialects.buffers import absorb_casts
-from pyopt.dialects.interfaces import DestinationStyle, ReifiesShapes
-from pyopt.dialects.shaped import OneValueForm, verify_dynamic_sizes
+from pyopt.families.buffers import absorb_casts
+from pyopt.families.shaped import OneValueForm, verify_dynamic_sizes
+from pyopt.interfaces.results import DestinationStyle, ReifiesShapes
 from pyopt.ir import field
 from pyopt.ir.attributes import UNIT, Attribute, Attributes
 from pyopt.ir.constraints import A_BOOL, A_BUFFER, A_SHAPED, A_TENSOR, AN_INDEX, instance

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from pyopt.ir import field
 from pyopt.ir.attributes import ArrayAttr, Attribute, Attributes, DictionaryAttr, StringAttr, SymbolRef, TypeAttr
@@ -13,7 +14,6 @@ from pyopt.ir.locations import Location
 from pyopt.ir.symbols import visibility as visibility_of
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import FunctionType, Type
-from pyopt.support.records import NamedTuple
 from pyopt.syntax.forms import CustomOp, Terminator
 from pyopt.syntax.grammar import Grammar, word
 from pyopt.syntax.parser import Argument, Parser, Token, merged

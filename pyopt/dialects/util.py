@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from pyopt.dialects import func
 from pyopt.ir import field
@@ -11,7 +12,6 @@ from pyopt.ir.core import Op, Region
 from pyopt.ir.dialect import Dialect
 from pyopt.ir.symbols import visibility as visibility_of
 from pyopt.ir.types import INDEX, FunctionType, Type
-from pyopt.support.records import NamedTuple
 from pyopt.syntax.grammar import Grammar, word
 from pyopt.syntax.parser import Parser, Token, merged
 from pyopt.syntax.printer import Printer

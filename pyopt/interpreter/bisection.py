@@ -5,6 +5,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Callable
 from contextlib import suppress
+from typing import NamedTuple
 
 from pyopt.interpreter.equivalence import Checker, Verdict, functions_of
 from pyopt.interpreter.errors import Unsupported
@@ -13,7 +14,6 @@ from pyopt.ir.core import Op
 from pyopt.ir.verifier import verify
 from pyopt.rewrite.observers import observing, rewrite_observers
 from pyopt.support.diagnostics import Error, Place
-from pyopt.support.records import NamedTuple
 
 
 class Rewrite(NamedTuple):

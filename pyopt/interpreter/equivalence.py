@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -19,7 +19,6 @@ from pyopt.ir.symbols import symbol_name, visibility
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import BufferType, Type
 from pyopt.support.diagnostics import Error, Place
-from pyopt.support.records import NamedTuple
 
 Outcome = Literal["agree", "differ", "undecided"]
 MAX_STEPS = 1_000_000

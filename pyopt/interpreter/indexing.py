@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from pyopt.dialects.reshaping import Expand, Regroup
-from pyopt.dialects.slicing import Windowed
+from pyopt.families.reshaping import Expand, Regroup
+from pyopt.families.slicing import Windowed
 from pyopt.interpreter.errors import UndefinedBehaviour, Unsupported, require_equal
 from pyopt.interpreter.machine import Frame
 from pyopt.interpreter.numbers import Data

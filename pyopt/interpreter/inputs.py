@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,7 +21,6 @@ from pyopt.interpreter.roles import DYNAMIC_EXTENT, Roles, Size, shape_of
 from pyopt.interpreter.values import Array, Shape, check_size
 from pyopt.ir.core import Op, Value
 from pyopt.ir.types import VectorType
-from pyopt.support.records import NamedTuple
 
 _MAX_SIZE, _MAX_SIZE_LIST = 4096, 8
 _MAX_ATTEMPTS, _MAX_SEARCHED_ELEMENTS = 500, 1 << 25

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Any, Literal, NoReturn, TypeVar
+from typing import Any, Literal, NamedTuple, NoReturn, TypeVar
 
 import numpy as np
 
@@ -20,7 +20,6 @@ from pyopt.ir.mixed import Mixed
 from pyopt.ir.symbols import SymbolTables
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import DYNAMIC, BufferType, ShapedType, Type
-from pyopt.support.records import NamedTuple
 from pyopt.support.recursion import deep_recursion
 
 Rule = Callable[..., Any]

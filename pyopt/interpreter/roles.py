@@ -8,11 +8,11 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeAlias
 
-from pyopt.dialects.interfaces import DestinationStyle
 from pyopt.dialects.linalg.packing import Pack, Relayout
 from pyopt.dialects.linalg.structured import Structured
-from pyopt.dialects.reshaping import Collapse, Expand, Regroup
-from pyopt.dialects.slicing import Windowed
+from pyopt.families.reshaping import Collapse, Expand, Regroup
+from pyopt.families.slicing import Windowed
+from pyopt.interfaces.results import DestinationStyle
 from pyopt.interpreter.indexing import kept_axes
 from pyopt.ir.attributes import FloatAttr, IntegerAttr
 from pyopt.ir.core import Op, Value

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from pyopt.ir.core import Block, Op, Value
 from pyopt.ir.traits import Trait
-from pyopt.support.records import NamedTuple
 
 
 class Destination(NamedTuple):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from pyopt import registry
 from pyopt.ir.core import Op
@@ -12,7 +12,6 @@ from pyopt.ir.traits import Trait
 from pyopt.ir.verifier import verify
 from pyopt.passes.options import outside_brackets, read_options, spell_options
 from pyopt.support.diagnostics import Error
-from pyopt.support.records import NamedTuple
 from pyopt.support.suggestions import did_you_mean
 
 ANY_OP = "any"

@@ -6,8 +6,8 @@ import math
 from collections.abc import Callable, Sequence
 
 from pyopt.dialects import arith
-from pyopt.dialects.buffers import layout_of
-from pyopt.dialects.reassociation import (
+from pyopt.families.buffers import layout_of
+from pyopt.families.reassociation import (
     Groups,
     Shape,
     compose_groups,
@@ -16,7 +16,7 @@ from pyopt.dialects.reassociation import (
     groups_of_lengths,
     split_by_group,
 )
-from pyopt.dialects.reshaping import Collapse, Expand, Regroup
+from pyopt.families.reshaping import Collapse, Expand, Regroup
 from pyopt.ir.core import Op, Value
 from pyopt.ir.mixed import Mixed, as_mixed
 from pyopt.ir.types import Type
@@ -62,7 +62,7 @@ def _product(builder: Builder, sizes: Sequence[Mixed]) -> Mixed:
     product = values[0]
     for value in values[1:]:
         product = builder.add(arith.MulI.build(product, value))
-    return product if number == 1 else builder.add(arith.MulI.build(product, arith.as_value(builder, number)))
+    return product if number == 1 else builder.add(arith.MulI.build(product, builder.index(number)))
 
 
 def compose_collapse_of_expand(op: Collapse, rewriter: Rewriter, cast: Callable[[Value, Type], Op]) -> bool:

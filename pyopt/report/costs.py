@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from pyopt.analysis.cost import Cost, cost_of, kernel_costs, total
 from pyopt.ir.core import Op
 from pyopt.passes.pipeline import Instrument, Pipeline, Step, all_steps
 from pyopt.report.subjects import Subject, Subjects, gist
-from pyopt.support.records import NamedTuple
 
 HEADINGS = ("kernels", "bytes written", "scalar work", "heavy math")
 _MOST_LISTED = 10

@@ -6,12 +6,12 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterator
 from difflib import Match, SequenceMatcher
+from typing import NamedTuple
 
 from pyopt.ir.core import Op
 from pyopt.ir.symbols import symbol_name
 from pyopt.passes.pipeline import Instrument, Step
 from pyopt.report.listing import steady_lines
-from pyopt.support.records import NamedTuple
 from pyopt.syntax.aliases import Aliases
 from pyopt.syntax.printer import PrintOptions
 

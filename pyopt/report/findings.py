@@ -5,10 +5,10 @@ from __future__ import annotations
 import json
 from collections import Counter
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from pyopt.report.subjects import Subject
 from pyopt.support.diagnostics import Place
-from pyopt.support.records import NamedTuple
 
 TOPICS = ("fuse", "collapse", "raise", "preprocess")
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from pyopt.analysis.cost import Cost, is_fill, is_kernel, kernel_cost
 from pyopt.analysis.dataflow import behind_views, is_node, outside_kernels, shaped_reads
@@ -15,7 +15,6 @@ from pyopt.ir.traits import Trait
 from pyopt.ir.types import Type, spell_size
 from pyopt.report.listing import familiar_printer
 from pyopt.report.subjects import Subject, Subjects, gist
-from pyopt.support.records import NamedTuple
 
 Arrow: TypeAlias = tuple[int, int]
 """The positions of two nodes; the tail's is the lower."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from pyopt.analysis.cost import scalar_work
 from pyopt.analysis.dataflow import VIEWS, is_node
@@ -11,7 +11,6 @@ from pyopt.dialects.linalg import Generic
 from pyopt.ir.core import Op
 from pyopt.ir.locations import Location, WrittenLocation
 from pyopt.support.diagnostics import Place
-from pyopt.support.records import NamedTuple
 
 Identity: TypeAlias = tuple[Location, bool]
 _MOST_SCALARS = 4

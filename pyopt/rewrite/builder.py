@@ -6,9 +6,13 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TypeVar
 
+from pyopt import registry
+from pyopt.ir.attributes import Attribute, IntegerAttr
 from pyopt.ir.core import Block, CloneMap, InPlace, Op, Value
 from pyopt.ir.locations import UNKNOWN, Location
+from pyopt.ir.mixed import Mixed
 from pyopt.ir.traits import Trait
+from pyopt.ir.types import INDEX
 from pyopt.rewrite import folding
 
 AnOp = TypeVar("AnOp", bound=Op)
@@ -57,6 +61,15 @@ class Builder:
     def add(self, op: Op) -> Value:
         """Insert an op and give its result."""
         return self.insert(op).results[0]
+
+    def constant(self, value: Attribute) -> Value:
+        """Insert an `arith.constant`."""
+        assert value.value_type is not None
+        return self.add(registry.op_class("arith.constant")((), [value.value_type], {"value": value}))
+
+    def index(self, size: Mixed) -> Value:
+        """The value itself, or a new index constant for a number."""
+        return self.constant(IntegerAttr(size, INDEX)) if isinstance(size, int) else size
 
     def add_folded(self, op: Op) -> Value:
         """Like `add`, but gives what the op folds to instead, if it does (upstream's `createOrFold`)."""

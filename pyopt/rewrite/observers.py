@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 from pyopt.ir.core import Op
-from pyopt.support.records import NamedTuple
 
 Observer = TypeVar("Observer")
 

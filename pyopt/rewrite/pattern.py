@@ -3,11 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 from pyopt.ir.core import Op
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.support.records import NamedTuple
 
 Rewrite = Callable[[Any, Rewriter], bool]
 

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect_right
 from functools import cached_property
-
-from pyopt.support.records import NamedTuple
+from typing import NamedTuple
 
 
 class Source:

@@ -7,10 +7,9 @@ import re
 from collections.abc import Callable
 from functools import cached_property
 from operator import itemgetter
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 from pyopt.ir.interned import Memo
-from pyopt.support.records import NamedTuple
 from pyopt.syntax.table_cache import GRAMMAR_FOLDER, load_tables
 
 Token: TypeAlias = "re.Match[str]"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import Any
+from typing import Any, NamedTuple
 
 from pyopt.ir.attributes import Attribute, DenseArray, OpaqueAttr, bool_attr, scalar_from_bits
 from pyopt.ir.elements import DenseElements, DenseStrings, ResourceElements, SparseElements, storage_bytes, unpack_bits
@@ -21,7 +21,6 @@ from pyopt.ir.types import (
 )
 from pyopt.support.excerpts import Excerpt
 from pyopt.support.integers import signed
-from pyopt.support.records import NamedTuple
 from pyopt.support.spelling import quote
 from pyopt.syntax.common_actions import integer_value
 from pyopt.syntax.grammar import CORE, word

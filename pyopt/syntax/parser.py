@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from pyopt.ir.affine_expr import AffineExpr
 from pyopt.ir.attributes import Attribute, Attributes, DenseArray, DistinctAttr, IntegerAttr
@@ -14,7 +14,6 @@ from pyopt.ir.locations import Location, SourceLocation, WrittenLocation
 from pyopt.ir.mixed import Mixed
 from pyopt.ir.types import I32, INDEX, FunctionType, Type
 from pyopt.support.diagnostics import Error, Source
-from pyopt.support.records import NamedTuple
 from pyopt.syntax.engine import Engine
 from pyopt.syntax.grammar import Token as Token
 from pyopt.syntax.grammar import offset

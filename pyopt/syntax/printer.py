@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from itertools import chain
+from typing import NamedTuple
 
 from pyopt.ir.attributes import Attribute, DenseArray
 from pyopt.ir.core import Block, BlockArgument, Op, Region, UnregisteredOp, Use, Value
@@ -12,7 +13,6 @@ from pyopt.ir.mixed import Mixed
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import I32, Type, spell_results
 from pyopt.support.excerpts import Excerpt
-from pyopt.support.records import NamedTuple
 from pyopt.support.spelling import name_or_string, quote
 from pyopt.syntax.aliases import Aliases
 from pyopt.syntax.forms import CustomOp

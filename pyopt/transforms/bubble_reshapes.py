@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pyopt.dialects import tensor
-from pyopt.dialects.reassociation import follows_from_product, groups_of_lengths, split_by_group
+from pyopt.families.reassociation import follows_from_product, groups_of_lengths, split_by_group
 from pyopt.ir.mixed import Mixed
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from pyopt.dialects import arith, tensor
 from pyopt.dialects.linalg import REDUCTION, Generic, Index, Structured
-from pyopt.dialects.shaped import size_of
+from pyopt.families.shaped import size_of
 from pyopt.ir.affine_expr import AffineExpr, Const, Dim
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Value
@@ -171,7 +171,7 @@ def _delinearize(op: Structured, loops: Sequence[Group], sizes: Sequence[Mixed],
         for position, group in enumerate(loops):
             rest = rewriter.add(Index.build(position))
             for loop in reversed(group[1:]):
-                size = arith.as_value(rewriter, sizes[loop])
+                size = rewriter.index(sizes[loop])
                 original[loop] = rewriter.add_folded(arith.RemSI.build(rest, size))
                 rest = rewriter.add_folded(arith.DivSI.build(rest, size))
             original[group[0]] = rest

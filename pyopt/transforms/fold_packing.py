@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from pyopt.analysis.bodies import only_copies
 from pyopt.dialects import affine, linalg, tensor
 from pyopt.dialects.linalg.packing import Layout, Pack, UnPack
-from pyopt.dialects.shaped import unfolded_sizes
+from pyopt.families.shaped import unfolded_sizes
 from pyopt.ir.affine_expr import Dim
 from pyopt.ir.core import Op, Value
 from pyopt.ir.mixed import constant_int, same_mixed

@@ -17,7 +17,7 @@ def _excuse_empty_loops(check: cf.Assert, op: Generic, rewriter: Rewriter) -> No
     condition = check.arg
     for known, size in zip(op.known_loop_sizes, op.loop_sizes(rewriter), strict=True):
         if known == DYNAMIC:
-            is_empty = arith.CmpI.build("eq", arith.as_value(rewriter, size), rewriter.add(arith.index(0)))
+            is_empty = arith.CmpI.build("eq", rewriter.index(size), rewriter.add(arith.index(0)))
             condition = rewriter.add(arith.OrI.build(condition, rewriter.add(is_empty)))
     rewriter.set_operand(check, 0, condition)
 

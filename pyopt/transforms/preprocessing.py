@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pyopt.analysis.bodies import is_elementwise
 from pyopt.dialects import affine, linalg, tensor
-from pyopt.dialects.slicing import without_axes
+from pyopt.families.slicing import without_axes
 from pyopt.ir.affine_expr import Dim
 from pyopt.ir.attributes import ArrayAttr
 from pyopt.ir.mixed import Mixed, constant_int

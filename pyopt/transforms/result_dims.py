@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from pyopt.dialects import arith, tensor
-from pyopt.dialects.interfaces import DestinationStyle, ReifiesShapes
-from pyopt.dialects.shaped import DimOp
+from pyopt.dialects import tensor
+from pyopt.families.shaped import DimOp
+from pyopt.interfaces.results import DestinationStyle, ReifiesShapes
 from pyopt.ir.core import BlockArgument, Op
 from pyopt.ir.mixed import Mixed
 from pyopt.rewrite.builder import Builder
@@ -25,7 +25,7 @@ def dim_of_result(op: DimOp, rewriter: Rewriter) -> bool:
     shapes = None if axis is None else _result_shapes(op.source.producer, rewriter)
     if axis is None or shapes is None:
         return False
-    rewriter.replace(op, arith.as_value(rewriter, shapes[op.source.index][axis]))
+    rewriter.replace(op, rewriter.index(shapes[op.source.index][axis]))
     return True
 
 

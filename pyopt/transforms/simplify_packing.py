@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from pyopt.dialects import tensor
 from pyopt.dialects.linalg.packing import Pack, Relayout, UnPack
-from pyopt.dialects.reassociation import groups_for_reshape
+from pyopt.families.reassociation import groups_for_reshape
 from pyopt.ir.types import DYNAMIC
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter

@@ -6,9 +6,9 @@ import math
 from itertools import product
 
 from pyopt.dialects import affine, arith
-from pyopt.dialects.reshaping import Regroup
-from pyopt.dialects.slicing import Window, rank_reduction, without_axes
 from pyopt.dialects.tensor import CollapseShape, ExpandShape, ExtractSlice, InsertSlice, SliceInsertion
+from pyopt.families.reshaping import Regroup
+from pyopt.families.slicing import Window, rank_reduction, without_axes
 from pyopt.ir.affine_expr import Symbol
 from pyopt.ir.elements import DenseElements
 from pyopt.ir.mixed import Mixed, as_mixed
@@ -39,7 +39,7 @@ def insert_of_insert(op: SliceInsertion, rewriter: Rewriter) -> bool:
         rewriter.before(op.computation_point)
         for axis, offset in enumerate(op.mixed_offsets):
             terms = [offset, 0 if axis in dropped else next(shifts)]
-            offsets.append(arith.as_value(rewriter, affine.composed_apply(rewriter, Symbol(0) + Symbol(1), terms)))
+            offsets.append(rewriter.index(affine.composed_apply(rewriter, Symbol(0) + Symbol(1), terms)))
     window = op.window._replace(offsets=[*map(as_mixed, offsets)])
     # Any shift puts the inner window out of bounds, which is undefined but must not become invalid.
     if window.overrun(op.dest.type.shape):
@@ -72,7 +72,7 @@ def slice_of_slice(op: ExtractSlice, rewriter: Rewriter) -> bool:
         strides[axis] = affine.composed_apply(rewriter, a * b, [stride, strides[axis]])
     if Window(offsets, sizes, strides).overrun(first.source.type.shape):
         # An empty slice may start past the end, which only a value can say.
-        offsets = [arith.as_value(rewriter, offset) for offset in offsets]
+        offsets = [rewriter.index(offset) for offset in offsets]
     rewriter.replace(op, ExtractSlice.build(first.source, offsets, sizes, strides, op.result.type))
     return True
 

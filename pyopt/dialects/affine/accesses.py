@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import ClassVar
+from typing import ClassVar, NamedTuple
 
 from pyopt.dialects.affine.operands import Inputs
 from pyopt.dialects.affine.spelling import GRAMMAR, spell_inline
 from pyopt.dialects.affine.validity import is_valid_dim, scope_of, verify_operands
-from pyopt.dialects.buffers import absorb_casts, constant_contents
-from pyopt.dialects.prefetching import Prefetching
+from pyopt.families.buffers import absorb_casts, constant_contents
+from pyopt.families.prefetching import Prefetching
 from pyopt.ir import field
 from pyopt.ir.affine_expr import AffineExpr
 from pyopt.ir.affine_map import AffineMap
@@ -18,7 +18,6 @@ from pyopt.ir.constraints import A_MEMREF, AN_INDEX, instance
 from pyopt.ir.core import Effects, Folded, Op, Value
 from pyopt.ir.traits import Effect
 from pyopt.ir.types import INDEX, MemRefType, Type, VectorType
-from pyopt.support.records import NamedTuple
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.parser import Parser, Token, merged
 from pyopt.syntax.printer import Printer

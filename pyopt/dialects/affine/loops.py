@@ -11,7 +11,7 @@ from pyopt.dialects.affine.operands import Applied, canonicalize_operands
 from pyopt.dialects.affine.ranges import Ranges, constant_bound
 from pyopt.dialects.affine.spelling import GRAMMAR, DimsAndSymbols, matched, spell_operands
 from pyopt.dialects.affine.validity import verify_operands
-from pyopt.dialects.control import Assignments, Edge, HoldsRegions, bind, require_block, spell_assignments, terminated
+from pyopt.families.control import Assignments, Edge, HoldsRegions, bind, require_block, spell_assignments, terminated
 from pyopt.ir import field
 from pyopt.ir.affine_expr import Const, Symbol
 from pyopt.ir.affine_map import AffineMap, IntegerSet

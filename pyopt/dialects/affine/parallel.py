@@ -10,8 +10,8 @@ from pyopt.dialects.affine.loops import Structured, Yield
 from pyopt.dialects.affine.operands import Applied, Inputs
 from pyopt.dialects.affine.spelling import GRAMMAR, spell_inline
 from pyopt.dialects.affine.validity import verify_operands
-from pyopt.dialects.buffers import ATOMIC_KINDS
-from pyopt.dialects.control import require_block, terminated
+from pyopt.families.buffers import ATOMIC_KINDS
+from pyopt.families.control import require_block, terminated
 from pyopt.ir import field
 from pyopt.ir.affine_expr import AffineExpr, Const
 from pyopt.ir.affine_map import AffineMap

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from pyopt.dialects.affine.validity import induction_loop
 from pyopt.ir.affine_expr import Add, AffineExpr, Binary, CeilDiv, Const, Dim, FloorDiv, Mod, Symbol
@@ -12,7 +13,6 @@ from pyopt.ir.affine_simplify import ONE, linear_terms
 from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.core import Value
 from pyopt.support.integers import ceil_div, truncating_rem
-from pyopt.support.records import NamedTuple
 
 
 class Range(NamedTuple):

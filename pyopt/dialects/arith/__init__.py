@@ -32,7 +32,7 @@ from pyopt.dialects.arith.compare import (
     inverted_predicate,
     swapped_predicate,
 )
-from pyopt.dialects.arith.constant import Constant, as_value, index, materialize
+from pyopt.dialects.arith.constant import Constant, index, materialize
 from pyopt.dialects.arith.conversion import cast_between, convert_scalar
 from pyopt.dialects.arith.division import CeilDivSI, CeilDivUI, DivSI, DivUI, FloorDivSI, RemSI, RemUI
 from pyopt.dialects.arith.flags import FASTMATH, OVERFLOW, ROUNDING_MODES
@@ -137,7 +137,6 @@ __all__ = [
     "UIToFP",
     "Unary",
     "XOrI",
-    "as_value",
     "cast_between",
     "convert_scalar",
     "filled",

@@ -6,12 +6,10 @@ from pyopt.dialects import ub
 from pyopt.dialects.arith.flags import GRAMMAR
 from pyopt.ir import field
 from pyopt.ir.attributes import POISON, Attribute, Attributes, FloatAttr, IntegerAttr, StringAttr
-from pyopt.ir.core import Folded, Op, Value
+from pyopt.ir.core import Folded, Op
 from pyopt.ir.elements import ElementsAttr
-from pyopt.ir.mixed import Mixed
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import I1, INDEX, IntegerType, Type, VectorType
-from pyopt.rewrite.builder import Builder
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.parser import Parser, merged
 from pyopt.syntax.printer import Printer
@@ -83,8 +81,3 @@ def materialize(value: Attribute, type: Type) -> Op | None:
 
 def index(number: int) -> Constant:
     return Constant.build(IntegerAttr(number, INDEX))
-
-
-def as_value(builder: Builder, item: Mixed) -> Value:
-    """The value itself, or a new index constant."""
-    return builder.add(index(item)) if isinstance(item, int) else item

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from pyopt import registry
 from pyopt.dialects.linalg.loops import Maps
@@ -14,7 +15,6 @@ from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import Attributes, EnumAttr
 from pyopt.ir.constraints import A_TENSOR
 from pyopt.ir.core import Block, Folded, Op, Region, Value
-from pyopt.support.records import NamedTuple
 from pyopt.syntax.op_actions import unknown_op
 from pyopt.syntax.parser import Argument, Parser
 from pyopt.syntax.printer import Printer

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
-from typing import TYPE_CHECKING, ClassVar, TypeVar
+from typing import TYPE_CHECKING, ClassVar, NamedTuple, TypeVar
 
 from pyopt.dialects.linalg import bodies
 from pyopt.dialects.linalg.generic import holds_maps
@@ -17,7 +17,6 @@ from pyopt.ir.constraints import A_RANKED_TENSOR, A_SHAPED
 from pyopt.ir.core import NO_ATTRIBUTES, Op, Region, Value
 from pyopt.ir.dialect import Enumeration
 from pyopt.ir.types import I32, BufferType, TensorType, Type
-from pyopt.support.records import NamedTuple
 from pyopt.syntax.grammar import word
 from pyopt.syntax.parser import Parser, Token, merged
 from pyopt.syntax.printer import Printer

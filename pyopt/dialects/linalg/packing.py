@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
-from pyopt.dialects.interfaces import DestinationStyle, ReifiesShapes
-from pyopt.dialects.shaped import sizes_of
+from pyopt.families.shaped import sizes_of
+from pyopt.interfaces.results import DestinationStyle, ReifiesShapes
 from pyopt.ir import field
 from pyopt.ir.attributes import Attribute, Attributes, DenseArray
 from pyopt.ir.constraints import A_RANKED_TENSOR, AN_INDEX
@@ -16,7 +16,6 @@ from pyopt.ir.mixed import Mixed, as_mixed, constant_int, merge_mixed, split_mix
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import DYNAMIC, RankedTensorType, Type, shapes_compatible
 from pyopt.rewrite.builder import Builder
-from pyopt.support.records import NamedTuple
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.grammar import Grammar
 from pyopt.syntax.parser import Parser, Token, merged

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.interfaces import DestinationStyle, ReifiesShapes
 from pyopt.dialects.linalg.named import tensor_types
 from pyopt.dialects.linalg.structured import GRAMMAR, verify_destinations
-from pyopt.dialects.shaped import dim_of
+from pyopt.families.shaped import dim_of
+from pyopt.interfaces.results import DestinationStyle, ReifiesShapes
 from pyopt.ir import field
 from pyopt.ir.attributes import Attributes, IntegerAttr
 from pyopt.ir.constraints import A_RANKED_TENSOR, A_SHAPED

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt.dialects import arith
-from pyopt.dialects.interfaces import DestinationStyle, ReifiesShapes
 from pyopt.dialects.linalg import loops
 from pyopt.dialects.linalg.loops import Maps
-from pyopt.dialects.shaped import size_of
+from pyopt.families.shaped import size_of
+from pyopt.interfaces.results import DestinationStyle, ReifiesShapes
 from pyopt.ir import field
 from pyopt.ir.attributes import Attributes, IntegerAttr
 from pyopt.ir.constraints import AN_INDEX
@@ -149,7 +148,7 @@ class Structured(CustomOp, DestinationStyle, ReifiesShapes):
             if init.type.shape[axis] != DYNAMIC or loop is None or sources[loop][0] >= self.input_count:
                 return size_of(builder, init, axis)
             operand, source_axis = sources[loop]
-            return arith.as_value(builder, sizes[operand][source_axis])
+            return builder.index(sizes[operand][source_axis])
 
         return [
             [result_size(position, axis, loop) for axis, loop in enumerate(self.maps[position].result_dims)]

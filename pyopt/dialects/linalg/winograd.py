@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.interfaces import DestinationStyle
 from pyopt.dialects.linalg.structured import GRAMMAR, verify_destinations
+from pyopt.interfaces.results import DestinationStyle
 from pyopt.ir import field
 from pyopt.ir.attributes import Attributes, IntegerAttr
 from pyopt.ir.constraints import Constraint

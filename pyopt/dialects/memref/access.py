@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.buffers import absorb_casts
 from pyopt.dialects.memref.casts import before_cast
 from pyopt.dialects.memref.common import GRAMMAR, alignment_field, require_element_type, resolve_element
+from pyopt.families.buffers import absorb_casts
 from pyopt.ir import field
 from pyopt.ir.attributes import FALSE, Attributes, IntegerAttr
 from pyopt.ir.constraints import A_BUFFER, A_MEMREF, AN_INDEX

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.buffers import absorb_casts, layout_of
 from pyopt.dialects.memref.common import GRAMMAR, alignment_field, require_memref
 from pyopt.dialects.memref.layout import space_of, symbol_count
-from pyopt.dialects.shaped import OneValueForm, verify_dynamic_sizes
+from pyopt.families.buffers import absorb_casts, layout_of
+from pyopt.families.shaped import OneValueForm, verify_dynamic_sizes
 from pyopt.ir import field
 from pyopt.ir.attributes import Attributes
 from pyopt.ir.constraints import A_BUFFER, A_MEMREF, AN_INDEX, Constraint

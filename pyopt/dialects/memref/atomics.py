@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.buffers import ATOMIC_KINDS
-from pyopt.dialects.control import HoldsRegions
 from pyopt.dialects.memref.access import Subscripted
 from pyopt.dialects.memref.common import GRAMMAR, require_element_type, resolve_element
-from pyopt.dialects.shaped import OneValueForm
+from pyopt.families.buffers import ATOMIC_KINDS
+from pyopt.families.control import HoldsRegions
+from pyopt.families.shaped import OneValueForm
 from pyopt.ir import field
 from pyopt.ir.attributes import Attributes, IntegerAttr
 from pyopt.ir.constraints import A_FLOAT, A_SIGNLESS_INTEGER, AN_INDEX, Constraint

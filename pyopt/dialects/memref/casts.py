@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.buffers import absorb_casts, layout_of
 from pyopt.dialects.memref.layout import is_strided, may_equal, space_of, strided
+from pyopt.families.buffers import absorb_casts, layout_of
 from pyopt.ir import field
 from pyopt.ir.constraints import A_BUFFER
 from pyopt.ir.core import IN_PLACE, Folded, Value

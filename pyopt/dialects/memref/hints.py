@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.interfaces import ReifiesShapes
 from pyopt.dialects.memref.access import Subscripted
 from pyopt.dialects.memref.common import GRAMMAR, is_power_of_two, resolve_element
-from pyopt.dialects.prefetching import Prefetching
-from pyopt.dialects.shaped import size_of
+from pyopt.families.prefetching import Prefetching
+from pyopt.families.shaped import size_of
+from pyopt.interfaces.results import ReifiesShapes
 from pyopt.ir import field
 from pyopt.ir.attributes import Attributes, IntegerAttr
 from pyopt.ir.constraints import A_MEMREF, AN_INDEX

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cache, reduce
 from itertools import count
 
-from pyopt.dialects.buffers import layout_of
+from pyopt.families.buffers import layout_of
 from pyopt.ir.affine_expr import Add, AffineExpr, Binary, Const, Dim, Mul, Symbol
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.affine_simplify import simplify_expr, simplify_map

@@ -8,7 +8,7 @@ from pyopt.dialects.memref.casts import Cast
 from pyopt.dialects.memref.common import A_STRIDED_MEMREF, GRAMMAR
 from pyopt.dialects.memref.layout import is_strided, relaid, space_of, strided
 from pyopt.dialects.memref.subview import SubView
-from pyopt.dialects.slicing import SliceForm, Window, static_sizes, window
+from pyopt.families.slicing import SliceForm, Window, static_sizes, window
 from pyopt.ir import field
 from pyopt.ir.attributes import Attributes, StridedLayout
 from pyopt.ir.constraints import A_BUFFER, AN_INDEX, Constraint

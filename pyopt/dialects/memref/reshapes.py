@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from pyopt.dialects import arith
-from pyopt.dialects.buffers import layout_of
-from pyopt.dialects.interfaces import ReifiesShapes
 from pyopt.dialects.memref.common import A_STRIDED_MEMREF
 from pyopt.dialects.memref.layout import is_strided, may_equal, relaid, strided, times
-from pyopt.dialects.reassociation import GroupsLike, Shape, collapsed_shape
-from pyopt.dialects.reshaping import Collapse, Expand
-from pyopt.dialects.shaped import ReshapeOp
+from pyopt.families.buffers import layout_of
+from pyopt.families.reassociation import GroupsLike, Shape, collapsed_shape
+from pyopt.families.reshaping import Collapse, Expand
+from pyopt.families.shaped import ReshapeOp
+from pyopt.interfaces.results import ReifiesShapes
 from pyopt.ir import field
 from pyopt.ir.attributes import StridedLayout
 from pyopt.ir.constraints import A_BUFFER, A_SIGNLESS_INTEGER, AN_INDEX, Constraint
@@ -141,7 +140,7 @@ class ExpandShape(Expand, ReifiesShapes, name="memref.expand_shape"):
 
     def reify_shapes(self, builder: Builder) -> list[list[Mixed]]:
         sizes = zip(self.expanded.type.shape, self.mixed_output_shape, strict=True)
-        return [[arith.as_value(builder, given) if size == DYNAMIC else size for size, given in sizes]]
+        return [[builder.index(given) if size == DYNAMIC else size for size, given in sizes]]
 
 
 class Reshape(ReshapeOp, name="memref.reshape"):

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.control import Edge, HoldsRegions, require_block, terminated
 from pyopt.dialects.memref.common import GRAMMAR
+from pyopt.families.control import Edge, HoldsRegions, require_block, terminated
 from pyopt.ir.attributes import Attributes
 from pyopt.ir.core import Op, Region
 from pyopt.ir.types import Type

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.buffers import absorb_casts
 from pyopt.dialects.memref.allocation import Allocation
 from pyopt.dialects.memref.subview import SubView
 from pyopt.dialects.memref.views import View
-from pyopt.dialects.shaped import DimOp, RankOp
+from pyopt.families.buffers import absorb_casts
+from pyopt.families.shaped import DimOp, RankOp
 from pyopt.ir import field
 from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.constraints import A_BUFFER, AN_INDEX, Constraint

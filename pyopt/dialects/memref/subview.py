@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import reduce
 
-from pyopt.dialects.buffers import layout_of
 from pyopt.dialects.memref.layout import is_strided, plus, relaid, space_of, strided, times
-from pyopt.dialects.slicing import SliceForm, Window, rank_reduction, static_sizes, without_axes
+from pyopt.families.buffers import layout_of
+from pyopt.families.slicing import SliceForm, Window, rank_reduction, static_sizes, without_axes
 from pyopt.ir import field
 from pyopt.ir.attributes import StridedLayout
 from pyopt.ir.constraints import A_MEMREF, AN_INDEX

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.buffers import layout_of
 from pyopt.dialects.memref.common import A_STRIDED_MEMREF, GRAMMAR
 from pyopt.dialects.memref.layout import canonical, relaid, space_of, strided
-from pyopt.dialects.shaped import verify_dynamic_sizes
+from pyopt.families.buffers import layout_of
+from pyopt.families.shaped import verify_dynamic_sizes
 from pyopt.ir import field
 from pyopt.ir.affine_expr import AffineExpr
 from pyopt.ir.affine_map import AffineMap

@@ -1,11 +1,11 @@
 """Structured control flow: loops and conditionals whose bodies are regions."""
 
-from pyopt.dialects.control import Edge
 from pyopt.dialects.scf.conditionals import ExecuteRegion, If, IndexSwitch
 from pyopt.dialects.scf.flow import RegionBranch, Yield
 from pyopt.dialects.scf.forall import Forall, InParallel
 from pyopt.dialects.scf.loops import Condition, For, While
 from pyopt.dialects.scf.parallel import Parallel, Reduce, ReduceReturn
+from pyopt.families.control import Edge
 from pyopt.ir.dialect import Dialect
 
 __all__ = [

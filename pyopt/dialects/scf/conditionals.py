@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt.dialects.control import require_block, terminated
 from pyopt.dialects.scf.flow import GRAMMAR, RegionBranch, Yield
+from pyopt.families.control import require_block, terminated
 from pyopt.ir import field
 from pyopt.ir.attributes import TRUE, UNIT, Attributes, DenseArray
 from pyopt.ir.constraints import A_BOOL, AN_INDEX

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt.dialects.control import Edge, HoldsRegions
+from pyopt.families.control import Edge, HoldsRegions
 from pyopt.ir.core import Block, Op, Value
 from pyopt.syntax.forms import Terminator
 from pyopt.syntax.grammar import Grammar

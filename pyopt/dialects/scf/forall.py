@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt.dialects.control import Assignments, HoldsRegions, bind, require_block, spell_assignments, terminated
-from pyopt.dialects.interfaces import DestinationStyle
 from pyopt.dialects.scf.flow import GRAMMAR
+from pyopt.families.control import Assignments, HoldsRegions, bind, require_block, spell_assignments, terminated
+from pyopt.interfaces.results import DestinationStyle
 from pyopt.ir import field
 from pyopt.ir.attributes import ArrayAttr, Attributes, DenseArray, OpaqueAttr
 from pyopt.ir.constraints import A_RANKED_TENSOR, AN_INDEX

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt.dialects.control import Assignments, Edge, bind, require_block, spell_assignments, terminated
 from pyopt.dialects.scf.flow import GRAMMAR, RegionBranch, Yield, require_end
+from pyopt.families.control import Assignments, Edge, bind, require_block, spell_assignments, terminated
 from pyopt.ir import field
 from pyopt.ir.attributes import UNIT, Attributes
 from pyopt.ir.constraints import A_BOOL, A_SIGNLESS_INTEGER, AN_INDEX

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt.dialects.control import HoldsRegions, require_block, terminated
 from pyopt.dialects.scf.flow import GRAMMAR, require_end
+from pyopt.families.control import HoldsRegions, require_block, terminated
 from pyopt.ir import field
 from pyopt.ir.attributes import Attributes
 from pyopt.ir.constraints import AN_INDEX

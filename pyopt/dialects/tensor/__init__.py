@@ -4,7 +4,6 @@ from functools import partial
 
 from pyopt import registry
 from pyopt.dialects import arith
-from pyopt.dialects.shaped import dim_of, size_of, sizes_of
 from pyopt.dialects.tensor.access import Extract, Insert
 from pyopt.dialects.tensor.casts import (
     Bitcast,
@@ -23,6 +22,7 @@ from pyopt.dialects.tensor.pad import Pad
 from pyopt.dialects.tensor.reshapes import CollapseShape, ExpandShape, Reshape, expand
 from pyopt.dialects.tensor.sizes import Dim, Rank
 from pyopt.dialects.tensor.slices import ExtractSlice, InsertSlice, ParallelInsertSlice, SliceInsertion
+from pyopt.families.shaped import dim_of, size_of, sizes_of
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.core import Op
 from pyopt.ir.dialect import Dialect

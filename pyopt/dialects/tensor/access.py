@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt.dialects.interfaces import DestinationStyle
 from pyopt.dialects.tensor.common import GRAMMAR, require_ranked
 from pyopt.dialects.tensor.creation import FromElements
+from pyopt.interfaces.results import DestinationStyle
 from pyopt.ir import field
 from pyopt.ir.attributes import Attribute, Attributes, IntegerAttr
 from pyopt.ir.constraints import A_RANKED_TENSOR, AN_INDEX

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyopt.dialects import affine, arith
-from pyopt.dialects.interfaces import ReifiesShapes
-from pyopt.dialects.shaped import dim_of
 from pyopt.dialects.tensor.common import GRAMMAR
 from pyopt.dialects.tensor.sizes import Dim
+from pyopt.families.shaped import dim_of
+from pyopt.interfaces.results import ReifiesShapes
 from pyopt.ir import affine_expr, field
 from pyopt.ir.attributes import Attributes, IntegerAttr
 from pyopt.ir.constraints import A_RANKED_TENSOR
@@ -88,5 +88,5 @@ class Concat(CustomOp, ReifiesShapes, name="tensor.concat"):
         if sizes[self.axis] == DYNAMIC:
             lengths = [dim_of(builder, input, self.axis) for input in self.operands]
             total = sum(map(affine_expr.Dim, range(len(lengths))), start=affine_expr.Const(0))
-            sizes[self.axis] = arith.as_value(builder, affine.composed_apply(builder, total, lengths))
+            sizes[self.axis] = builder.index(affine.composed_apply(builder, total, lengths))
         return [sizes]

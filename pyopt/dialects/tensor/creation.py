@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from pyopt.dialects.interfaces import ReifiesShapes
-from pyopt.dialects.shaped import OneValueForm, verify_dynamic_sizes
 from pyopt.dialects.tensor.common import A_STATIC_TENSOR, GRAMMAR, require_ranked
+from pyopt.families.shaped import OneValueForm, verify_dynamic_sizes
+from pyopt.interfaces.results import ReifiesShapes
 from pyopt.ir import field
 from pyopt.ir.attributes import ArrayAttr, Attribute, Attributes, FloatAttr, IntegerAttr
 from pyopt.ir.constraints import A_RANKED_TENSOR, AN_INDEX

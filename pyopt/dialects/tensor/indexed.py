@@ -5,8 +5,8 @@ from __future__ import annotations
 from itertools import pairwise
 from typing import Any
 
-from pyopt.dialects.slicing import without_axes
 from pyopt.dialects.tensor.common import GRAMMAR, holds_indices, resized_splat
+from pyopt.families.slicing import without_axes
 from pyopt.ir import field
 from pyopt.ir.attributes import DenseArray
 from pyopt.ir.constraints import A_RANKED_TENSOR, Constraint

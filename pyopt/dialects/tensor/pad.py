@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt.dialects import affine, arith
-from pyopt.dialects.interfaces import ReifiesShapes
-from pyopt.dialects.shaped import dim_of
-from pyopt.dialects.slicing import static_sizes
+from pyopt.dialects import affine
 from pyopt.dialects.tensor.common import GRAMMAR
 from pyopt.dialects.tensor.creation import Yield, yielded_type
+from pyopt.families.shaped import dim_of
+from pyopt.families.slicing import static_sizes
+from pyopt.interfaces.results import ReifiesShapes
 from pyopt.ir import field
 from pyopt.ir.affine_expr import Dim
 from pyopt.ir.attributes import UNIT, Attribute, Attributes, DenseArray
@@ -146,5 +146,5 @@ class Pad(CustomOp, ReifiesShapes, name="tensor.pad"):
         for axis, edge in enumerate(zip(self.mixed_low, self.mixed_high, strict=True)):
             if sizes[axis] == DYNAMIC:
                 terms = [dim_of(builder, self.source, axis), *edge]
-                sizes[axis] = arith.as_value(builder, affine.composed_apply(builder, Dim(0) + Dim(1) + Dim(2), terms))
+                sizes[axis] = builder.index(affine.composed_apply(builder, Dim(0) + Dim(1) + Dim(2), terms))
         return [sizes]

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import math
 
-from pyopt.dialects import affine, arith
-from pyopt.dialects.interfaces import ReifiesShapes
-from pyopt.dialects.reassociation import GroupsLike, collapsed_shape
-from pyopt.dialects.reshaping import Collapse, Expand, Regroup
-from pyopt.dialects.shaped import ReshapeOp, dim_of
+from pyopt.dialects import affine
 from pyopt.dialects.tensor.common import holds_indices, resized_splat
 from pyopt.dialects.tensor.creation import FromElements
 from pyopt.dialects.tensor.sizes import Dim
+from pyopt.families.reassociation import GroupsLike, collapsed_shape
+from pyopt.families.reshaping import Collapse, Expand, Regroup
+from pyopt.families.shaped import ReshapeOp, dim_of
+from pyopt.interfaces.results import ReifiesShapes
 from pyopt.ir import field
 from pyopt.ir.affine_expr import Const, Symbol
 from pyopt.ir.constraints import A_TENSOR, AN_INDEX, Constraint
@@ -66,7 +66,7 @@ class ExpandShape(Expand, ReifiesShapes, name="tensor.expand_shape"):
 
     def reify_shapes(self, builder: Builder) -> list[list[Mixed]]:
         sizes = zip(self.result.type.shape, self.mixed_output_shape, strict=True)
-        return [[arith.as_value(builder, given) if size == DYNAMIC else size for size, given in sizes]]
+        return [[builder.index(given) if size == DYNAMIC else size for size, given in sizes]]
 
 
 def expand(builder: Builder, source: Value, groups: GroupsLike, type: Type) -> Value:

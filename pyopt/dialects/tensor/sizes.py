@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.shaped import DimOp, RankOp
 from pyopt.dialects.tensor.casts import absorb_casts
 from pyopt.dialects.tensor.creation import Generate
 from pyopt.dialects.tensor.slices import ExtractSlice
+from pyopt.families.shaped import DimOp, RankOp
 from pyopt.ir import field
 from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.constraints import A_TENSOR, AN_INDEX, Constraint

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeVar
 
-from pyopt.dialects.interfaces import DestinationStyle, ReifiesShapes
-from pyopt.dialects.shaped import GRAMMAR, sizes_of
-from pyopt.dialects.slicing import SliceForm, Window, Windowed, rank_reduction, static_sizes, without_axes
 from pyopt.dialects.tensor.common import resized_splat
+from pyopt.families.shaped import GRAMMAR, sizes_of
+from pyopt.families.slicing import SliceForm, Window, Windowed, rank_reduction, static_sizes, without_axes
+from pyopt.interfaces.results import DestinationStyle, ReifiesShapes
 from pyopt.ir import field
 from pyopt.ir.attributes import Attributes
 from pyopt.ir.constraints import A_RANKED_TENSOR, AN_INDEX

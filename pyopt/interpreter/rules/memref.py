@@ -5,8 +5,8 @@ from __future__ import annotations
 import math
 from typing import Any
 
-from pyopt.dialects.reshaping import Collapse, Expand
-from pyopt.dialects.slicing import Windowed
+from pyopt.families.reshaping import Collapse, Expand
+from pyopt.families.slicing import Windowed
 from pyopt.interpreter import indexing
 from pyopt.interpreter.errors import UndefinedBehaviour, Unsupported, require_equal
 from pyopt.interpreter.indexing import readable, writable

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
@@ -18,7 +18,6 @@ from pyopt.interpreter.numbers import Data
 from pyopt.interpreter.values import Array, Shape, check_size
 from pyopt.ir.affine_expr import Add, AffineExpr, Const, Dim, Mul
 from pyopt.ir.affine_map import AffineMap
-from pyopt.support.records import NamedTuple
 
 Box = Sequence[slice]
 """A part of the nest: a start and a stop for each loop."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from functools import partial, reduce
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,6 @@ from pyopt.interpreter.machine import RULES, Frame
 from pyopt.interpreter.numbers import Data, Format, Integers, format_of
 from pyopt.interpreter.values import Array, either
 from pyopt.ir.core import Op, Value
-from pyopt.support.records import NamedTuple
 
 _ORDERED_TERMS, _ORDERED_POINTS = 1 << 12, 1 << 24
 _PRODUCT_OF_SUM = {"arith.addf": "arith.mulf", "arith.addi": "arith.muli", "complex.add": "complex.mul"}

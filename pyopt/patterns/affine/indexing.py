@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from typing import NamedTuple
 
 from pyopt.dialects import arith
 from pyopt.dialects.affine import Apply
@@ -15,7 +16,6 @@ from pyopt.ir.mixed import Mixed, constant_int
 from pyopt.ir.types import DYNAMIC
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.support.records import NamedTuple
 
 
 def _is_one(radix: Mixed | None) -> bool:

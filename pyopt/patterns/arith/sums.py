@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from typing import NamedTuple
+
 from pyopt.dialects.arith import OVERFLOW, AddI, Constant, MulI, Overflowing, SubI, filled, uniform_int
 from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.core import Op, Value
 from pyopt.ir.types import bit_width
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.support.records import NamedTuple
 
 
 class Offset(NamedTuple):

@@ -6,7 +6,7 @@ from pyopt.dialects import arith, memref, tensor
 from pyopt.dialects.bufferization import AllocTensor, ToBuffer, ToTensor
 from pyopt.dialects.memref.casts import only_forgets
 from pyopt.dialects.memref.layout import symbol_count
-from pyopt.dialects.slicing import fold_constants
+from pyopt.families.slicing import fold_constants
 from pyopt.ir.attributes import UNIT
 from pyopt.ir.core import Op
 from pyopt.ir.mixed import merge_mixed, split_mixed
@@ -22,7 +22,7 @@ def dim_of_alloc_tensor(op: tensor.Dim, rewriter: Rewriter) -> bool:
     allocation, axis = op.source.producer, op.axis
     if not isinstance(allocation, AllocTensor) or axis is None:
         return False
-    rewriter.replace(op, arith.as_value(rewriter, allocation.size_of(rewriter, axis)))
+    rewriter.replace(op, rewriter.index(allocation.size_of(rewriter, axis)))
     return True
 
 

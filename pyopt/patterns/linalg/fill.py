@@ -5,7 +5,7 @@ from __future__ import annotations
 from pyopt.dialects import affine, arith, tensor
 from pyopt.dialects.linalg import Copy, Fill, Pack, Transpose
 from pyopt.dialects.linalg.named import CAST_UNSIGNED
-from pyopt.dialects.shaped import unfolded_sizes
+from pyopt.families.shaped import unfolded_sizes
 from pyopt.ir.affine_expr import Symbol
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Value

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pyopt.dialects import tensor
 from pyopt.dialects.linalg import Broadcast, Copy, Transpose
-from pyopt.dialects.shaped import unfolded_sizes
+from pyopt.families.shaped import unfolded_sizes
 from pyopt.patterns.linalg.structured import erase_identity
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter

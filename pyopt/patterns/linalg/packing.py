@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from pyopt.analysis.extents import same_extent
 from pyopt.dialects import tensor
-from pyopt.dialects.interfaces import DestinationStyle
 from pyopt.dialects.linalg.packing import Pack, Relayout, UnPack
+from pyopt.interfaces.results import DestinationStyle
 from pyopt.ir.types import DYNAMIC, Type
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter

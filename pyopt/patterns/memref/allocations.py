@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pyopt.dialects.memref import Allocation, Cast, Copy, Dealloc, Realloc, Store, before_cast
-from pyopt.dialects.slicing import fold_constants
+from pyopt.families.slicing import fold_constants
 from pyopt.ir.mixed import split_mixed
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter

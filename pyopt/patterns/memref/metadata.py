@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from itertools import chain
 
-from pyopt.dialects import arith
-from pyopt.dialects.buffers import absorb_casts
 from pyopt.dialects.memref import Cast, ExtractStridedMetadata, ReinterpretCast, can_cast, cast_to
-from pyopt.dialects.slicing import Window, fold_constants
+from pyopt.families.buffers import absorb_casts
+from pyopt.families.slicing import Window, fold_constants
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -18,7 +17,7 @@ def stated_metadata(op: ExtractStridedMetadata, rewriter: Rewriter) -> bool:
     known = zip(op.results[1:], chain(*op.known_window), strict=True)
     stated = [(result, number) for result, number in known if isinstance(number, int) and result.uses]
     for result, number in stated:
-        rewriter.replace_uses(result, arith.as_value(rewriter, number))
+        rewriter.replace_uses(result, rewriter.index(number))
     if not absorb_casts(op) and not stated:
         return False
     rewriter.modified(op)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from pyopt.dialects import arith
 from pyopt.dialects.memref import Cast, CollapseShape, Dim, ExpandShape, Load, Reshape, before_cast, can_cast
 from pyopt.dialects.memref.reshapes import collapsed_type, expanded_type
-from pyopt.dialects.reassociation import collapsed_shape
-from pyopt.dialects.slicing import fold_constants, static_sizes
+from pyopt.families.reassociation import collapsed_shape
+from pyopt.families.slicing import fold_constants, static_sizes
 from pyopt.ir.core import Op, Value
 from pyopt.ir.types import INDEX
 from pyopt.patterns.regrouping import collapse_patterns, expand_patterns

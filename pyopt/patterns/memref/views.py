@@ -5,10 +5,10 @@ None may give a window whose numbers lie out of bounds. Each keeps the op's own 
 
 from __future__ import annotations
 
-from pyopt.dialects.buffers import layout_of
 from pyopt.dialects.memref import Cast, SubView, View, before_cast, can_cast, cast_to
 from pyopt.dialects.memref.subview import window_type
-from pyopt.dialects.slicing import Window, fold_constants
+from pyopt.families.buffers import layout_of
+from pyopt.families.slicing import Window, fold_constants
 from pyopt.ir.core import Value
 from pyopt.ir.mixed import constant_int, split_mixed
 from pyopt.rewrite.pattern import pattern

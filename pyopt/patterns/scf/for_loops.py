@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from pyopt.dialects import func, tensor
-from pyopt.dialects.interfaces import DestinationStyle
 from pyopt.dialects.scf import For, If, IndexSwitch
+from pyopt.interfaces.results import DestinationStyle
 from pyopt.ir.core import Value
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import DYNAMIC, RankedTensorType, Type

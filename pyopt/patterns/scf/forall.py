@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pyopt.dialects import arith, tensor
+from pyopt.dialects import tensor
 from pyopt.dialects.scf import Forall
 from pyopt.ir.core import CloneMap, Region, Value
 from pyopt.ir.mixed import as_mixed
@@ -104,7 +104,7 @@ def drop_trivial_forall_loops(op: Forall, rewriter: Rewriter) -> bool:
     if kept and len(kept) == op.rank:
         return False
     mapping: CloneMap = {
-        variable: arith.as_value(rewriter, lower)
+        variable: rewriter.index(lower)
         for variable, lower, count in zip(op.induction_vars, ranges[0], counts, strict=True)
         if count == 1
     }
@@ -140,7 +140,7 @@ def fix_single_iteration_variables(op: Forall, rewriter: Rewriter) -> bool:
     changed = False
     for variable, lower, upper, step in zip(op.induction_vars, *op.ranges, strict=True):
         if variable.uses and trip_count(lower, upper, step) == 1:
-            rewriter.replace_uses(variable, arith.as_value(rewriter, lower))
+            rewriter.replace_uses(variable, rewriter.index(lower))
             changed = True
     return changed
 

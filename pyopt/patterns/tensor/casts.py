@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.interfaces import DestinationStyle
 from pyopt.dialects.tensor import (
     Bitcast,
     Cast,
@@ -12,6 +11,7 @@ from pyopt.dialects.tensor import (
     join_types,
     preserves_static_information,
 )
+from pyopt.interfaces.results import DestinationStyle
 from pyopt.ir.types import TensorType, shapes_compatible
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter

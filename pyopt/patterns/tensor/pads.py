@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyopt.dialects import affine
-from pyopt.dialects.slicing import Window, fold_constants
 from pyopt.dialects.tensor import Cast, ExtractSlice, Pad, before_cast, cast_to, preserves_static_information
+from pyopt.families.slicing import Window, fold_constants
 from pyopt.ir.affine_expr import Dim
 from pyopt.ir.core import Value
 from pyopt.ir.mixed import Mixed, as_mixed

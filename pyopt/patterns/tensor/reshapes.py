@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import math
 
-from pyopt.dialects.reassociation import collapsed_shape
-from pyopt.dialects.reshaping import Regroup
-from pyopt.dialects.slicing import fold_constants
 from pyopt.dialects.tensor import Cast, CollapseShape, ExpandShape, FromElements, Splat, before_cast
+from pyopt.families.reassociation import collapsed_shape
+from pyopt.families.reshaping import Regroup
+from pyopt.families.slicing import fold_constants
 from pyopt.ir.types import DYNAMIC, RankedTensorType, shapes_compatible
 from pyopt.patterns.regrouping import collapse_patterns, expand_patterns
 from pyopt.rewrite.pattern import pattern

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 from pyopt.dialects import arith
-from pyopt.dialects.interfaces import DestinationStyle
-from pyopt.dialects.slicing import fold_constants
 from pyopt.dialects.tensor import (
     Cast,
     Dim,
@@ -15,6 +13,8 @@ from pyopt.dialects.tensor import (
     encoding_of,
     preserves_static_information,
 )
+from pyopt.families.slicing import fold_constants
+from pyopt.interfaces.results import DestinationStyle
 from pyopt.ir.core import Value
 from pyopt.ir.mixed import split_mixed
 from pyopt.ir.types import DYNAMIC, INDEX

@@ -8,7 +8,6 @@ from __future__ import annotations
 
 from itertools import takewhile
 
-from pyopt.dialects.slicing import Window, without_axes
 from pyopt.dialects.tensor import (
     Cast,
     ExtractSlice,
@@ -18,6 +17,7 @@ from pyopt.dialects.tensor import (
     preserves_static_information,
 )
 from pyopt.dialects.tensor.slices import Slice
+from pyopt.families.slicing import Window, without_axes
 from pyopt.ir.mixed import constant_int
 from pyopt.ir.types import DYNAMIC, RankedTensorType, Type
 from pyopt.rewrite.pattern import pattern

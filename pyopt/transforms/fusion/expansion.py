@@ -5,9 +5,9 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from pyopt.dialects import affine, arith, tensor
+from pyopt.dialects import affine, tensor
 from pyopt.dialects.linalg import Copy, Fill, Generic, Index, Structured, Transpose
-from pyopt.dialects.reassociation import GroupsLike, groups_of_lengths
+from pyopt.families.reassociation import GroupsLike, groups_of_lengths
 from pyopt.ir.affine_expr import Dim, Symbol
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Op, Value
@@ -99,7 +99,7 @@ def _linearize(index: Index, loops: Sequence[int], sizes: Sequence[Mixed], rewri
         linear: Mixed = rewriter.add(Index.build(loops[0]))
         for position, size in zip(inner, sizes[1:], strict=True):
             linear = affine.composed_apply(rewriter, Dim(0) + Dim(1) * Symbol(0), [position, linear, size])
-        rewriter.replace(index, arith.as_value(rewriter, linear))
+        rewriter.replace(index, rewriter.index(linear))
 
 
 def _ops_to_hoist(values: Sequence[Value], above: Op) -> list[Op] | None:

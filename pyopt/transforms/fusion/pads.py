@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyopt.dialects import affine, tensor
-from pyopt.dialects.reassociation import GroupsLike, collapsed_shape
+from pyopt.families.reassociation import GroupsLike, collapsed_shape
 from pyopt.ir.affine_expr import Dim
 from pyopt.ir.core import Value
 from pyopt.ir.dominance import is_available

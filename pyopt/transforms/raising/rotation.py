@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from pyopt.analysis.bodies import has_pure_body
 from pyopt.analysis.extents import same_extent
 from pyopt.dialects import arith, linalg, tensor
-from pyopt.dialects.reassociation import Groups, groups_of_lengths
+from pyopt.families.reassociation import Groups, groups_of_lengths
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Block, Op, Region, Value
 from pyopt.ir.mixed import Mixed
@@ -16,7 +17,6 @@ from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.observers import accept, decline
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.support.records import NamedTuple
 
 Slice = tensor.ExtractSlice | tensor.InsertSlice
 
@@ -146,7 +146,7 @@ def _empty_for_rows(low: tensor.ExtractSlice, builder: Builder) -> Value:
         if source.type.shape[axis] == DYNAMIC:
             size = tensor.dim_of(builder, source, axis)
             if not same_extent(count, size):
-                size = builder.add(arith.MinUI.build(arith.as_value(builder, count), size))
+                size = builder.add(arith.MinUI.build(builder.index(count), size))
             sizes.append(size)
     return builder.add(tensor.Empty(sizes, [source.type]))
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyopt.dialects import tensor
-from pyopt.dialects.shaped import sizes_of
+from pyopt.families.shaped import sizes_of
 from pyopt.ir.core import Value
 from pyopt.ir.types import MemRefType, RankedTensorType, Type
 from pyopt.rewrite.builder import Builder

@@ -1,6 +1,6 @@
 import pytest
 
-from pyopt.dialects.reassociation import groups_for_collapse
+from pyopt.families.reassociation import groups_for_collapse
 from pyopt.ir.types import DYNAMIC as N
 
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from pyopt.ir import field
 from pyopt.ir.core import Block, Op, Region, Value
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import Type
-from pyopt.support.records import NamedTuple
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.parser import Argument, Parser, Token
 from pyopt.syntax.printer import Printer

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from pyopt import registry
-from pyopt.dialects import arith
 from pyopt.ir.attributes import Attributes, IntegerAttr
 from pyopt.ir.core import Folded, Op, Value
 from pyopt.ir.mixed import Mixed, constant_int
@@ -29,7 +28,7 @@ def _dim(builder: Builder, shaped: Value, axis: int) -> Op:
     # By name, so that a program of tensors does not load the memref dialect.
     kind = registry.find_op("memref.dim" if isinstance(shaped.type, BufferType) else "tensor.dim")
     assert kind is not None
-    return kind([shaped, builder.add(arith.index(axis))], [INDEX])
+    return kind([shaped, builder.index(axis)], [INDEX])
 
 
 def dim_of(builder: Builder, shaped: Value, axis: int) -> Value:

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 
-from pyopt.dialects import arith
-from pyopt.dialects.reassociation import Groups, GroupsLike, collapsed_shape, follows_from_product, split_by_group
-from pyopt.dialects.shaped import GRAMMAR, sizes_of
+from pyopt import registry
+from pyopt.families.reassociation import Groups, GroupsLike, collapsed_shape, follows_from_product, split_by_group
+from pyopt.families.shaped import GRAMMAR, sizes_of
 from pyopt.ir import field
 from pyopt.ir.attributes import ArrayAttr, Attribute, Attributes, DenseArray, IntegerAttr
 from pyopt.ir.core import Block, Folded, Op, Value
@@ -179,8 +179,8 @@ class Expand(Regroup):
         sizes: list[Mixed] = [1 if size == DYNAMIC else size for size in type.shape]
         for total, group, parts in zip(totals, groups, split_by_group(type.shape, groups), strict=True):
             if DYNAMIC in parts:
-                divisor = builder.add(arith.index(math.prod([part for part in parts if part != DYNAMIC])))
-                quotient = arith.DivSI.build(arith.as_value(builder, total), divisor)
+                divisor = builder.index(math.prod([part for part in parts if part != DYNAMIC]))
+                quotient = registry.op_class("arith.divsi")([builder.index(total), divisor], [divisor.type])
                 sizes[group[parts.index(DYNAMIC)]] = builder.add_folded(quotient)
         return sizes
 

@@ -3,15 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
-from pyopt.dialects.shaped import GRAMMAR
+from pyopt.families.shaped import GRAMMAR
 from pyopt.ir import field
 from pyopt.ir.attributes import Attributes, DenseArray
 from pyopt.ir.core import Op, Value
 from pyopt.ir.mixed import Mixed, as_mixed, constant_int, merge_mixed, split_mixed
 from pyopt.ir.types import DYNAMIC, Type
-from pyopt.support.records import NamedTuple
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.parser import Parser, Token, merged
 from pyopt.syntax.printer import Printer

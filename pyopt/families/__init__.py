@@ -1,0 +1,1 @@
+"""Base classes and forms that the ops of several dialects share."""
