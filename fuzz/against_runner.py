@@ -15,9 +15,9 @@ from campaign import seed_ranges
 from programs.checking import Subject
 from programs.writer import Axis, Scalar, affine_map, commas, is_float, width
 
+from pyopt.checking.comparison import disagreement
 from pyopt.interpreter import Array, Machine
-from pyopt.interpreter.comparison import disagreement
-from pyopt.interpreter.equivalence import named_outputs
+from pyopt.interpreter.functions import named_outputs
 from pyopt.interpreter.numbers import format_of
 from pyopt.ir.types import ShapedType
 

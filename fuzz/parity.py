@@ -5,7 +5,7 @@ import reference
 from programs.pipelines import COLLAPSE, FUSE_KEEPING_OUTS
 
 import pyopt
-from pyopt.interpreter import check_equivalence
+from pyopt.checking import check_equivalence
 
 UNEXPLAINED = "text differs, unexplained"
 _INVALID = "text differs, upstream's IR is invalid"

@@ -6,7 +6,7 @@ from programs.checking import SOUND, Subject
 from programs.pipelines import PIPELINES
 
 from pyopt import parse, run_passes
-from pyopt.interpreter import check_equivalence
+from pyopt.checking import check_equivalence
 
 _PROGRAMS, _A_TEST = 250, 25
 

@@ -6,11 +6,11 @@ import numpy as np
 
 import pyopt
 from programs.pipelines import FUSE_KEEPING_OUTS
+from pyopt.checking.draws import draw
+from pyopt.checking.equivalence import Checker
+from pyopt.checking.inputs import Trial
 from pyopt.dialects import linalg, tensor
 from pyopt.interpreter import Array, Machine, Unsupported, functions_of
-from pyopt.interpreter.draws import draw
-from pyopt.interpreter.equivalence import Checker
-from pyopt.interpreter.inputs import Trial
 from pyopt.interpreter.numbers import format_of
 from pyopt.ir.types import DYNAMIC
 from pyopt.passes.pipeline import PassFault

@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from pyopt.checking import Verdict
 from pyopt.cli.streams import open_output
-from pyopt.interpreter import Verdict
 from pyopt.interpreter.exchange import export_arguments
 from pyopt.interpreter.numbers import Data
 from pyopt.support.diagnostics import Error

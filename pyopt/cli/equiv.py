@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import click
 
+from pyopt.checking import check_equivalence, overall
+from pyopt.checking.equivalence import MAX_STEPS
 from pyopt.cli.arrays import save_counterexample
 from pyopt.cli.errors import report, report_crash, run_command
 from pyopt.cli.progress import Progress
 from pyopt.cli.run import HELP_FLAGS, choose_function, read_program
-from pyopt.interpreter import check_equivalence, overall
-from pyopt.interpreter.equivalence import MAX_STEPS
 from pyopt.support.diagnostics import Error
 
 _STATUS = {"agree": 0, "differ": 1, "undecided": 3}

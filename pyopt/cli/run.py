@@ -5,13 +5,14 @@ from __future__ import annotations
 import click
 import numpy as np
 
+from pyopt.checking import Inputs
 from pyopt.cli.arrays import read_arrays, write_arrays
 from pyopt.cli.errors import run_command, show
 from pyopt.cli.streams import read_input
 from pyopt.dialects.func import Function
-from pyopt.interpreter import Array, Inputs, Machine, Unsupported, functions_of
-from pyopt.interpreter.equivalence import named_outputs
+from pyopt.interpreter import Array, Machine, Unsupported, functions_of
 from pyopt.interpreter.exchange import export_arguments, export_array, import_arguments
+from pyopt.interpreter.functions import named_outputs
 from pyopt.ir.core import Op
 from pyopt.ir.symbols import visibility
 from pyopt.ir.types import Type

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections import Counter
 
+from pyopt.checking import Verdict, check_equivalence
+from pyopt.checking.bisection import find_culprit, snapshot
 from pyopt.cli.arrays import save_counterexample
 from pyopt.cli.errors import show
 from pyopt.cli.progress import Progress
-from pyopt.interpreter import Verdict, check_equivalence
-from pyopt.interpreter.bisection import find_culprit, snapshot
 from pyopt.ir.core import Op
 from pyopt.ir.verifier import verify
 from pyopt.passes.pipeline import Instrument, Step

@@ -1,30 +1,25 @@
-"""Executes IR with NumPy, and checks that two versions of a program agree. It shares no arithmetic with the folds."""
+"""Executes IR with NumPy. It shares no arithmetic with the folds."""
 
 from __future__ import annotations
 
 from typing import Any
 
 from pyopt.dialects.func import Function
-from pyopt.interpreter.equivalence import Verdict, check_equivalence, functions_of, named_outputs, overall
 from pyopt.interpreter.errors import UndefinedBehaviour, Unsupported
 from pyopt.interpreter.exchange import export_array, import_arguments
-from pyopt.interpreter.inputs import Inputs
+from pyopt.interpreter.functions import functions_of, named_outputs
 from pyopt.interpreter.machine import Machine, Strategy
 from pyopt.interpreter.numbers import Data
 from pyopt.interpreter.values import Array
 
 __all__ = [
     "Array",
-    "Inputs",
     "Machine",
     "Strategy",
     "UndefinedBehaviour",
     "Unsupported",
-    "Verdict",
-    "check_equivalence",
     "execute",
     "functions_of",
-    "overall",
 ]
 
 

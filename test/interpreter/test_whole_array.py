@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 from interpreter.running import function, generic, main_of, run
 
-from pyopt.interpreter import Inputs, Machine, UndefinedBehaviour, execute
-from pyopt.interpreter.inputs import TRIAL_CYCLE
+from pyopt.checking import Inputs
+from pyopt.checking.inputs import TRIAL_CYCLE
+from pyopt.interpreter import Machine, UndefinedBehaviour, execute
 from pyopt.interpreter.rules import linalg
 from pyopt.interpreter.structured import whole_array
 

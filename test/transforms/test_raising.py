@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 import pyopt
-from pyopt.interpreter import check_equivalence, overall
+from pyopt.checking import check_equivalence, overall
 from pyopt.rewrite.observers import observing, remark_observers
 
 RAISE = "iree-global-opt-raise-special-ops"

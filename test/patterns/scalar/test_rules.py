@@ -15,8 +15,8 @@ from pathlib import Path
 import pytest
 
 import pyopt
+from pyopt.checking import check_equivalence, overall
 from pyopt.dialects import arith
-from pyopt.interpreter import check_equivalence, overall
 
 TYPES = {
     "c32": "complex<f32>",

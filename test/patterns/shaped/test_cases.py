@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import pyopt
-from pyopt.interpreter.equivalence import check_equivalence, overall
+from pyopt.checking.equivalence import check_equivalence, overall
 from pyopt.ir.attributes import TypeAttr
 from pyopt.ir.types import FunctionType
 from pyopt.patterns import linalg, tensor

@@ -4,7 +4,7 @@ import pytest
 from interpreter.running import function, generic
 
 import pyopt
-from pyopt.interpreter import check_equivalence, overall
+from pyopt.checking import check_equivalence, overall
 
 
 def check(before, after, **options):

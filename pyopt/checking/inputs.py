@@ -12,12 +12,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pyopt.checking.draws import Style, draw, plant
+from pyopt.checking.roles import DYNAMIC_EXTENT, Roles, Size, shape_of
 from pyopt.dialects.linalg.structured import Structured
-from pyopt.interpreter.draws import Style, draw, plant
 from pyopt.interpreter.errors import OverLimit, UndefinedBehaviour, Unsupported
 from pyopt.interpreter.machine import Machine
 from pyopt.interpreter.numbers import Data, Integers, format_of
-from pyopt.interpreter.roles import DYNAMIC_EXTENT, Roles, Size, shape_of
 from pyopt.interpreter.values import Array, Shape, check_size
 from pyopt.ir.core import Op, Value
 from pyopt.ir.types import VectorType

@@ -7,9 +7,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from pyopt.interpreter.equivalence import Checker, Verdict, functions_of
+from pyopt.checking.equivalence import Checker, Verdict
+from pyopt.checking.inputs import Trial
 from pyopt.interpreter.errors import Unsupported
-from pyopt.interpreter.inputs import Trial
+from pyopt.interpreter.functions import functions_of
 from pyopt.ir.core import Op
 from pyopt.ir.verifier import verify
 from pyopt.rewrite.observers import observing, rewrite_observers

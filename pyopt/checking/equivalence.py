@@ -7,17 +7,17 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from pyopt.checking.comparison import disagreement
+from pyopt.checking.inputs import TRIAL_CYCLE, Inputs, Trial
 from pyopt.dialects.func import Function
-from pyopt.interpreter.comparison import disagreement
 from pyopt.interpreter.errors import OverLimit, UndefinedBehaviour, Unsupported
-from pyopt.interpreter.inputs import TRIAL_CYCLE, Inputs, Trial
+from pyopt.interpreter.functions import functions_of, named_outputs
 from pyopt.interpreter.machine import Machine, Strategy
 from pyopt.interpreter.numbers import format_of
 from pyopt.interpreter.values import Array
 from pyopt.ir.core import Op
-from pyopt.ir.symbols import symbol_name, visibility
-from pyopt.ir.traits import Trait
-from pyopt.ir.types import BufferType, Type
+from pyopt.ir.symbols import visibility
+from pyopt.ir.types import Type
 from pyopt.support.diagnostics import Error, Place
 
 Outcome = Literal["agree", "differ", "undecided"]
@@ -46,28 +46,6 @@ def overall(verdicts: Sequence[Verdict]) -> Outcome:
     """A program with nothing to run does not agree."""
     outcomes = [verdict.outcome for verdict in verdicts]
     return "differ" if "differ" in outcomes else "undecided" if "undecided" in outcomes or not outcomes else "agree"
-
-
-def functions_of(root: Op) -> dict[str, Function]:
-    """The functions that have a body. One in a nested module is named `module::@function`."""
-    if isinstance(root, Function):
-        return {} if root.is_declaration else {root.sym_name.value: root}
-    found: dict[str, Function] = {}
-    modules = 0
-    for op in [op for region in root.regions for block in region.blocks for op in block.ops]:
-        if isinstance(op, Function):
-            found.update(functions_of(op))
-        elif op.traits & Trait.SYMBOL_TABLE:
-            prefix, modules = symbol_name(op) or str(modules), modules + 1
-            found.update({f"{prefix}::@{name}": function for name, function in functions_of(op).items()})
-    return found
-
-
-def named_outputs(function: Function) -> list[tuple[str, Type]]:
-    """What `Machine.run` gives: the results, and then the memref arguments."""
-    signature = function.signature
-    buffers = [(f"arg{at}", type) for at, type in enumerate(signature.inputs) if isinstance(type, BufferType)]
-    return [(f"result{at}", type) for at, type in enumerate(signature.results)] + buffers
 
 
 def check_equivalence(
