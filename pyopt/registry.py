@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache
-from importlib import import_module
 from typing import Any, TypeVar, cast
 
 from pyopt.ir.core import OP_CLASSES, Op, UnregisteredOp
-from pyopt.ir.dialect import Dialect
+from pyopt.ir.dialect import Dialect, load
 from pyopt.support.diagnostics import Error
 from pyopt.support.suggestions import did_you_mean
 
@@ -76,10 +75,7 @@ PIPELINES = {"optimize": "pyopt.passes.optimize:optimize"}
 """Flags that stand for several passes. Each names a function that takes only options, and gives pipeline text."""
 
 
-@cache
-def _load(target: str) -> Any:
-    module, _, attribute = target.partition(":")
-    return getattr(import_module(module), attribute)
+_load = cache(load)
 
 
 @cache
@@ -127,10 +123,12 @@ def register_pass(name: str) -> Callable[[APass], APass]:
     """Decorate a function to make it the pass `--name`.
 
     It takes the op to run on. Its keyword-only parameters are its options, and its docstring is its help.
+    The module that registered a name may do so again, as a notebook does when a cell is run twice.
     """
 
     def register(function: APass) -> APass:
-        if name in PASSES or name in PIPELINES:
+        earlier = PASSES.get(name, function)
+        if name in PIPELINES or isinstance(earlier, str) or earlier.__module__ != function.__module__:
             raise Error(f"a pass named '{name}' is already registered")
         PASSES[name] = function
         return function
@@ -139,8 +137,11 @@ def register_pass(name: str) -> Callable[[APass], APass]:
 
 
 def register_dialect(name: str, dialect: Dialect | None = None) -> None:
-    """Let the parser read the ops whose names start with `name.`; defining an op's class registers that op."""
-    if name in DIALECTS:
+    """Let the parser read the ops whose names start with `name.`; defining an op's class registers that op.
+
+    Registering a name again replaces the dialect, unless it is one of pyopt's own.
+    """
+    if isinstance(DIALECTS.get(name), str):
         raise Error(f"a dialect named '{name}' is already registered")
     DIALECTS[name] = dialect or Dialect()
 

@@ -234,4 +234,8 @@ class Dealloc(CustomOp, name="bufferization.dealloc"):
             raise self.error("must have the same number of updated conditions (results) as retained operands")
 
 
-DIALECT = Dialect(materialize=arith.DIALECT.materialize)
+DIALECT = Dialect(
+    materialize=arith.DIALECT.materialize,
+    canonicalizations="pyopt.patterns.bufferization:PATTERNS",
+    execution="pyopt.interpreter.rules.bufferization",
+)

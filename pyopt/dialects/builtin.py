@@ -13,7 +13,7 @@ from pyopt.syntax.grammar import Grammar
 from pyopt.syntax.parser import Parser, merged
 from pyopt.syntax.printer import Printer
 
-DIALECT = Dialect()
+DIALECT = Dialect(execution="pyopt.interpreter.rules.builtin", is_complete=True)
 GRAMMAR = Grammar("builtin.lark")
 
 

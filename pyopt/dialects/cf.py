@@ -19,7 +19,9 @@ from pyopt.syntax.grammar import Grammar
 from pyopt.syntax.parser import Parser, Token, merged
 from pyopt.syntax.printer import Printer
 
-DIALECT = Dialect()
+DIALECT = Dialect(
+    canonicalizations="pyopt.patterns.cf:PATTERNS", execution="pyopt.interpreter.rules.cf", is_complete=True
+)
 GRAMMAR = Grammar("cf.lark")
 
 

@@ -286,4 +286,8 @@ def materialize(value: Attribute, type: Type) -> Op | None:
     return arith.materialize(value, type)
 
 
-DIALECT = Dialect(materialize=materialize)
+DIALECT = Dialect(
+    materialize=materialize,
+    canonicalizations="pyopt.patterns.complex:PATTERNS",
+    execution="pyopt.interpreter.rules.complex",
+)

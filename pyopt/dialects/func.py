@@ -278,4 +278,9 @@ def _materialize(value: Attribute, type: Type) -> Op | None:
     return Constant((), [type], {"value": value}) if isinstance(value, SymbolRef) else None
 
 
-DIALECT = Dialect(materialize=_materialize)
+DIALECT = Dialect(
+    materialize=_materialize,
+    canonicalizations="pyopt.patterns.func:PATTERNS",
+    execution="pyopt.interpreter.rules.func",
+    is_complete=True,
+)

@@ -35,7 +35,7 @@ from pyopt.syntax.printer import Printer
 if TYPE_CHECKING:
     from pyopt.dialects.arith.base import Self
 
-DIALECT = Dialect(materialize=materialize)
+DIALECT = Dialect(materialize=materialize, execution="pyopt.interpreter.rules.math", is_complete=True)
 
 
 class Elementary(Scalar):

@@ -124,4 +124,4 @@ class GlobalStore(Access, name="ml_program.global_store"):
         return [(Effect.WRITE, None)]
 
 
-DIALECT = Dialect(is_partial=True)
+DIALECT = Dialect(is_partial=True, execution="pyopt.interpreter.rules.ml_program")

@@ -118,4 +118,9 @@ def _materialize(value: Attribute, type: Type) -> Op | None:
     return arith.materialize(value, type)
 
 
-DIALECT = Dialect(materialize=_materialize, is_partial=True)
+DIALECT = Dialect(
+    materialize=_materialize,
+    is_partial=True,
+    canonicalizations="pyopt.patterns.shape:PATTERNS",
+    execution="pyopt.interpreter.rules.shape",
+)

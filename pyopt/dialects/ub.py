@@ -51,4 +51,7 @@ class Unreachable(CustomOp, name="ub.unreachable"):
         return p.attributes(self)
 
 
-DIALECT = Dialect(materialize=lambda value, type: Poison.build(type) if value is POISON else None)
+DIALECT = Dialect(
+    materialize=lambda value, type: Poison.build(type) if value is POISON else None,
+    execution="pyopt.interpreter.rules.ub",
+)

@@ -170,4 +170,4 @@ class Call(func.DirectCall, Tied, name="util.call"):
             )
 
 
-DIALECT = Dialect(is_partial=True)
+DIALECT = Dialect(is_partial=True, execution="pyopt.interpreter.rules.util")

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
-from importlib import import_module
-from importlib.util import find_spec
 from typing import Any, Literal, NamedTuple, NoReturn, TypeVar
 
 import numpy as np
 
+from pyopt import registry
 from pyopt.interpreter.errors import Conflict, OverLimit, UndefinedBehaviour, Unsupported, require_equal
 from pyopt.interpreter.numbers import Data
 from pyopt.interpreter.values import Array, Buffer, check_size
 from pyopt.ir.core import Block, Op, Region, Value
+from pyopt.ir.dialect import Dialect, load
 from pyopt.ir.interned import Memo
 from pyopt.ir.mixed import Mixed
 from pyopt.ir.symbols import SymbolTables
@@ -43,8 +43,9 @@ LANEWISE: set[str] = set()
 MAX_CALL_DEPTH = 1000
 
 
-def evaluates(*names: str, lanewise: bool = False) -> Callable[[ARule], ARule]:
-    """Register the rule for these ops. A name such as "linalg.*" serves the dialect's other ops."""
+def evaluates(*ops: type[Op] | str, lanewise: bool = False) -> Callable[[ARule], ARule]:
+    """Register the rule for these ops, given by class or name. "linalg.*" serves the dialect's other ops."""
+    names = [op if isinstance(op, str) else op.name for op in ops]
 
     def register(rule: ARule) -> ARule:
         RULES.update(dict.fromkeys(names, rule))
@@ -55,16 +56,18 @@ def evaluates(*names: str, lanewise: bool = False) -> Callable[[ARule], ARule]:
 
 
 @cache
-def _load_rules(dialect: str) -> None:
-    module = f"pyopt.interpreter.rules.{dialect}"
-    if dialect.isidentifier() and find_spec(module):
-        import_module(module)
+def _load_rules(dialect: Dialect) -> None:
+    rules = load(dialect.execution)
+    if isinstance(rules, Mapping):
+        for kind, rule in rules.items():
+            evaluates(kind)(rule)
 
 
 def find_rule(name: str) -> Rule | None:
-    dialect = name.partition(".")[0]
-    _load_rules(dialect)
-    return RULES.get(name) or RULES.get(f"{dialect}.*")
+    namespace = name.partition(".")[0]
+    if dialect := registry.find_dialect(namespace):
+        _load_rules(dialect)
+    return RULES.get(name) or RULES.get(f"{namespace}.*")
 
 
 def no_rule(op: Op, *_: object) -> NoReturn:

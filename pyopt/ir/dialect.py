@@ -3,11 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import cached_property
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 from pyopt.ir import field
 from pyopt.ir.attributes import Attribute, EnumAttr
 from pyopt.ir.core import Op
 from pyopt.ir.types import Type
+
+if TYPE_CHECKING:
+    from pyopt.ir.parametrized import DialectAttribute, DialectType
 
 
 class Enumeration:
@@ -60,22 +66,68 @@ class Flags(Enumeration):
 
 
 class Dialect:
-    """Each dialect's module holds one of these as `DIALECT`."""
+    """What a dialect owns besides its op classes.
+
+    Each part is given directly, or as the text "module:attribute", which is imported when the part is first needed.
+    """
 
     def __init__(
         self,
         *,
         materialize: Callable[[Attribute, Type], Op | None] | None = None,
+        types: Iterable[type[DialectType]] | str = (),
+        attributes: Iterable[type[DialectAttribute]] | str = (),
         enumerations: Iterable[Enumeration] = (),
+        canonicalizations: Sequence[Any] | str = (),
+        general_canonicalizations: Sequence[Any] | str = (),
+        execution: Mapping[type[Op], Callable[..., Any]] | str | None = None,
+        interfaces: str | None = None,
         lazy_ops: Mapping[str, Callable[[], object]] | None = None,
         allows_unknown_ops: bool = False,
         is_partial: bool = False,
+        is_complete: bool = False,
     ) -> None:
         self.materialize = materialize
         """Builds the constant op for an attribute that one of the dialect's folds gave."""
+        self._types, self._attributes = types, attributes
         self.enumerations = {enumeration.kind: enumeration for enumeration in enumerations}
+        self.canonicalizations = canonicalizations
+        """The patterns of `--canonicalize`, in the order that they are tried."""
+        self.general_canonicalizations = general_canonicalizations
+        """Patterns for whole families of ops, which are tried before any dialect's `canonicalizations`."""
+        self.execution = execution
+        """The interpreter's rule for each op class, or the name of a module that registers them with `evaluates`."""
+        self.interfaces = interfaces
+        """The name of a module that attaches interfaces to the dialect's ops."""
         self.lazy_ops = lazy_ops or {}
         """For ops whose class is made on first use: a function that defines it, by op name."""
         self.allows_unknown_ops = allows_unknown_ops
         self.is_partial = is_partial
-        """pyopt has only some of its ops, so the others count as unregistered, not as mistakes."""
+        """pyopt has only some of it, so other ops count as unregistered, and other types and attributes stay text."""
+        self.is_complete = is_complete
+        """It has no types or attributes but those that it lists, even if it lists none."""
+
+    @cached_property
+    def types(self) -> dict[str, type[DialectType]]:
+        return {kind.name: kind for kind in load(self._types)}
+
+    @cached_property
+    def attributes(self) -> dict[str, type[DialectAttribute]]:
+        return {kind.name: kind for kind in load(self._attributes)}
+
+    @property
+    def has_opaque_types(self) -> bool:
+        """Whether a type that it does not list is kept as text, and is no mistake."""
+        return self.is_partial or not (self.is_complete or self.types)
+
+    @property
+    def has_opaque_attributes(self) -> bool:
+        return self.is_partial or not (self.is_complete or self.attributes)
+
+
+def load(part: Any) -> Any:
+    """What the text "module:attribute" or "module" names. Anything but text stands for itself."""
+    if not isinstance(part, str):
+        return part
+    module, _, attribute = part.partition(":")
+    return getattr(import_module(module), attribute) if attribute else import_module(module)

@@ -1,16 +1,13 @@
-"""Canonicalisation patterns: one module or package for each dialect that has any.
+"""Canonicalisation patterns: one module or package for each dialect that has any, which its `Dialect` names.
 
-Each lists `PATTERNS` in upstream's order: by the name of the op that registers them, then as that op
-adds them. It may also list `DIALECT_PATTERNS`, which upstream collects before any op's.
+Each lists `PATTERNS` in upstream's order: by the name of the op that registers them, then as that op adds them.
 """
 
 from __future__ import annotations
 
-from importlib import import_module
-from importlib.util import find_spec
-from types import ModuleType
-
+from pyopt import registry
 from pyopt.ir.core import Op
+from pyopt.ir.dialect import Dialect, load
 from pyopt.rewrite.pattern import Pattern, PatternSet
 
 
@@ -19,19 +16,20 @@ class CanonicalPatterns(PatternSet):
 
     def __init__(self, root: Op) -> None:
         super().__init__()
-        self.modules: dict[str, ModuleType | None] = {}
-        for dialect in dict.fromkeys([op.dialect for op in root.walk()]):
-            self._load(dialect)
+        self.dialects: dict[str, Dialect] = {}
+        for name in dict.fromkeys([op.dialect for op in root.walk()]):
+            self._add(name)
 
-    def _load(self, dialect: str) -> None:
-        name = f"{__name__}.{dialect}"
-        self.modules[dialect] = import_module(name) if dialect.isidentifier() and find_spec(name) else None
-        modules = [self.modules[dialect] for dialect in sorted(self.modules)]
-        lists = [getattr(module, kind, ()) for kind in ("DIALECT_PATTERNS", "PATTERNS") for module in modules]
-        self.patterns = [pattern for patterns in lists for pattern in patterns]
+    def _add(self, name: str) -> None:
+        self.dialects[name] = registry.find_dialect(name) or Dialect()
+        dialects = [self.dialects[name] for name in sorted(self.dialects)]
+        self.patterns = [
+            *(pattern for dialect in dialects for pattern in load(dialect.general_canonicalizations)),
+            *(pattern for dialect in dialects for pattern in load(dialect.canonicalizations)),
+        ]
         self.clear()
 
     def __missing__(self, kind: type[Op]) -> list[Pattern]:
-        if kind.dialect not in self.modules:
-            self._load(kind.dialect)
+        if kind.dialect not in self.dialects:
+            self._add(kind.dialect)
         return super().__missing__(kind)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import cast
+
 from pyopt import registry
 from pyopt.ir import attributes, locations
 from pyopt.ir.affine_expr import AffineExpr, Const
@@ -13,7 +15,7 @@ from pyopt.ir.types import DYNAMIC, NONE, Type
 from pyopt.syntax.common_actions import integer_value
 from pyopt.syntax.grammar import CORE, word
 from pyopt.syntax.parser import Parser, Token
-from pyopt.syntax.type_actions import COMPLETE_DIALECTS, opaque_text
+from pyopt.syntax.type_actions import opaque_text, read_parameters
 
 action = CORE.action
 
@@ -93,8 +95,12 @@ def dialect_attribute(p: Parser, name: Token, body: str | None, type: Type | Non
     kind, _, cases = text[1:].partition("<")
     namespace, _, mnemonic = kind.partition(".")
     dialect = registry.find_dialect(namespace)
+    if dialect and (declared := dialect.attributes.get(word(name)[1:])):
+        if type is not None:
+            raise p.error(f"attribute '{word(name)}' takes no type", name)
+        return cast("Attribute", read_parameters(p, declared, name, body))
     if dialect is None or kind not in dialect.enumerations:
-        if namespace in COMPLETE_DIALECTS:
+        if dialect and not dialect.has_opaque_attributes:
             raise p.error(f"unknown attribute `{mnemonic}` in dialect `{namespace}`", name)
         return attributes.OpaqueAttr(text, None if type is NONE else type)
     try:

@@ -35,7 +35,11 @@ NESTED = (*OPENERS, "HEX")
 
 def start_rules(text: str) -> list[str]:
     entries = ("file", *map(str.lower, OPENERS))
-    return [name for name in re.findall(r"^[?!]?([a-z]\w*):", text, re.M) if name.endswith("_op") or name in entries]
+    return [
+        name
+        for name in re.findall(r"^[?!]?([a-z]\w*):", text, re.M)
+        if name.endswith(("_op", "_parameters")) or name in entries
+    ]
 
 
 def build_tables(tokens: str, rules_text: str) -> dict[str, Any]:

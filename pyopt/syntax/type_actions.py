@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 import re
-from typing import cast
+from typing import Any, cast
 
+from pyopt import registry
 from pyopt.ir import types
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import Attribute, DictionaryAttr, EnumAttr, IntegerAttr, OpaqueAttr, StridedLayout, StringAttr
+from pyopt.ir.parametrized import DialectAttribute, DialectType, Parametrized
 from pyopt.ir.types import DYNAMIC, Type
 from pyopt.support.floats import FORMATS
 from pyopt.support.integers import INT64_MAX
-from pyopt.syntax.grammar import CORE, word
+from pyopt.syntax.grammar import CORE, offset, word
 from pyopt.syntax.parser import Parser, Token
 
 action = CORE.action
 MAX_INTEGER_WIDTH = (1 << 24) - 1
-COMPLETE_DIALECTS = "affine", "arith", "builtin", "cf", "func", "linalg", "math", "memref", "scf", "tensor"
-"""pyopt knows all their types and attributes, so an unknown one is a mistake. Others' are kept as text."""
 _NUMBERS = (types.IntegerType, types.IndexType, types.FloatType)
-_ELEMENTS = (*_NUMBERS, types.ComplexType, types.VectorType, types.OpaqueType)
+
+
+def _is_element(element: Type, *others: type[Type]) -> bool:
+    """Whether it is a number, a dialect's type, or of one of the other classes."""
+    return isinstance(element, (*_NUMBERS, types.OpaqueType, DialectType, *others))
 
 
 @action
@@ -50,7 +54,7 @@ def _sizes(p: Parser, entries: list[str]) -> list[int]:
 
 @action
 def tensor_type(p: Parser, dimensions: Token | None, element: Type, encoding: Attribute | None) -> Type:
-    if not isinstance(element, _ELEMENTS):
+    if not _is_element(element, types.ComplexType, types.VectorType):
         raise p.error("invalid tensor element type")
     entries = _entries(dimensions)
     if entries != ["*"]:
@@ -62,7 +66,7 @@ def tensor_type(p: Parser, dimensions: Token | None, element: Type, encoding: At
 
 @action
 def memref_type(p: Parser, dimensions: Token | None, element: Type, *extras: Attribute) -> Type:
-    if not isinstance(element, (*_ELEMENTS, types.BufferType)):
+    if not _is_element(element, types.ComplexType, types.VectorType, types.BufferType):
         raise p.error("invalid memref element type")
     entries = _entries(dimensions)
     layout: AffineMap | StridedLayout | None = None
@@ -71,7 +75,7 @@ def memref_type(p: Parser, dimensions: Token | None, element: Type, *extras: Att
         if not isinstance(extra, (AffineMap, StridedLayout)):
             if space is not None:
                 raise p.error("multiple memory spaces specified in memref type")
-            if not isinstance(extra, (IntegerAttr, StringAttr, DictionaryAttr, OpaqueAttr, EnumAttr)):
+            if not isinstance(extra, (IntegerAttr, StringAttr, DictionaryAttr, OpaqueAttr, EnumAttr, DialectAttribute)):
                 raise p.error("unsupported memory space Attribute")
             space = extra
         elif entries == ["*"]:
@@ -95,7 +99,7 @@ def memref_type(p: Parser, dimensions: Token | None, element: Type, *extras: Att
 
 @action
 def vector_type(p: Parser, dimensions: Token | None, element: Type) -> Type:
-    if not isinstance(element, (*_NUMBERS, types.OpaqueType)):
+    if not _is_element(element):
         raise p.error("vector elements must be int/index/float type")
     entries = _entries(dimensions)
     shape = _sizes(p, [entry.strip("[]") for entry in entries])
@@ -123,9 +127,26 @@ def function_type(p: Parser, inputs: list[Type] | None, results: list[Type]) -> 
 
 @action
 def dialect_type(p: Parser, name: Token, body: str | None) -> Type:
-    if (namespace := word(name)[1:].partition(".")[0]) in COMPLETE_DIALECTS:
+    text = opaque_text(p, name, body)
+    namespace, _, mnemonic = word(name)[1:].partition(".")
+    dialect = registry.find_dialect(namespace)
+    if dialect and (kind := dialect.types.get(word(name)[1:])):
+        return cast("Type", read_parameters(p, kind, name, body))
+    if dialect is None or dialect.has_opaque_types:
+        return types.OpaqueType(text)
+    if not dialect.types:
         raise p.error(f"dialect '{namespace}' has no types", name)
-    return types.OpaqueType(opaque_text(p, name, body))
+    raise p.error(f"unknown type `{mnemonic}` in dialect `{namespace}`", name)
+
+
+def read_parameters(p: Parser, kind: type[Parametrized], name: Token, body: str | None) -> Any:
+    """A dialect's own type or attribute. Its body, so far only known to be balanced, is read again by its rule."""
+    grammar, rule = kind.syntax or CORE.rule("default_parameters")
+    children = p.run(grammar, rule, offset(name), name.end()) if body else ()
+    try:
+        return kind.read(p, *children) if kind.syntax and body else kind.from_attributes(*children)
+    except ValueError as error:
+        raise p.error(str(error), name) from None
 
 
 def opaque_text(p: Parser, name: Token, body: str | None) -> str:

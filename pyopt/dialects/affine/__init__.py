@@ -41,4 +41,7 @@ DIALECT = Dialect(
         for module, names in _LAZY_OPS.items()
         for name in names
     },
+    canonicalizations="pyopt.patterns.affine:PATTERNS",
+    execution="pyopt.interpreter.rules.affine",
+    is_complete=True,
 )

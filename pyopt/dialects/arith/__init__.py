@@ -151,4 +151,10 @@ __all__ = [
     "uniform_int",
 ]
 
-DIALECT = Dialect(materialize=materialize, enumerations=[FASTMATH, OVERFLOW])
+DIALECT = Dialect(
+    materialize=materialize,
+    enumerations=[FASTMATH, OVERFLOW],
+    canonicalizations="pyopt.patterns.arith:PATTERNS",
+    execution="pyopt.interpreter.rules.arith",
+    is_complete=True,
+)

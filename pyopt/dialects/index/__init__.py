@@ -7,4 +7,8 @@ from pyopt.ir.dialect import Dialect
 
 __all__ = ["DIALECT", "Associative", "Cmp", "Constant", "Sub"]
 
-DIALECT = Dialect(materialize=materialize)
+DIALECT = Dialect(
+    materialize=materialize,
+    canonicalizations="pyopt.patterns.index:PATTERNS",
+    execution="pyopt.interpreter.rules.index",
+)

@@ -71,4 +71,8 @@ DIALECT = Dialect(
             for name in names
         },
     },
+    general_canonicalizations="pyopt.patterns.linalg:DIALECT_PATTERNS",
+    canonicalizations="pyopt.patterns.linalg:PATTERNS",
+    execution="pyopt.interpreter.rules.linalg",
+    is_complete=True,
 )

@@ -56,4 +56,9 @@ __all__ = [
     "is_collapsible",
 ]
 
-DIALECT = Dialect(materialize=arith.DIALECT.materialize)
+DIALECT = Dialect(
+    materialize=arith.DIALECT.materialize,
+    canonicalizations="pyopt.patterns.memref:PATTERNS",
+    execution="pyopt.interpreter.rules.memref",
+    is_complete=True,
+)

@@ -26,4 +26,6 @@ __all__ = [
     "Yield",
 ]
 
-DIALECT = Dialect()
+DIALECT = Dialect(
+    canonicalizations="pyopt.patterns.scf:PATTERNS", execution="pyopt.interpreter.rules.scf", is_complete=True
+)

@@ -75,4 +75,11 @@ def _materialize(value: Attribute, type: Type) -> Op | None:
 # The linalg dialect now has these two, and reads their old names too.
 _MOVED_OPS = {f"tensor.{name}": partial(registry.find_op, f"linalg.{name}") for name in ("pack", "unpack")}
 
-DIALECT = Dialect(materialize=_materialize, lazy_ops=_MOVED_OPS)
+DIALECT = Dialect(
+    materialize=_materialize,
+    lazy_ops=_MOVED_OPS,
+    general_canonicalizations="pyopt.patterns.tensor:DIALECT_PATTERNS",
+    canonicalizations="pyopt.patterns.tensor:PATTERNS",
+    execution="pyopt.interpreter.rules.tensor",
+    is_complete=True,
+)
