@@ -6,6 +6,7 @@ from pyopt.dialects import linalg
 from pyopt.ir.affine_expr import Const
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Op
+from pyopt.ir.effects import is_effect_free
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import FloatType, IndexType, IntegerType
 
@@ -33,7 +34,7 @@ def _is_scalar_op(op: Op) -> bool:
 
 def has_pure_body(op: linalg.Structured) -> bool:
     """Whether nothing but the yielded values is lost when the body no longer runs."""
-    return all(inner.traits & Trait.PURE for inner in op.body.ops)
+    return all(map(is_effect_free, op.body.ops))
 
 
 def only_copies(op: linalg.Structured) -> bool:

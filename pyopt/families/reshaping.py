@@ -86,7 +86,7 @@ def _misfit(groups: Groups, expanded: Type, collapsed: Type) -> str | None:
 class Regroup(CustomOp):
     """The same elements in the same order, under a shape whose axes are split or merged."""
 
-    traits = Trait.PURE
+    traits = Trait.PURE | Trait.SPECULATABLE_IF_STATIC
     src = field.operand()
     reassociation = field.attribute(
         ArrayAttr,

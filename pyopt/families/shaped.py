@@ -99,7 +99,7 @@ class DimOp(CustomOp):
 
 
 class RankOp(OneValueForm):
-    traits = Trait.PURE
+    traits = Trait.PURE | Trait.SPECULATABLE
 
     @classmethod
     def build(cls: type[ARank], shaped: Value) -> ARank:

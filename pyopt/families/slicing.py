@@ -71,6 +71,16 @@ class Window(NamedTuple):
         """Whether it is provably the whole of a static shape, in order."""
         return self.has_zero_offsets and self.has_unit_strides and [*map(as_mixed, self.sizes)] == [*shape]
 
+    def is_surely_inside(self, shape: Sequence[int]) -> bool:
+        for limit, *numbers in zip(shape, *[map(constant_int, part) for part in self], strict=True):
+            match numbers:
+                case int(offset), int(size), int(stride) if size >= 0:
+                    if not (0 <= offset < limit and 0 <= offset + max(size - 1, 0) * stride < limit):
+                        return False
+                case _:
+                    return False
+        return True
+
     def overrun(self, shape: Sequence[int]) -> str | None:
         """How its numbers place it outside the shape, if they do."""
         for axis, (limit, offset, size, stride) in enumerate(zip(shape, *map(static_sizes, self), strict=True)):

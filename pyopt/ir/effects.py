@@ -35,6 +35,16 @@ def is_effect_free(op: Op) -> bool:
     return all_effects(op) == []
 
 
+def is_movable(op: Op) -> bool:
+    """Whether it means the same wherever its operands are visible, given that it runs there only if it ran here."""
+    return not op.traits & (Trait.TERMINATOR | Trait.POSITIONAL) and is_effect_free(op)
+
+
+def is_hoistable(op: Op) -> bool:
+    """Whether it may also leave a loop that may not run, or a branch that may not be taken."""
+    return is_movable(op) and op.is_speculatable()
+
+
 def is_removable(op: Op) -> bool:
     """Whether the op could go if nothing used its results: it only reads, or touches what it allocates."""
     if op.traits & Trait.TERMINATOR or "sym_name" in op.attributes:

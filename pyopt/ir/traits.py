@@ -7,7 +7,7 @@ class Trait:
     """Bits of `Op.traits`. Plain ints, because the driver tests them on every op."""
 
     PURE: Final = 1 << 0
-    """No memory effects. `Op.is_speculatable` tells whether it may also run unasked."""
+    """No memory effects. It may still trap, so running it unasked takes `SPECULATABLE` too."""
     RECURSIVE_EFFECTS: Final = 1 << 1
     """Has the effects of the ops inside it, besides those that `effects()` lists."""
     CONSTANT: Final = 1 << 2
@@ -35,6 +35,14 @@ class Trait:
     AFFINE_SCOPE: Final = 1 << 15
     UNREGISTERED: Final = 1 << 16
     """Nothing is known, so any other trait might hold."""
+    SPECULATABLE: Final = 1 << 17
+    """Defined for all operands: at worst it gives poison. `Op.is_speculatable` can say so for some operands only."""
+    SPECULATABLE_IF_STATIC: Final = 1 << 18
+    """Defined when no size or index is left to run time, since the verifier has then checked them all."""
+    POSITIONAL: Final = 1 << 19
+    """Its value depends on which op holds it, so it never moves to another and equals no op in another."""
+    DIVISION: Final = 1 << 20
+    """An integer quotient or remainder."""
 
 
 class Effect:

@@ -30,7 +30,7 @@ def _structure(op: Op) -> Hashable:
     """Equal for ops that compute the same from the same values. It covers the regions, so lookups never scan."""
     ops = op.walk()
     numbers: dict[object, int] = {}
-    parts: list[Hashable] = []
+    parts: list[Hashable] = [op.parent] if op.traits & Trait.POSITIONAL else []
     for inner in ops:
         for region in inner.regions:
             parts.append(len(region.blocks))

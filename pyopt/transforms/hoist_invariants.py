@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 from pyopt.dialects import arith, cf
-from pyopt.dialects.linalg import Generic, Index
+from pyopt.dialects.linalg import Generic
 from pyopt.ir.core import Op
-from pyopt.ir.effects import is_effect_free
-from pyopt.ir.traits import Trait
+from pyopt.ir.effects import is_effect_free, is_movable
 from pyopt.ir.types import DYNAMIC
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
@@ -34,14 +33,13 @@ def hoist_from_body(op: Generic, rewriter: Rewriter) -> bool:
     changed, after_effect = False, False
 
     def can_move(scalar: Op) -> bool:
-        if scalar.regions or scalar.traits & Trait.TERMINATOR or isinstance(scalar, Index):
+        if scalar.regions:
             return False
         if any(value.block is body for value in scalar.operands):
             return False
         if isinstance(scalar, cf.Assert):
             return not after_effect
-        is_harmless = scalar.is_speculatable() and scalar.name != "tensor.extract"
-        return is_effect_free(scalar) and (is_harmless or not (after_effect or DYNAMIC in sizes))
+        return is_movable(scalar) and (scalar.is_speculatable() or not (after_effect or DYNAMIC in sizes))
 
     for scalar in body.ops:
         if can_move(scalar):

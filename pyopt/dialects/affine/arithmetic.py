@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 from pyopt.dialects.affine.spelling import GRAMMAR, DimsAndSymbols, spell_operands
 from pyopt.dialects.affine.validity import is_valid_dim, is_valid_symbol, scope_of
 from pyopt.ir import field
-from pyopt.ir.affine_expr import AffineExpr, Binary, Const, Dim, Mod, Symbol, Variable
+from pyopt.ir.affine_expr import AffineExpr, Binary, CeilDiv, Const, Dim, FloorDiv, Mod, Symbol, Variable
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import POISON, Attribute, Attributes, IntegerAttr
 from pyopt.ir.constraints import AN_INDEX
@@ -39,6 +39,14 @@ def fold_results(map: AffineMap, operands: Sequence[Value]) -> list[AffineExpr]:
     return [fold(expr) for expr in map.results]
 
 
+def divides_safely(map: AffineMap, operands: Sequence[Value]) -> bool:
+    """Whether every divisor and modulus is a positive constant."""
+    parts = [part for expr in map.results for part in expr.walk()]
+    divisors = [part.rhs for part in parts if isinstance(part, (FloorDiv, CeilDiv, Mod))]
+    folded = fold_results(map.with_results(divisors), operands)
+    return all(isinstance(divisor, Const) and divisor.value > 0 for divisor in folded)
+
+
 class MapOp(CustomOp):
     """One index computed from a map's results."""
 
@@ -66,6 +74,9 @@ class MapOp(CustomOp):
 
     def operand_for(self, variable: Variable) -> Value:
         return self.operands[variable.position + (0 if isinstance(variable, Dim) else self.map.dim_count)]
+
+    def is_speculatable(self) -> bool:
+        return divides_safely(self.map, self.operands)
 
 
 class Apply(MapOp, name="affine.apply"):

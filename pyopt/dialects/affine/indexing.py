@@ -63,6 +63,10 @@ class RadixOp(CustomOp):
         self.set_attribute("static_basis", static)
         return True
 
+    def is_speculatable(self) -> bool:
+        """A radix that is not positive is undefined behaviour."""
+        return all((constant_int(radix) or 0) > 0 for radix in self.basis)
+
 
 class Delinearize(RadixOp, name="affine.delinearize_index"):
     syntax = GRAMMAR.rule("delinearize_op")

@@ -48,7 +48,11 @@ class Structured(HoldsRegions):
         self.require_terminators(Yield)
 
     def is_speculatable(self) -> bool:
-        return self.is_body_speculatable()
+        """A bound or a condition may divide, but a pure one only by constants."""
+        held = self.attributes.values()
+        exprs = [expr for map in held if isinstance(map, AffineMap) for expr in map.results]
+        exprs += [expr for set in held if isinstance(set, IntegerSet) for expr in set.constraints.results]
+        return all(expr.is_pure for expr in exprs) and self.is_body_speculatable()
 
 
 @GRAMMAR.action
@@ -195,7 +199,7 @@ class For(Structured, name="affine.for"):
 
     def is_speculatable(self) -> bool:
         """Only a step of 1 is sure to reach the upper bound."""
-        return self.step.value == 1 and self.is_body_speculatable()
+        return self.step.value == 1 and super().is_speculatable()
 
 
 class If(Structured, name="affine.if"):

@@ -90,7 +90,8 @@ def _symbol_needs(value: Value, scope: Region | None) -> Needs:
         return None
     if op.name in _DIM_OPS:
         return () if _is_top_level(op.operands[0]) else _size_needs(*op.operands)
-    return op.operands if op.traits & Trait.PURE and not op.regions and op.is_speculatable() else None
+    may_divide_by_zero = op.traits & Trait.DIVISION and not op.is_speculatable()
+    return op.operands if op.traits & Trait.PURE and not op.regions and not may_divide_by_zero else None
 
 
 def _size_needs(shaped: Value, index: Value) -> Needs:

@@ -10,6 +10,7 @@ from pyopt.ir import field
 from pyopt.ir.attributes import Attribute, Attributes
 from pyopt.ir.constraints import A_BOOL, A_FLOAT, A_SIGNLESS_INTEGER, AN_INDEX, like
 from pyopt.ir.core import Op, Value
+from pyopt.ir.speculation import has_static_shapes
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import I1, FloatType, Type, VectorType, bit_width, shapes_compatible
 from pyopt.support.floats import FloatFormat
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
 INTEGER_LIKE = like("signless-integer-like", A_SIGNLESS_INTEGER | AN_INDEX)
 FLOAT_LIKE = like("floating-point-like", A_FLOAT)
 BOOL_LIKE = like("bool-like", A_BOOL)
-MAPPABLE = Trait.PURE | Trait.ELEMENTWISE
+MAPPABLE = Trait.PURE | Trait.SPECULATABLE | Trait.ELEMENTWISE
 UNIFORM = MAPPABLE | Trait.SAME_TYPES
 COMMUTATIVE = UNIFORM | Trait.COMMUTATIVE
 
@@ -98,6 +99,10 @@ class Scalar(CustomOp):
     def require_same_types(self, names: str, *values: Value) -> None:
         if any(value.type is not values[0].type for value in values):
             raise self.error(f"failed to verify that all of {{{names}}} have same type")
+
+    def is_speculatable(self) -> bool:
+        """Tensors whose sizes disagree are undefined behaviour."""
+        return super().is_speculatable() and (has_static_shapes(self) or len(set(self.operands)) == 1)
 
 
 class Unary(Scalar):

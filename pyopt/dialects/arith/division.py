@@ -14,16 +14,19 @@ from pyopt.dialects.arith.folding import (
 )
 from pyopt.dialects.arith.integer import Exact, IntegerBinary, MulI
 from pyopt.ir.core import Folded
+from pyopt.ir.traits import Trait
 from pyopt.support.integers import ceil_div, signed, truncating_div, truncating_rem
 
 
 class Division(IntegerBinary):
     """Undefined for a zero divisor, and for a signed quotient that does not fit."""
 
+    traits = IntegerBinary.traits | Trait.DIVISION
     divide: ClassVar[staticmethod[[int, int], int]]
 
     def is_speculatable(self) -> bool:
-        return uniform_int(self.rhs) not in ((None, 0, -1) if self.is_signed else (None, 0))
+        unsafe = (None, 0, -1) if self.is_signed else (None, 0)
+        return uniform_int(self.rhs) not in unsafe and super().is_speculatable()
 
     def compute(self, a: int, b: int) -> int | None:
         if b == 0:

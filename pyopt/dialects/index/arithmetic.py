@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 
 class Binary(CustomOp):
-    traits = Trait.PURE
+    traits = Trait.PURE | Trait.SPECULATABLE
     syntax = GRAMMAR.rule("binary_op")
     lhs, rhs = field.operand(AN_INDEX), field.operand(AN_INDEX)
     result = field.result(AN_INDEX)
@@ -63,12 +63,11 @@ class Binary(CustomOp):
 
 
 class Associative(Binary):
-    traits = Trait.PURE | Trait.COMMUTATIVE
+    traits = Trait.PURE | Trait.COMMUTATIVE | Trait.SPECULATABLE
 
 
 class Division(Binary):
-    def is_speculatable(self) -> bool:
-        return False
+    traits = Trait.PURE | Trait.DIVISION
 
     @classmethod
     def is_defined(cls, a: int, b: int, width: int) -> bool:
@@ -165,7 +164,7 @@ class XOr(Associative, name="index.xor"):
 
 
 class Cast(CastForm):
-    traits = Trait.PURE | Trait.CAST
+    traits = Trait.PURE | Trait.CAST | Trait.SPECULATABLE
     input = field.operand(AN_INTEGER | AN_INDEX)
     output = field.result(AN_INTEGER | AN_INDEX)
     extend: ClassVar[staticmethod[[int, int], int]]

@@ -39,7 +39,7 @@ def _bounds(value: Value, read: Callable[[int, int], int], width: int) -> tuple[
 
 
 class Cmp(CustomOp, name="index.cmp"):
-    traits = Trait.PURE
+    traits = Trait.PURE | Trait.SPECULATABLE
     syntax = GRAMMAR.rule("cmp_op")
     lhs, rhs = field.operand(AN_INDEX), field.operand(AN_INDEX)
     result = field.result(A_BOOL)

@@ -26,7 +26,7 @@ def literal(p: Parser, minus: Token | None, digits: Token) -> Attribute:
 
 
 class SizeOf(CustomOp, name="index.sizeof"):
-    traits = Trait.PURE
+    traits = Trait.PURE | Trait.SPECULATABLE
     syntax = GRAMMAR.rule("sizeof_op")
     result = field.result(AN_INDEX)
 

@@ -13,6 +13,7 @@ from pyopt.ir.attributes import Attributes, IntegerAttr
 from pyopt.ir.constraints import AN_INDEX
 from pyopt.ir.core import IN_PLACE, Effects, Folded, Op, Value
 from pyopt.ir.mixed import Mixed
+from pyopt.ir.speculation import has_speculatable_body, has_static_shapes
 from pyopt.ir.traits import Effect, Trait
 from pyopt.ir.types import DYNAMIC, I64, INDEX, BufferType, MemRefType, TensorType, Type
 from pyopt.rewrite.builder import Builder
@@ -174,7 +175,10 @@ class Structured(CustomOp, DestinationStyle, ReifiesShapes):
         return found
 
     def is_speculatable(self) -> bool:
-        return self.on_tensors and all(op.is_speculatable() for op in self.body.ops)
+        """Operands whose sizes disagree are undefined behaviour. Static sizes rule that out, as does a lone tensor."""
+        shaped = [map for value, map in zip(self.operands, self.maps, strict=True) if value.type.shape]
+        sizes_agree = has_static_shapes(self) or (len(shaped) == 1 and shaped[0].is_permutation)
+        return self.on_tensors and sizes_agree and has_speculatable_body(self)
 
     def fold(self) -> Folded:
         """Reads and writes through a memref.cast of a ranked buffer."""
@@ -252,7 +256,7 @@ class Yield(CustomOp, name="linalg.yield"):
 
 
 class Index(CustomOp, name="linalg.index"):
-    traits = Trait.PURE
+    traits = Trait.PURE | Trait.SPECULATABLE | Trait.POSITIONAL
     syntax = GRAMMAR.rule("index_op")
     position = field.result(AN_INDEX)
     dim = field.attribute(

@@ -70,6 +70,9 @@ class Cast(Retyping, name="memref.cast"):
             return absorb_casts(self)
         return None
 
+    def is_speculatable(self) -> bool:
+        return not self.dest.type.has_rank or only_forgets(self.source.type, self.dest.type)
+
 
 class MemorySpaceCast(Retyping, name="memref.memory_space_cast"):
     result_name = "memspacecast"

@@ -109,7 +109,7 @@ class Global(CustomOp, name="memref.global"):
 
 
 class GetGlobal(CustomOp, name="memref.get_global"):
-    traits = Trait.PURE
+    traits = Trait.PURE | Trait.SPECULATABLE
     syntax = GRAMMAR.rule("get_global_op")
     memref = field.result(_A_STATIC_MEMREF)
     symbol = field.attribute(

@@ -40,7 +40,7 @@ def refined(window: Window, type: Type) -> Window:
 
 
 class Extraction(CustomOp):
-    traits = Trait.PURE
+    traits = Trait.PURE | Trait.SPECULATABLE
     syntax = GRAMMAR.rule("metadata_op")
     source: Value
 

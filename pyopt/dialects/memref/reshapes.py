@@ -112,6 +112,11 @@ class CollapseShape(Collapse, name="memref.collapse_shape"):
         if expected is not type:
             raise self.error(f"expected collapsed type to be '{expected}' but found '{type}'")
 
+    def is_speculatable(self) -> bool:
+        """Only the default layout is sure to be contiguous."""
+        type = self.src.type
+        return isinstance(type, MemRefType) and type.layout is None
+
 
 class ExpandShape(Expand, ReifiesShapes, name="memref.expand_shape"):
     result_name = "expand_shape"

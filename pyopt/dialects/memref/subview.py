@@ -109,3 +109,6 @@ class SubView(SliceForm, name="memref.subview"):
         outer = source.producer
         is_whole = isinstance(outer, SubView) and outer.mixed_sizes == window.sizes
         return source if is_whole and window.has_zero_offsets and window.has_unit_strides else None
+
+    def is_speculatable(self) -> bool:
+        return self.window.is_surely_inside(self.source.type.shape)

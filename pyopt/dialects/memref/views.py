@@ -26,7 +26,7 @@ _BYTES = Constraint(
 
 
 class Transpose(CustomOp, name="memref.transpose"):
-    traits = Trait.PURE
+    traits = Trait.PURE | Trait.SPECULATABLE
     result_name = "transpose"
     syntax = GRAMMAR.rule("transpose_op")
     source, view = field.operand(A_STRIDED_MEMREF), field.result(A_STRIDED_MEMREF)

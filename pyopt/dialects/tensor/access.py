@@ -12,7 +12,7 @@ from pyopt.ir.attributes import Attribute, Attributes, IntegerAttr
 from pyopt.ir.constraints import A_RANKED_TENSOR, AN_INDEX
 from pyopt.ir.core import Folded, Op, Value
 from pyopt.ir.elements import DenseElements, SparseElements
-from pyopt.ir.mixed import as_mixed
+from pyopt.ir.mixed import as_mixed, constant_int
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import ComplexType, Type
 from pyopt.syntax.forms import CustomOp
@@ -28,6 +28,11 @@ def _flat_position(indices: Sequence[int], shape: Sequence[int]) -> int | None:
             return None
         position = position * size + index
     return position
+
+
+def _is_surely_inside(indices: Sequence[Value], shape: Sequence[int]) -> bool:
+    numbers = map(constant_int, indices)
+    return all(number is not None and 0 <= number < size for number, size in zip(numbers, shape, strict=True))
 
 
 def _sparse_element(data: SparseElements, indices: list[int]) -> Attribute | None:
@@ -85,6 +90,9 @@ class Extract(CustomOp, name="tensor.extract"):
             return _sparse_element(data, indices)
         return data.element(position) if isinstance(data, DenseElements) else None
 
+    def is_speculatable(self) -> bool:
+        return _is_surely_inside(self.indices, self.tensor.type.shape)
+
 
 class Insert(CustomOp, DestinationStyle, name="tensor.insert"):
     traits = Trait.PURE
@@ -124,3 +132,6 @@ class Insert(CustomOp, DestinationStyle, name="tensor.insert"):
     def fold(self) -> Folded:
         data = self.dest.constant
         return data if isinstance(data, DenseElements) and data.splat and data.splat is self.scalar.constant else None
+
+    def is_speculatable(self) -> bool:
+        return _is_surely_inside(self.indices, self.dest.type.shape)

@@ -47,6 +47,13 @@ class _TensorCast(CastForm):
         if not (self.elements_fit(source.element, target.element) and shapes_compatible(source, target)):
             raise self.error(f"operand type '{source}' and result type '{target}' are cast incompatible")
 
+    def is_speculatable(self) -> bool:
+        """A cast that claims a size may be wrong about it."""
+        source, target = self.operands[0].type, self.result.type
+        if not (source.has_rank and target.has_rank):
+            return not target.has_rank
+        return all(after in (before, DYNAMIC) for before, after in zip(source.shape, target.shape, strict=True))
+
 
 class Cast(_TensorCast, name="tensor.cast"):
     result_name = "cast"

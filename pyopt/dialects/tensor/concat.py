@@ -23,7 +23,7 @@ from pyopt.syntax.printer import Printer
 
 
 class Concat(CustomOp, ReifiesShapes, name="tensor.concat"):
-    traits = Trait.PURE
+    traits = Trait.PURE | Trait.SPECULATABLE_IF_STATIC
     result_name = "concat"
     syntax = GRAMMAR.rule("concat_op")
     inputs, joined = field.operands(A_RANKED_TENSOR), field.result(A_RANKED_TENSOR)

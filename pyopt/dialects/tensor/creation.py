@@ -25,7 +25,7 @@ from pyopt.syntax.printer import Printer
 class Sized(CustomOp, ReifiesShapes):
     """Takes one operand for each dynamic size of its result."""
 
-    traits = Trait.PURE
+    traits = Trait.PURE | Trait.SPECULATABLE_IF_STATIC
     dynamic_sizes = field.operands(AN_INDEX)
     tensor = field.result(A_RANKED_TENSOR)
 
@@ -107,7 +107,7 @@ def yielded_type(op: Op) -> Type:
 
 
 class Generate(Sized, name="tensor.generate"):
-    traits = Trait.RECURSIVE_EFFECTS | Trait.SINGLE_BLOCK
+    traits = Trait.RECURSIVE_EFFECTS | Trait.SINGLE_BLOCK | Trait.SPECULATABLE_IF_STATIC
     region_count = 1
     result_name = "generated"
     syntax = GRAMMAR.rule("generate_op")
@@ -135,7 +135,7 @@ class Generate(Sized, name="tensor.generate"):
 
 
 class FromElements(CustomOp, name="tensor.from_elements"):
-    traits = Trait.PURE
+    traits = Trait.PURE | Trait.SPECULATABLE
     result_name = "from_elements"
     syntax = GRAMMAR.rule("from_elements_op")
     elements, tensor = field.operands(), field.result(A_STATIC_TENSOR)

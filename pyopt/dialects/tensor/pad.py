@@ -35,7 +35,7 @@ def _parts(
 
 
 class Pad(CustomOp, ReifiesShapes, name="tensor.pad"):
-    traits = Trait.PURE | Trait.SINGLE_BLOCK
+    traits = Trait.RECURSIVE_EFFECTS | Trait.SINGLE_BLOCK | Trait.SPECULATABLE_IF_STATIC
     region_count = 1
     result_name = "padded"
     syntax = GRAMMAR.rule("pad_op")

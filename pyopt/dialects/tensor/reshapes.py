@@ -54,6 +54,9 @@ class CollapseShape(Collapse, ReifiesShapes, name="tensor.collapse_shape"):
                 sizes[axis] = builder.add(affine.build_composed_apply(product, factors))
         return [sizes]
 
+    def is_speculatable(self) -> bool:
+        return True
+
 
 class ExpandShape(Expand, ReifiesShapes, name="tensor.expand_shape"):
     result_name = "expanded"

@@ -100,6 +100,9 @@ class ExtractSlice(Slice, SliceForm, ReifiesShapes, name="tensor.extract_slice")
             return insert.source
         return None
 
+    def is_speculatable(self) -> bool:
+        return self.window.is_surely_inside(self.source.type.shape)
+
 
 class SliceInsertion(Slice):
     syntax = GRAMMAR.rule("insert_slice_op")
@@ -179,6 +182,9 @@ class InsertSlice(SliceInsertion, DestinationStyle, ReifiesShapes, name="tensor.
         if isinstance(extract, ExtractSlice) and extract.source is dest and extract.window == window:
             return dest
         return dest if 0 in map(as_mixed, window.sizes) else None
+
+    def is_speculatable(self) -> bool:
+        return self.source.type.is_static and self.window.is_surely_inside(self.dest.type.shape)
 
 
 class ParallelInsertSlice(SliceInsertion, name="tensor.parallel_insert_slice"):
