@@ -13,7 +13,7 @@ from pyopt.dialects.arith import filled
 from pyopt.ir.elements import DenseElements
 from pyopt.ir.types import DYNAMIC
 from pyopt.patterns.linalg.fill import _advance
-from pyopt.rewrite.observers import observing, remark_observers
+from pyopt.rewrite.observers import recording
 from pyopt.transforms.collapse_loops import collapse_obstacle
 from pyopt.transforms.specialize import _if_same_body
 from pyopt.transforms.unit_dims.ranks import Reshapes
@@ -136,7 +136,6 @@ def by_stand_ins(module, pipeline, upstream_text):
 
 
 def by_remarks(module, pipeline):
-    remarks = []
-    with observing(remark_observers, remarks.append):
+    with recording() as heard:
         pyopt.run_passes(module.clone(), pipeline)
-    return next((name for phrase, name in REMARKS.items() for remark in remarks if phrase in remark.reason), None)
+    return next((name for phrase, name in REMARKS.items() for remark in heard.remarks if phrase in remark.reason), None)

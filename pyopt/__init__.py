@@ -28,6 +28,11 @@ _HOMES = {
     "pyopt.rewrite.driver": ("apply_greedily",),
     "pyopt.rewrite.pattern": ("pattern",),
     "pyopt.rewrite.rewriter": ("Rewriter",),
+    "pyopt.rewrite.observers": ("Listener", "listening"),
+    "pyopt.passes.pipeline": ("Instrument",),
+    "pyopt.instruments.dumps": ("PrintIR",),
+    "pyopt.instruments.measures": ("Statistics", "Timing"),
+    "pyopt.instruments.trace": ("Trace",),
 }
 
 __all__ = [
@@ -37,17 +42,24 @@ __all__ = [
     "Dialect",
     "Error",
     "Grammar",
+    "Instrument",
+    "Listener",
     "Op",
     "Parser",
+    "PrintIR",
     "Printer",
     "Region",
     "Rewriter",
     "SameTypeForm",
+    "Statistics",
+    "Timing",
+    "Trace",
     "Trait",
     "Type",
     "Value",
     "apply_greedily",
     "field",
+    "listening",
     "op_class",
     "parse",
     "parse_attribute",
@@ -63,13 +75,18 @@ __all__ = [
 
 if TYPE_CHECKING:
     from pyopt.api import parse, parse_attribute, parse_file, parse_type, run_passes, to_text, verify
+    from pyopt.instruments.dumps import PrintIR
+    from pyopt.instruments.measures import Statistics, Timing
+    from pyopt.instruments.trace import Trace
     from pyopt.ir import field
     from pyopt.ir.core import Block, Op, Region, Value
     from pyopt.ir.dialect import Dialect
     from pyopt.ir.interned import Attribute, Type
     from pyopt.ir.traits import Trait
+    from pyopt.passes.pipeline import Instrument
     from pyopt.registry import op_class, register_dialect, register_pass
     from pyopt.rewrite.driver import apply_greedily
+    from pyopt.rewrite.observers import Listener, listening
     from pyopt.rewrite.pattern import pattern
     from pyopt.rewrite.rewriter import Rewriter
     from pyopt.support.diagnostics import Error

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterable
 
 from pyopt.ir import verifier
 from pyopt.ir.core import Op
 from pyopt.ir.interned import Attribute, Type
-from pyopt.passes.pipeline import ANY_OP, Nest, parse_pipeline, run_pipeline
+from pyopt.passes.pipeline import ANY_OP, Instrument, Nest, parse_pipeline, run_pipeline
 from pyopt.support.diagnostics import Source
 from pyopt.support.recursion import deep_recursion
 from pyopt.syntax import reader
@@ -46,17 +47,25 @@ def parse_attribute(text: str) -> Attribute:
         return attribute
 
 
-def run_passes(op: Op, pipeline: str) -> None:
+def run_passes(
+    op: Op, pipeline: str, *, instruments: Iterable[Instrument] = (), verify_semantics: bool = False
+) -> None:
     """Run passes on the op in place, verifying after each.
 
     The pipeline is a list, such as `canonicalize{top-down=false}, func.func(cse)`, or what `--pass-pipeline` takes.
+    `verify_semantics` executes each function around each pass, and raises an `Error` if its results change.
     """
+    watching = list(instruments)
+    if verify_semantics:
+        from pyopt.instruments.semantics import SemanticsCheck  # It loads NumPy.
+
+        watching.insert(0, SemanticsCheck(verifies_each=True))
     steps = parse_pipeline(pipeline)
     if len(steps) == 1 and isinstance(steps[0], Nest) and steps[0].anchor in (op.name, ANY_OP):
         steps = steps[0].steps
     with deep_recursion():
         verifier.verify(op)  # The caller may have edited it, and passes take valid IR for granted.
-        run_pipeline(op, steps)
+        run_pipeline(op, steps, watching)
 
 
 def verify(op: Op) -> None:

@@ -14,7 +14,7 @@ from pyopt.interpreter import Array, Machine, Unsupported, functions_of
 from pyopt.interpreter.numbers import format_of
 from pyopt.ir.types import DYNAMIC
 from pyopt.passes.pipeline import PassFault
-from pyopt.rewrite.observers import observing, rewrite_observers
+from pyopt.rewrite.observers import recording
 
 SOUND = ("unchanged", "agrees")
 """The other verdicts are "wrong value", "lost destination", "new race", "invalid IR", "crash" and "undecided"."""
@@ -81,9 +81,9 @@ class Subject:
         """By text, so that what several passes make is executed once."""
 
     def check(self, pipeline):
-        module, rewrites = self.module.clone(), []
+        module = self.module.clone()
         try:
-            with observing(rewrite_observers, lambda name, _: rewrites.append(name)):
+            with recording() as heard:
                 pyopt.run_passes(module, pipeline)
             text = pyopt.to_text(module)
         except PassFault as fault:
@@ -91,7 +91,11 @@ class Subject:
         except Exception as error:
             return Outcome("crash", repr(error))
         # A copy that changes nothing goes, and its destination with it.
-        if pipeline == FUSE_KEEPING_OUTS and "erase_identity" not in rewrites and self._loses_a_destination(module):
+        if (
+            pipeline == FUSE_KEEPING_OUTS
+            and "erase_identity" not in heard.rewrites
+            and self._loses_a_destination(module)
+        ):
             return Outcome("lost destination", "an `outs` that was an argument is now a tensor.empty", text)
         if text not in self.outcomes:
             self.outcomes[text] = self._read_and_execute(text)

@@ -13,7 +13,7 @@ from pyopt.interpreter.errors import Unsupported
 from pyopt.interpreter.functions import functions_of
 from pyopt.ir.core import Op
 from pyopt.ir.verifier import verify
-from pyopt.rewrite.observers import observing, rewrite_observers
+from pyopt.rewrite.observers import Listener, listening
 from pyopt.support.diagnostics import Error, Place
 
 
@@ -36,18 +36,22 @@ def snapshot(op: Op) -> Op:
     return copy
 
 
-def _replay(before: Op, run_pass: Callable[[Op], None], limit: int | None) -> tuple[Op, list[Rewrite]]:
-    copy = snapshot(before)
-    rewrites: list[Rewrite] = []
+class _Counting(Listener):
+    def __init__(self, limit: int | None) -> None:
+        self.limit = limit
+        self.rewrites: list[Rewrite] = []
 
-    def record(name: str, op: Op) -> None:
-        rewrites.append(Rewrite(len(rewrites) + 1, name, op.name, op.place()))
-        if len(rewrites) == limit:
+    def rewritten(self, name: str, op: Op) -> None:
+        self.rewrites.append(Rewrite(len(self.rewrites) + 1, name, op.name, op.place()))
+        if len(self.rewrites) == self.limit:
             raise _Enough
 
-    with suppress(_Enough), observing(rewrite_observers, record):
+
+def _replay(before: Op, run_pass: Callable[[Op], None], limit: int | None) -> tuple[Op, list[Rewrite]]:
+    copy, counting = snapshot(before), _Counting(limit)
+    with suppress(_Enough), listening(counting):
         run_pass(copy)
-    return copy, rewrites
+    return copy, counting.rewrites
 
 
 def find_culprit(before: Op, run_pass: Callable[[Op], None], verdict: Verdict) -> Rewrite | None:

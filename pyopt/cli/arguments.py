@@ -7,7 +7,7 @@ from types import SimpleNamespace
 from typing import Any, NamedTuple
 
 from pyopt import registry
-from pyopt.cli.flags import COUNT, FLAGS, INTEGER, SHORT_NAMES, SWITCH
+from pyopt.cli.flags import FLAGS, SHORT_NAMES
 from pyopt.passes.pipeline import Nest, Pipeline, parse_flag, parse_pipeline
 from pyopt.support.diagnostics import Error
 from pyopt.support.suggestions import did_you_mean
@@ -18,30 +18,21 @@ _MAX_RESPONSE_DEPTH = 20
 
 class CommandLine(NamedTuple):
     files: list[str]
-    flags: list[tuple[str, str]]
-    """Names from `FLAGS`, each with its value."""
+    flags: list[tuple[str, str | None]]
+    """Names from `FLAGS`, each with its value as written, if it has one."""
     passes: list[tuple[str, str]]
     """Every other flag with its options, in order."""
 
     def settings(self) -> SimpleNamespace:
         """Each flag's value under its key, and the input as `file`."""
-        values = self.plain_settings()
-        if values is None:
-            from pyopt.cli.command import read_settings
-
-            values = read_settings([*[f"--{name}={value}" for name, value in self.flags], "--", *self.files])
-        return SimpleNamespace(**values)
-
-    def plain_settings(self) -> dict[str, Any] | None:
-        """What click would give, where there is nothing to convert or refuse. Importing it would double start-up."""
-        values = {flag.key: flag.absent for flag in FLAGS.values()}
-        for name, value in self.flags:
+        if len(self.files) > 1:
+            raise Error(f"unexpected extra argument '{self.files[1]}'; pyopt reads one file")
+        values: dict[str, Any] = {flag.key: flag.absent for flag in FLAGS.values()}
+        for name, text in self.flags:
             flag = FLAGS[name]
-            allowed = ("true",) if flag.value == SWITCH else flag.value if isinstance(flag.value, tuple) else (value,)
-            if flag.repeats or flag.value in (COUNT, INTEGER) or value not in allowed:
-                return None
-            values[flag.key] = flag.value == SWITCH or value
-        return None if self.files[1:] else {**values, "file": (*self.files, "-")[0]}
+            value = flag.read(text)
+            values[flag.key] = (*values[flag.key], value) if flag.repeats else value
+        return SimpleNamespace(**values, file=self.files[0] if self.files else "-")
 
     def pipeline(self, text: str | None) -> Nest | Pipeline:
         """What `--pass-pipeline` holds, or else the steps of the pass flags."""
@@ -68,8 +59,8 @@ class CommandLine(NamedTuple):
             "explain-json",
             "report",
         )
-        flags = [(name, "" if FLAGS[name].value == SWITCH and value == "true" else value) for name, value in self.flags]
-        return [f"--{name}{'=' * bool(value)}{value}" for name, value in flags + self.passes if name not in dropped]
+        flags = [*self.flags, *[(name, options or None) for name, options in self.passes]]
+        return [f"--{name}" if text is None else f"--{name}={text}" for name, text in flags if name not in dropped]
 
 
 def read_command_line(arguments: Sequence[str]) -> CommandLine:
@@ -85,11 +76,12 @@ def read_command_line(arguments: Sequence[str]) -> CommandLine:
             flag = FLAGS.get(SHORT_NAMES.get(name, name))
             if flag is None:
                 line.passes.append((name, value))
-                continue
-            given = value if equals else "true" if flag.value == SWITCH else flag.bare
-            if given is None and (given := next(words, None)) is None:
+            elif equals or flag.alone is not None:
+                line.flags.append((flag.name, value if equals else None))
+            elif (following := next(words, None)) is not None:
+                line.flags.append((flag.name, following))
+            else:
                 raise Error(f"'{word}' requires a value")
-            line.flags.append((flag.name, given))
     return line
 
 

@@ -1,4 +1,4 @@
-"""`pyopt` as a click command, which converts and checks flag values and completes them in the shell."""
+"""The flags as click options, which convert and check their values and complete them in the shell."""
 
 from __future__ import annotations
 
@@ -34,23 +34,20 @@ def _option(flag: Flag) -> click.Option:
     )
 
 
-def _command(options: list[click.Option]) -> click.Command:
-    file = click.Argument(["file"], type=_TYPES["FILE"], default="-")
-    return click.Command("pyopt", params=[file, *options], add_help_option=False)
-
-
-def read_settings(words: list[str]) -> dict[str, Any]:
-    """The values of flags that are all written as `--name=value`."""
+def convert(flag: Flag, text: str) -> object:
+    option = _option(flag)
     try:
-        return _command([_option(flag) for flag in FLAGS.values()]).make_context("pyopt", words).params
-    except click.UsageError as fault:
-        raise Error(fault.format_message()) from None
+        return option.type.convert(text, option, None)
+    except click.BadParameter as fault:
+        raise Error(f"Invalid value for '--{flag.name}': {fault.message}") from None
 
 
 def complete() -> None:
     """Answer the shell's request for completions, or for the script that makes such requests, and exit."""
-    alone = {name: flag.help for name, flag in FLAGS.items() if flag.value == SWITCH or flag.bare is not None}
+    alone = {name: flag.help for name, flag in FLAGS.items() if flag.alone is not None}
     switches = [
         click.Option([f"--{name}"], is_flag=True, help=alone.get(name)) for name in (*alone, *registry.pass_names())
     ]
-    _command([*switches, *[_option(flag) for name, flag in FLAGS.items() if name not in alone]]).main(prog_name="pyopt")
+    options = [_option(flag) for name, flag in FLAGS.items() if name not in alone]
+    file = click.Argument(["file"], type=_TYPES["FILE"], default="-")
+    click.Command("pyopt", params=[file, *switches, *options], add_help_option=False).main(prog_name="pyopt")

@@ -8,9 +8,9 @@ from pyopt.checking import check_equivalence, overall
 from pyopt.checking.equivalence import MAX_STEPS
 from pyopt.cli.arrays import save_counterexample
 from pyopt.cli.errors import report, report_crash, run_command
-from pyopt.cli.progress import Progress
 from pyopt.cli.run import HELP_FLAGS, choose_function, read_program
 from pyopt.support.diagnostics import Error
+from pyopt.support.progress import Progress
 
 _STATUS = {"agree": 0, "differ": 1, "undecided": 3}
 _BAD_INPUT = 2

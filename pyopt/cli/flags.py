@@ -27,7 +27,29 @@ class Flag(NamedTuple):
 
     @property
     def absent(self) -> object:
-        return () if self.repeats else bool(self.default) if self.value == SWITCH else self.default
+        """Its setting when the command line does not name it."""
+        if self.repeats:
+            return ()
+        return bool(self.default) if self.value == SWITCH else self.default
+
+    @property
+    def alone(self) -> object:
+        """Its setting when it is given no value; None if it needs one."""
+        return True if self.value == SWITCH else self.bare
+
+    @property
+    def takes_text(self) -> bool:
+        return isinstance(self.value, str) and self.value not in (SWITCH, COUNT, INTEGER)
+
+    def read(self, text: str | None) -> object:
+        """Its setting for the value as written. click is slow to import, so it loads when there is one to convert."""
+        if text is None:
+            return self.alone
+        if self.takes_text:
+            return text
+        from pyopt.cli.command import convert
+
+        return convert(self, text)
 
 
 _FILTER_HELP = (
@@ -80,6 +102,7 @@ SECTIONS = {
         Flag("mlir-print-ir-tree-dir", "Print the IR to files under this folder.", "DIR"),
         Flag("mlir-timing", "Show how long each pass took."),
         Flag("mlir-pass-statistics", "Show how often each rewrite fired."),
+        Flag("debug-only", "Trace each rewrite.", ("greedy-rewriter",)),
         Flag("dump-pass-pipeline", "Show the pipeline, with every option."),
     ],
     "About pyopt": [

@@ -7,9 +7,9 @@ import shlex
 import sys
 from types import SimpleNamespace
 
-from pyopt.cli.dumps import title
 from pyopt.cli.errors import paint
 from pyopt.cli.streams import write_output
+from pyopt.instruments.dumps import title
 from pyopt.ir.core import Op
 from pyopt.passes.pipeline import Instrument, Pipeline
 from pyopt.report.costs import CostLog, cost_report
@@ -26,7 +26,9 @@ _DIFF_STYLES = {"+": "32", "-": "31", "@": "36"}
 
 
 def _print_diff(diff: Diff) -> None:
-    where = f" on @{diff.symbol}" * (diff.symbol is not None) + ": no change" * (not diff.lines)
+    where = "" if diff.symbol is None else f" on @{diff.symbol}"
+    if not diff.lines:
+        where += ": no change"
     lines = [paint(line, _DIFF_STYLES[line[0]]) if line[0] in _DIFF_STYLES else line for line in diff.lines]
     print(f"// -----// IR Diff {title(diff.step)} ({diff.step.name}){where} //----- //", file=sys.stderr)
     sys.stderr.write("".join([f"{line}\n" for line in lines]))

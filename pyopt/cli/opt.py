@@ -8,25 +8,19 @@ from collections.abc import Iterable
 from itertools import chain
 from time import perf_counter
 from types import SimpleNamespace
-from typing import TYPE_CHECKING
 
 from pyopt.cli.arguments import CommandLine, read_command_line
 from pyopt.cli.errors import report, report_crash, run_command, show
-from pyopt.cli.flags import SECTIONS
-from pyopt.cli.streams import is_standard_output, read_input, write_output
+from pyopt.cli.streams import is_stream, read_input, write_output
+from pyopt.cli.watching import Watchers
 from pyopt.ir.core import Op
 from pyopt.ir.verifier import verify
-from pyopt.passes.pipeline import Instrument, Nest, check_anchor, run_pipeline
+from pyopt.passes.pipeline import Nest, check_anchor, run_pipeline
 from pyopt.support.diagnostics import Error, Source
 from pyopt.support.recursion import deep_recursion
 from pyopt.syntax.printer import PrintOptions, print_op, print_pieces
 from pyopt.syntax.reader import parse
 from pyopt.syntax.sources import refuse_leading_marker, split_source
-
-if TYPE_CHECKING:
-    from pyopt.cli.insight import Insight
-
-_INSIGHT_FLAGS = [flag.name for flag in SECTIONS["Seeing what happened"]]
 
 
 def _print_options(settings: SimpleNamespace) -> PrintOptions:
@@ -52,58 +46,37 @@ class Job:
         self.options = _print_options(settings)
         self.pipeline = line.pipeline(settings.pass_pipeline)
         self.steps = self.pipeline.steps if isinstance(self.pipeline, Nest) else self.pipeline
-        self.instruments: list[Instrument] = []
-        self.insight: Insight | None = None
+        self.watchers = Watchers(settings, {name for name, _ in line.flags}, self.options, self.steps)
+        self.instruments = self.watchers.instruments
+        self.insight = self.watchers.insight
         self.failed = False
         self.parsing_time = self.output_time = 0.0
 
     def run(self) -> int:
-        settings, start = self.settings, perf_counter()
-        if settings.verify_semantics:
-            from pyopt.cli.semantics import SemanticsCheck
-
-            self.instruments.append(SemanticsCheck(settings.verify_each))
-        if any(name.startswith("mlir-print-ir-") for name, _ in self.line.flags):
-            from pyopt.cli.dumps import Dumps
-
-            self.instruments.append(Dumps(settings, self.options))
-        if any(name in _INSIGHT_FLAGS for name, _ in self.line.flags):
-            from pyopt.cli.insight import Insight
-
-            self.insight = Insight(settings, self.options, self.steps)
-            self.instruments += self.insight.instruments
-        if os.isatty(2):
-            from pyopt.cli.recomputation import RecomputationWarning
-
-            self.instruments.append(RecomputationWarning())
-        if settings.mlir_pass_statistics or settings.mlir_timing:
-            from pyopt.cli.measures import Statistics, Timing
-
-            # Last, so that they measure the pass and not the other instruments.
-            statistics, timing = Statistics(), Timing()
-            self.instruments += [statistics] * settings.mlir_pass_statistics + [timing]
-
-        self.process_file()
+        start, path = perf_counter(), self.settings.output
+        pieces = self.process_file()
+        if is_stream(path):  # Nothing is lost by writing to a stream, so it gets the sections that succeeded.
+            self.write(pieces)
         if self.insight:
             self.insight.close(not self.failed)
-        if settings.mlir_pass_statistics:
-            print(statistics.report(self.steps), file=sys.stderr)
-        if settings.mlir_timing:
-            times = self.parsing_time, self.output_time, perf_counter() - start
-            print(timing.report(self.steps, *times), file=sys.stderr)
+        if not is_stream(path) and not self.failed:  # Last, so that a run that fails leaves the file as it was.
+            self.write(pieces)
+        self.watchers.print_measures(self.parsing_time, self.output_time, perf_counter() - start)
         return int(self.failed)
 
-    def process_file(self) -> None:
+    def write(self, pieces: Iterable[str]) -> None:
+        start = perf_counter()
+        write_output(self.settings.output, pieces)
+        self.output_time += perf_counter() - start
+
+    def process_file(self) -> Iterable[str]:
         settings = self.settings
         if settings.file == "-" and os.isatty(0):
             print("(reading standard input; Ctrl-D ends it, and 'pyopt --help' lists the flags)", file=sys.stderr)
         outputs: list[Iterable[str]] = []
         for section in split_source(read_input(settings.file), settings.split_input_file):
             outputs += [f"{settings.output_split_marker}\n"], self.process_section(section)
-        if is_standard_output(settings.output) or not self.failed:
-            start = perf_counter()
-            write_output(settings.output, chain.from_iterable(outputs[1:]))
-            self.output_time += perf_counter() - start
+        return chain.from_iterable(outputs[1:])
 
     def process_section(self, section: Source) -> Iterable[str]:
         """The section's output. A failure is reported, leaves none, and does not stop the next section."""
@@ -143,16 +116,12 @@ class Job:
             check_anchor(root, self.pipeline)
         if settings.dump_pass_pipeline:
             print(f"Pass Manager with {len(self.steps)} passes:\n{Nest(root.name, self.steps)}\n", file=sys.stderr)
-        for instrument in self.instruments:
-            instrument.start(root)
         run_pipeline(root, self.steps, self.instruments, settings.verify_each)
-        for instrument in self.instruments:
-            instrument.finish(root)
 
         start = perf_counter()
         pieces = print_pieces(root, self.options)
         self.output_time += perf_counter() - start
-        return chain(pieces, ["\n" * (not self.options.local_scope)])
+        return pieces if self.options.local_scope else chain(pieces, ["\n"])
 
     def parse(self, source: Source) -> Op:
         root = parse(

@@ -11,14 +11,31 @@ from typing import BinaryIO
 from pyopt.support.diagnostics import Error, Source
 from pyopt.syntax.sources import read_source
 
+_MAX_LINKS = 40
+
 
 def read_input(path: str) -> Source:
     """A file's text; `-` is standard input."""
     return read_source(None if path == "-" else path)
 
 
-def is_standard_output(path: str) -> bool:
-    return path in ("-", "/dev/stdout")
+def _descriptor(path: str) -> int | None:
+    """The open descriptor that a path such as `-`, `/dev/stderr` or `/dev/fd/3` stands for, through any symlinks."""
+    if path == "-":
+        return 1
+    descriptors = os.path.realpath("/dev/fd")
+    for _ in range(_MAX_LINKS):
+        folder, name = os.path.split(path)
+        if name.isdecimal() and os.path.realpath(folder) == descriptors:
+            return int(name)
+        if not os.path.islink(path):
+            break
+        path = os.path.join(folder, os.readlink(path))
+    return None
+
+
+def is_stream(path: str) -> bool:
+    return _descriptor(path) is not None
 
 
 def write_output(path: str, pieces: Iterable[str]) -> None:
@@ -29,11 +46,11 @@ def write_output(path: str, pieces: Iterable[str]) -> None:
 
 @contextmanager
 def open_output(path: str) -> Iterator[BinaryIO]:
-    """A file that replaces `path` only if the block succeeds. `-`, devices and pipes are written directly."""
+    """A file that replaces `path` only if the block succeeds. Streams, devices and pipes are written directly."""
     try:
-        if is_standard_output(path):
+        if (descriptor := _descriptor(path)) is not None:
             print(end="", flush=True)  # Unlike `sys.stdout.flush()`, this allows for a closed descriptor.
-            with open(1, "wb", closefd=False) as file:
+            with open(descriptor, "wb", closefd=False) as file:
                 yield file
         elif os.path.exists(path) and not os.path.isfile(path):
             with open(path, "wb") as file:

@@ -8,7 +8,7 @@ from pyopt.patterns.linalg import DIALECT_PATTERNS
 from pyopt.patterns.linalg.structured import GENERIC_PATTERNS
 from pyopt.patterns.tensor import COLLAPSE_SHAPE_PATTERNS, EXPAND_SHAPE_PATTERNS
 from pyopt.rewrite.driver import apply_greedily
-from pyopt.rewrite.observers import remark_observers
+from pyopt.rewrite.observers import wants_remarks
 from pyopt.rewrite.pattern import Pattern
 from pyopt.transforms import bubble_reshapes
 from pyopt.transforms.fusion.constants import constant_folding, inline_constant_input, read_fill_value
@@ -38,7 +38,7 @@ def elementwise_patterns(control: Control, keep_argument_outs: bool = False) -> 
 
 
 def _explain_the_rest(root: Op, *, collapses: bool) -> None:
-    if remark_observers:
+    if wants_remarks():
         from pyopt.transforms.fusion.unmatched import decline_unmatched
 
         decline_unmatched(root, collapses=collapses)

@@ -9,7 +9,6 @@ from typing import Any, Literal, get_args, get_origin
 from pyopt.support.diagnostics import Error
 from pyopt.support.suggestions import did_you_mean
 
-BOOLEANS = {"": True, "true": True, "1": True, "false": False, "0": False}
 _KIND_NAMES = {bool: "true or false", int: "an integer", float: "a number"}
 
 
@@ -75,17 +74,21 @@ def choices(function: Callable[..., Any], key: str) -> tuple[str, ...]:
 
 def _convert(text: str, kind: Any) -> Any:
     """Raises a ValueError that says what was wanted."""
-    if get_origin(kind) is Literal:
-        if text not in get_args(kind):
-            raise ValueError(f"one of {', '.join(get_args(kind))}")
+    if kind is bool and not text:
+        return True
+    if kind is str:
         return text
-    if kind is tuple or get_args(kind):
+    is_choice = get_origin(kind) is Literal
+    if not is_choice and (kind is tuple or get_args(kind)):
         element = (*get_args(kind), int)[0]
         return tuple([_convert(_unwrapped(item), element) for item in _split(text, ",")])
+    import click  # It is slow to import, and most runs have no value to convert.
+
     try:
-        return BOOLEANS[text.lower()] if kind is bool else kind(text)
-    except (KeyError, ValueError):
-        raise ValueError(_KIND_NAMES.get(kind, kind.__name__)) from None
+        return click.types.convert_type(click.Choice(get_args(kind)) if is_choice else kind).convert(text, None, None)
+    except click.BadParameter:
+        wanted = f"one of {', '.join(get_args(kind))}" if is_choice else _KIND_NAMES.get(kind, kind.__name__)
+        raise ValueError(wanted) from None
 
 
 def spell_value(value: Any) -> str:

@@ -11,6 +11,7 @@ from pyopt.ir.core import Op
 from pyopt.ir.traits import Trait
 from pyopt.ir.verifier import verify
 from pyopt.passes.options import outside_brackets, read_options, spell_options
+from pyopt.rewrite.observers import Listener, listening
 from pyopt.support.diagnostics import Error
 from pyopt.support.suggestions import did_you_mean
 
@@ -51,14 +52,20 @@ def all_steps(steps: Pipeline) -> list[Step]:
     return [inner for step in steps for inner in (all_steps(step.steps) if isinstance(step, Nest) else [step])]
 
 
-class Instrument:
-    """Watches each run of a pass on an op. `before` hooks run in the order given, and the others in reverse."""
+class Instrument(Listener):
+    """Watches each run of a pass on an op, and listens to its rewrites.
+
+    `before` hooks run in the order given, and `after` and `failed` in reverse.
+    """
+
+    pipeline: Pipeline
+    """All the steps; set before `start`."""
 
     def start(self, root: Op) -> None:
-        """The command has read and verified a section of its input."""
+        """The pipeline is about to run on this valid op."""
 
     def finish(self, root: Op) -> None:
-        """Every pass has succeeded on that section."""
+        """Every pass has succeeded on it."""
 
     def before(self, step: Step, op: Op) -> None:
         pass
@@ -144,7 +151,17 @@ def _usable_anchor(name: str, outer: str) -> str:
 
 
 def run_pipeline(root: Op, steps: Pipeline, instruments: Sequence[Instrument] = (), verify_each: bool = True) -> None:
-    """Run the steps in order. As upstream does, a nest finishes one op before it starts the next."""
+    """Run the steps on a valid op, in place."""
+    for instrument in instruments:
+        instrument.pipeline = steps
+        instrument.start(root)
+    _run_steps(root, steps, instruments, verify_each)
+    for instrument in instruments:
+        instrument.finish(root)
+
+
+def _run_steps(root: Op, steps: Pipeline, instruments: Sequence[Instrument], verify_each: bool) -> None:
+    """As upstream does, a nest finishes one op before it starts the next."""
     for step in _with_nests_joined(steps):
         if isinstance(step, Step):
             _run_step(root, step, instruments, verify_each)
@@ -153,7 +170,7 @@ def run_pipeline(root: Op, steps: Pipeline, instruments: Sequence[Instrument] = 
             if op.name == step.anchor and not op.traits & Trait.ISOLATED:
                 raise op.error("trying to schedule a pass on an unregistered operation")
             if step.anchor in (op.name, ANY_OP) and op.traits & Trait.ISOLATED:
-                run_pipeline(op, step.steps, instruments, verify_each)
+                _run_steps(op, step.steps, instruments, verify_each)
 
 
 def _with_nests_joined(steps: Pipeline) -> Pipeline:
@@ -179,7 +196,8 @@ def _run_step(op: Op, step: Step, instruments: Sequence[Instrument], verify_each
     for instrument in instruments:
         instrument.before(step, op)
     try:
-        _run_checked(op, step, verify_each)
+        with listening(*instruments):
+            _run_checked(op, step, verify_each)
     except Exception:
         for instrument in reversed(instruments):
             instrument.failed(step, op)

@@ -10,7 +10,7 @@ from pyopt.passes.pipeline import Instrument, Step
 from pyopt.report.edges import EdgeLedger, Link
 from pyopt.report.findings import Finding, Verdict
 from pyopt.report.subjects import Identity, Subjects, identity
-from pyopt.rewrite.observers import Remark, remark_observers, rewrite_observers
+from pyopt.rewrite.observers import Remark
 
 
 def _is_live(op: Op | None) -> bool:
@@ -35,12 +35,9 @@ class Remarks(Instrument):
         self._missed_ops: dict[Hashable, Remark] = {}
         self._fusing: list[tuple[Op, Identity]] = []
         self._links_in(op)
-        remark_observers.append(self._hear)
-        rewrite_observers.append(self._merge_fused_ops)
 
     def after(self, step: Step, op: Op) -> None:
         """A miss stands only if what it is about outlives the pass."""
-        self.failed(step, op)
         remaining = self._links_in(op) if self._missed_links else set()
         for link in self._missed_links:
             if link.verdict and not link.verdict.applied and link not in remaining:
@@ -49,17 +46,13 @@ class Remarks(Instrument):
             if not (_is_live(remark.op) and _is_live(remark.producer)):
                 del self._about_ops[key]
 
-    def failed(self, step: Step, op: Op) -> None:
-        remark_observers.remove(self._hear)
-        rewrite_observers.remove(self._merge_fused_ops)
-
     def _link(self, producer: Op, consumer: Op) -> Link:
         return self.ledger.link(self.subjects.find(producer), self.subjects.find(consumer))
 
     def _links_in(self, root: Op) -> set[Link]:
         return {self._link(flow.producer, flow.consumer) for flow in flows(root)}
 
-    def _hear(self, remark: Remark) -> None:
+    def remarked(self, remark: Remark) -> None:
         verdict = Verdict(remark.topic, remark.applied, remark.reason, self._pass_name)
         consumer, producer = remark.op, remark.producer
         if remark.topic != "fuse" or producer is None:
@@ -98,8 +91,8 @@ class Remarks(Instrument):
             if not remark.applied:
                 self._missed_ops[key] = remark
 
-    def _merge_fused_ops(self, rewrite: str, root: Op) -> None:
-        """Only once the rewrite is done does it show whether the producer lives on."""
+    def rewritten(self, name: str, op: Op) -> None:
+        """Merge the fused ops. Only once the rewrite is done does it show whether the producer lives on."""
         for producer, consumer in self._fusing:
             self.ledger.fuse(identity(producer), consumer, is_copy=producer.use_count > 0)
         self._fusing = []

@@ -11,13 +11,18 @@ from pyopt.ir.interned import Memo
 from pyopt.ir.traits import Trait
 from pyopt.rewrite import folding
 from pyopt.rewrite.constants import ConstantPool
-from pyopt.rewrite.observers import rewrite_observers, rewritten
+from pyopt.rewrite.observers import listeners, rewritten
 from pyopt.rewrite.pattern import Pattern, PatternSet
 from pyopt.rewrite.regions import erase_unreachable_blocks, simplify_regions
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.support.diagnostics import Error, InternalError
 
 Simplify = Literal["disabled", "normal", "aggressive"]
+
+# Only a rewrite that never stops makes a chain of rewrites this long, or needs this many passes over the region.
+_BASE_DEPTH, _DEPTH_PER_OP = 5_000, 50
+_SUSPECT_ITERATION = 1_000
+_SUSPECTS = 100
 
 
 def apply_greedily(
@@ -66,8 +71,13 @@ class _Driver(Rewriter):
         super().__init__()
         self.scope = scope
         self.patterns = patterns
-        self.worklist: dict[Op, None] = {}
-        """A stack: assignment leaves a queued op where it is, and `popitem` takes the newest."""
+        self.listeners = listeners()
+        self.worklist: dict[Op, int] = {}
+        """A stack: assignment leaves a queued op where it is, and `popitem` takes the newest. Values are depths."""
+        self.depth = 0
+        """The length of the chain of rewrites, each caused by the one before, that ends in the current one."""
+        self.depth_limit = _BASE_DEPTH
+        self.suspects: list[str] = []
 
     def push(self, op: Op) -> None:
         """Queue the op and then its ancestors, provided that it lies within the scope."""
@@ -75,14 +85,22 @@ class _Driver(Rewriter):
         while (block := op.block) is not None and (region := block.region) is not None:
             if region is self.scope:
                 for op in chain:
-                    self.worklist[op] = None
+                    self.worklist[op] = self.depth
                 return
             if region.parent is None:
                 return
             op = region.parent
             chain.append(op)
 
-    inserted = modified = push
+    def inserted(self, op: Op) -> None:
+        self.push(op)
+        for listener in self.listeners:
+            listener.inserted(op)
+
+    def modified(self, op: Op) -> None:
+        self.push(op)
+        for listener in self.listeners:
+            listener.modified(op)
 
     def postpone(self, block: Block) -> None:
         for op in block.ops:
@@ -114,6 +132,10 @@ class _Driver(Rewriter):
         while changed and iteration != max_iterations:
             iteration += 1
             self.seed(top_down)
+            if iteration == 1:
+                self.depth_limit += _DEPTH_PER_OP * len(self.worklist)
+            elif iteration == _SUSPECT_ITERATION and max_iterations < 0:
+                self.depth_limit = 0
             changed = erase_unreachable_blocks(self.scope, self)
             changed |= self.drain(max_rewrites)
             if simplify != "disabled" and simplify_regions(self.scope, self, simplify == "aggressive"):
@@ -129,18 +151,19 @@ class _Driver(Rewriter):
             if op.traits & Trait.CONSTANT and not constants.keep(op):
                 continue
             if top_down:  # Its ancestors are queued already.
-                self.worklist[op] = None
+                self.worklist[op] = self.depth
             else:
                 self.push(op)
         if top_down:
-            self.worklist = dict.fromkeys(reversed(self.worklist))
+            self.worklist = dict.fromkeys(reversed(self.worklist), self.depth)
 
     def drain(self, max_rewrites: int) -> bool:
         worklist, changed = self.worklist, False
         plans: Memo[type[Op], tuple[bool, list[Pattern]]]
         plans = Memo(lambda kind: (folding.has_fold(kind), self.patterns[kind]))
         while worklist and max_rewrites:
-            op = worklist.popitem()[0]
+            op, depth = worklist.popitem()
+            self.depth = depth + 1
             has_fold, patterns = plans[type(op)]
             if is_dead(op):
                 self.erase(op)
@@ -152,9 +175,21 @@ class _Driver(Rewriter):
             else:
                 continue
             changed = True
-            if rewrite_observers and name:
+            if self.listeners and name:
                 rewritten(name, op)
+            if depth >= self.depth_limit and max_rewrites < 0 and name:
+                self.suspect(name, op)
         return changed
+
+    def suspect(self, name: str, op: Op) -> None:
+        """Let a runaway go on for long enough to show which rewrites take part in it, then stop it."""
+        self.suspects.append(name)
+        if len(self.suspects) < _SUSPECTS:
+            return
+        names = [f"'{name}'" for name in sorted({*self.suspects} - {"erase_dead_op"})]
+        if len(names) == 1:
+            raise op.plain_error(f"pattern {names[0]} never stops: it keeps matching what it has just rewritten")
+        raise op.plain_error(f"the rewrites {', '.join(names)} never stop: each keeps making work for another")
 
     def fold(self, op: Op) -> bool:
         try:
@@ -164,7 +199,7 @@ class _Driver(Rewriter):
         if folded is None:
             return False
         if isinstance(folded, InPlace):
-            self.push(op)
+            self.modified(op)
             return True
         replacement = folding.materialize(op, folded)
         if replacement is None:

@@ -8,15 +8,22 @@ from pyopt.ir.attributes import Attribute
 from pyopt.ir.core import Block, Op, Region, Value
 from pyopt.ir.dominance import post_order
 from pyopt.rewrite.builder import Builder
+from pyopt.rewrite.observers import listeners
 
 _LONGEST_REVISITED_BODY = 48
 
 
 class Rewriter(Builder):
-    """On its own it tells no one; a driver overrides `inserted`, `modified` and `erased`."""
+    """Tells the run's listeners of each edit. A driver extends `inserted`, `modified` and `erased`."""
+
+    def inserted(self, op: Op) -> None:
+        for listener in listeners():
+            listener.inserted(op)
 
     def modified(self, op: Op) -> None:
         """Call this after changing an op in place by other means."""
+        for listener in listeners():
+            listener.modified(op)
 
     def erased(self, op: Op) -> None:
         """Told of each op just before it goes, innermost and last first."""
@@ -67,7 +74,10 @@ class Rewriter(Builder):
         """Erase `op` in favour of values, or of another op's results; a detached op is inserted first."""
         if isinstance(new, Op):
             new = (new if new.block else self.insert(new)).results
-        for old, value in zip(op.results, (new,) if isinstance(new, Value) else new, strict=True):
+        values = (new,) if isinstance(new, Value) else new
+        for listener in listeners():
+            listener.replaced(op, values)
+        for old, value in zip(op.results, values, strict=True):
             value.name = value.name or (old.name if value.producer else None)
             self.replace_uses(old, value)
         self.erase(op)
@@ -81,6 +91,8 @@ class Rewriter(Builder):
                 blocks = list(dict.fromkeys(post_order(region) + blocks))
             for block in blocks:
                 self._erase_contents(block)
+        for listener in listeners():
+            listener.erased(op)
         self.erased(op)
         op.set_operands(())
         if op.successors:

@@ -7,9 +7,7 @@ from typing import Literal
 import pytest
 
 from pyopt import Error, registry
-from pyopt.cli.arguments import CommandLine, read_command_line
-from pyopt.cli.command import read_settings
-from pyopt.cli.flags import FLAGS, SWITCH
+from pyopt.cli.arguments import read_command_line
 from pyopt.passes.options import read_options, spell_options
 from pyopt.passes.pipeline import Nest, parse_pipeline
 
@@ -42,13 +40,11 @@ def test_passes_keep_their_order_and_repeats():
     ]
 
 
-@pytest.mark.parametrize("flag", FLAGS.values(), ids=FLAGS)
-def test_plain_settings_are_clicks(flag):
-    value = "true" if flag.value == SWITCH else flag.value[0] if isinstance(flag.value, tuple) else "7"
-    for files in [], ["in.mlir"]:
-        plain = CommandLine(files, [(flag.name, value)], []).plain_settings()
-        by_click = read_settings([f"--{flag.name}={value}", *files])
-        assert plain == by_click or (plain is None and (flag.repeats or by_click[flag.key] == 7))
+def test_values_are_converted_and_the_last_one_counts():
+    found = settings("--keep-names", "--keep-names=false", "--mlir-elide-elementsattrs-if-larger=7")
+    assert (found.keep_names, found.mlir_elide_elementsattrs_if_larger) == (False, 7)
+    assert settings("--mlir-print-ir-after=a", "--mlir-print-ir-after", "b").mlir_print_ir_after == ("a", "b")
+    assert settings("--verify-diagnostics").verify_diagnostics == "all"
 
 
 def test_response_files_nest_and_quote(tmp_path):

@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 from click.testing import CliRunner
 
-from pyopt.cli import equiv, progress, run
+from pyopt.cli import equiv, run
+from pyopt.support import progress
 
 SUBTRACT = """\
 func.func @subtract(%a: tensor<?xi8>, %b: tensor<?xi8>) -> tensor<?xi8> {

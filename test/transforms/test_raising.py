@@ -6,7 +6,7 @@ import pytest
 
 import pyopt
 from pyopt.checking import check_equivalence, overall
-from pyopt.rewrite.observers import observing, remark_observers
+from pyopt.rewrite.observers import recording
 
 RAISE = "iree-global-opt-raise-special-ops"
 PREPROCESS = "iree-dispatch-creation-fusion-preprocessing"
@@ -41,9 +41,10 @@ def function(result, body, **arguments):
 
 def run(text, pass_name):
     """The optimised text and the remarks, once the interpreter has found the values unchanged."""
-    module, remarks = pyopt.parse(text), []
-    with observing(remark_observers, remarks.append):
+    module = pyopt.parse(text)
+    with recording() as heard:
         pyopt.run_passes(module, pass_name)
+    remarks = heard.remarks
     output = pyopt.to_text(module)
     # Reading the text again rebuilds the bodies of named ops, as any user of the output would.
     for optimised in module, pyopt.parse(output):

@@ -14,7 +14,7 @@ from pyopt.ir.core import Block, Op, Region, Value
 from pyopt.ir.dominance import is_available
 from pyopt.ir.effects import all_effects
 from pyopt.ir.types import BufferType
-from pyopt.rewrite.observers import accept, decline, remark_observers
+from pyopt.rewrite.observers import accept, decline, wants_remarks
 from pyopt.rewrite.pattern import Pattern, pattern
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.fusion.control import Control
@@ -285,7 +285,7 @@ def elementwise_fusion(control: Control, *, share: bool = False) -> Pattern:
             if not isinstance(producer, Generic):
                 continue
             edge = Edge(consumer, position, producer)
-            if remark_observers:  # The user should hear of what is illegal before what is unwanted.
+            if wants_remarks():  # The user should hear of what is illegal before what is unwanted.
                 reason = fuser.obstacle(edge) or control(consumer, position)
             else:
                 reason = control(consumer, position) or fuser.obstacle(edge)

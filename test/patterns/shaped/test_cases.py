@@ -14,7 +14,7 @@ from pyopt.checking.equivalence import check_equivalence, overall
 from pyopt.ir.attributes import TypeAttr
 from pyopt.ir.types import FunctionType
 from pyopt.patterns import linalg, tensor
-from pyopt.rewrite.observers import observing, rewrite_observers
+from pyopt.rewrite.observers import recording
 from pyopt.transforms import bubble_reshapes, elementwise_op, empty_tensors, simplify_packing, subsets
 from pyopt.transforms.fold_packing import fold_packing_patterns
 from pyopt.transforms.unit_dims import cleanup, dropping, ranks
@@ -71,11 +71,11 @@ def program(body):
 
 @pytest.mark.parametrize(("outcome", "name", "body"), CASES, ids=[f"{name}-{outcome}" for outcome, name, _ in CASES])
 def test_pattern(outcome, name, body):
-    before, after, fired = program(body), program(body), []
-    with observing(rewrite_observers, lambda rewrite, op: fired.append(rewrite)):
+    before, after = program(body), program(body)
+    with recording() as heard:
         assert pyopt.apply_greedily(after, [pattern for pattern in PATTERNS if pattern.name == name])
     pyopt.verify(after)
-    assert (name in fired) == (outcome == "fires")
+    assert (name in heard.rewrites) == (outcome == "fires")
     if outcome == "fires":
         verdicts = check_equivalence(before, after, trials=3)
         assert overall(verdicts) == "agree", str(verdicts[0])

@@ -1,23 +1,36 @@
-"""`pyopt --verify-semantics`: executes each function before and after each pass."""
+"""`--verify-semantics`: executes each function before and after each pass."""
 
 from __future__ import annotations
 
+import warnings
 from collections import Counter
+from collections.abc import Callable
 
 from pyopt.checking import Verdict, check_equivalence
 from pyopt.checking.bisection import find_culprit, snapshot
-from pyopt.cli.arrays import save_counterexample
-from pyopt.cli.errors import show
-from pyopt.cli.progress import Progress
 from pyopt.ir.core import Op
 from pyopt.ir.verifier import verify
 from pyopt.passes.pipeline import Instrument, Step
-from pyopt.support.diagnostics import Error
+from pyopt.support.diagnostics import Error, Place
+from pyopt.support.progress import Progress
+
+
+def _python_warning(message: str, place: Place | None) -> None:
+    warnings.warn(f"{place}: {message}" if place else message, stacklevel=1)
 
 
 class SemanticsCheck(Instrument):
-    def __init__(self, verifies_each: bool) -> None:
+    """`warn` hears of functions that cannot be checked. `save_inputs` keeps those that differ, and says where."""
+
+    def __init__(
+        self,
+        verifies_each: bool,
+        warn: Callable[[str, Place | None], None] = _python_warning,
+        save_inputs: Callable[[Verdict], str] | None = None,
+    ) -> None:
         self.verifies_each = verifies_each
+        self.warn = warn
+        self.save_inputs = save_inputs
         self.progress = Progress()
         self.reported: set[tuple[str, str, str]] = set()
         self.outcomes: Counter[str] = Counter()
@@ -36,7 +49,7 @@ class SemanticsCheck(Instrument):
             skip = verdict.name, verdict.detail, str(place)
             if verdict.outcome == "undecided" and skip not in self.reported:
                 self.reported.add(skip)
-                show("warning", f"skipped @{verdict.name} when checking '{step.name}': {verdict.detail}", place)
+                self.warn(f"skipped @{verdict.name} when checking '{step.name}': {verdict.detail}", place)
         for verdict in verdicts:
             if verdict.outcome == "differ":
                 raise self._miscompilation(step, verdict)
@@ -54,4 +67,4 @@ class SemanticsCheck(Instrument):
             error.note(f"at fault is rewrite {culprit.number}: '{culprit.name}' on '{culprit.op_name}'", culprit.place)
         else:
             error.note("no rewrite that the pass reported is at fault: it changed the IR by other means")
-        return error.note(save_counterexample(verdict))
+        return error.note(self.save_inputs(verdict)) if self.save_inputs else error

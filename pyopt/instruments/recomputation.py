@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from pyopt.cli.errors import show
+from collections.abc import Callable
+
 from pyopt.ir.core import Op
 from pyopt.passes.pipeline import Instrument, Step
 
@@ -23,7 +24,8 @@ def _heavy_math(op: Op) -> int:
 class RecomputationWarning(Instrument):
     """Warns once in a run."""
 
-    def __init__(self) -> None:
+    def __init__(self, warn: Callable[[str], None]) -> None:
+        self.warn = warn
         self.has_warned = False
         self._before = 0
 
@@ -35,4 +37,4 @@ class RecomputationWarning(Instrument):
             self.has_warned = True
             remedy = f"--optimize or --{step.name}=no-recompute avoids that"
             times = (2 * heavy + self._before) // (2 * self._before)
-            show("warning", f"fusion made heavy math run {times} times as often; {remedy}")
+            self.warn(f"fusion made heavy math run {times} times as often; {remedy}")

@@ -5,10 +5,9 @@ from __future__ import annotations
 from collections import Counter
 from time import perf_counter
 
-from pyopt.cli.dumps import title
+from pyopt.instruments.dumps import title
 from pyopt.ir.core import Op
 from pyopt.passes.pipeline import Instrument, Nest, Pipeline, Step
-from pyopt.rewrite.observers import rewrite_observers
 
 _RULE = f"==={'-' * 73}==="
 
@@ -21,6 +20,7 @@ class Timing(Instrument):
     """Adds up each step's time, its verification included, over all the ops and sections that it runs on."""
 
     def __init__(self) -> None:
+        self.pipeline = []
         self.seconds: dict[int, float] = {}
         self.began = 0.0
 
@@ -44,11 +44,15 @@ class Timing(Instrument):
             total += seconds
         return total, rows
 
-    def report(self, steps: Pipeline, parsing: float, output: float, total: float) -> str:
-        passes, rows = self._rows(steps, "")
-        rest = total - parsing - passes - output
-        rows = [(parsing, "Parser"), *rows, (output, "Output"), (rest, "Rest"), (total, "Total")]
-        lines = [f"{seconds:10.4f} ({100 * seconds / total:5.1f}%)  {name}" for seconds, name in rows]
+    def report(self, *, parsing: float = 0, output: float = 0, total: float | None = None) -> str:
+        """The table that `--mlir-timing` prints. Given a whole command's seconds, it also accounts for those."""
+        passes, rows = self._rows(self.pipeline, "")
+        if total is None:
+            total = passes
+        else:
+            rows = [(parsing, "Parser"), *rows, (output, "Output"), (total - parsing - passes - output, "Rest")]
+        rows.append((total, "Total"))
+        lines = [f"{seconds:10.4f} ({100 * seconds / (total or 1):5.1f}%)  {name}" for seconds, name in rows]
         head = [f"  Total Execution Time: {total:.4f} seconds", "", "  ----Wall Time----  ----Name----"]
         return _report("Execution time", head + lines)
 
@@ -57,20 +61,15 @@ class Statistics(Instrument):
     """Counts each step's rewrites by name."""
 
     def __init__(self) -> None:
+        self.pipeline = []
         self.counts: dict[int, Counter[str]] = {}
         self.current: Counter[str] = Counter()
 
-    def _count(self, name: str, op: Op) -> None:
+    def rewritten(self, name: str, op: Op) -> None:
         self.current[name] += 1
 
     def before(self, step: Step, op: Op) -> None:
         self.current = self.counts.setdefault(id(step), Counter())
-        rewrite_observers.append(self._count)
-
-    def after(self, step: Step, op: Op) -> None:
-        rewrite_observers.remove(self._count)
-
-    failed = after
 
     def _lines(self, steps: Pipeline) -> list[str]:
         lines = []
@@ -82,5 +81,6 @@ class Statistics(Instrument):
                 lines += [title(step), *[f"  (S) {count:{len(str(counts[0][1]))}} {name}" for name, count in counts]]
         return lines
 
-    def report(self, steps: Pipeline) -> str:
-        return _report("Pass statistics", [*self._lines(steps), ""])
+    def report(self) -> str:
+        """The table that `--mlir-pass-statistics` prints."""
+        return _report("Pass statistics", [*self._lines(self.pipeline), ""])
