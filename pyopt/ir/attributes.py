@@ -35,6 +35,13 @@ class IntegerAttr(TypedAttr):
         wrap = integers.unsigned if is_unsigned else integers.signed
         return cls.intern(wrap(value, bit_width(type)), type)
 
+    @classmethod
+    def exactly(cls, value: int, type: Type) -> IntegerAttr:
+        """Refuses a number that the type holds neither as signed nor as unsigned."""
+        if not -(1 << bit_width(type) - 1) <= value < 1 << bit_width(type):
+            raise ValueError("integer constant out of range for attribute")
+        return cls(int(value), type)
+
     @property
     def bits(self) -> int:
         """The value read as unsigned."""

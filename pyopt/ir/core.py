@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Final, TypeAlias, TypeVar
 from pyopt.ir import field
 from pyopt.ir.attributes import Attribute, Attributes
 from pyopt.ir.locations import UNKNOWN, Location
+from pyopt.ir.parts import Parts
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import Type
 from pyopt.support.diagnostics import Error, Place
@@ -124,8 +125,12 @@ class Op:
         location: Location = UNKNOWN,
     ) -> None:
         self.operands = operands = list(operands)
-        for index, value in enumerate(operands):
-            value.uses[self, index] = None
+        try:
+            for index, value in enumerate(operands):
+                value.uses[self, index] = None
+        except AttributeError:
+            advice = ": pass its .result" if isinstance(value, Op) else ""
+            raise TypeError(f"operand #{index} of {self.name} must be a Value, but is {value!r}{advice}") from None
         self.results: list[Value] = []
         for type in result_types:
             self.results.append(Value(type, self, len(self.results)))
@@ -158,6 +163,18 @@ class Op:
         segments = tuple(map(len, groups)) if cls.has_segments else ()
         operands = [value for group in groups for value in group]
         return cls(operands, result_types, attributes, regions, successors, segments)
+
+    @classmethod
+    def build(cls: type[AnOp], *arguments: Any, **named: Any) -> AnOp:
+        """A new op, in no block yet, from its operands, then its required attributes, then its result types.
+
+        Any field may be given by name, and a lone result as `type`. Attributes may be plain Python values, and result
+        types that follow from the rest may be left out. `regions` and `successors` go by name.
+        """
+        regions, successors = named.pop("regions", ()), named.pop("successors", ())
+        parts = Parts.from_arguments(cls, arguments, named)
+        groups = [parts.operands[group] for group in cls.operand_groups]
+        return cls.from_groups(groups, parts.result_types(), parts.attributes, regions, successors)
 
     # What each op may define.
 
@@ -379,10 +396,12 @@ def _install_fields(cls: type[Op]) -> None:
     sides: dict[str, dict[str, field.Group]] = {}
     for name, declared in list(vars(cls).items()):
         if isinstance(declared, field.Group):
+            declared.field_name = name
             sides.setdefault(declared.side, {})[name] = declared
         elif isinstance(declared, field.Inherent):
-            inherent[declared.name or name] = declared
-            setattr(cls, name, property(declared.getter(declared.name or name)))
+            declared.field_name, declared.name = name, declared.name or name
+            inherent[declared.name] = declared
+            setattr(cls, name, property(declared.getter()))
     cls.inherent = inherent
     for side, named in sides.items():
         groups = tuple(named.values())

@@ -32,10 +32,17 @@ class Enumeration:
     def accepts(self, attribute: Attribute) -> bool:
         return isinstance(attribute, EnumAttr) and attribute.kind == self.kind
 
-    def field(self, name: str | None = None, default: str | None = None) -> EnumAttr:
-        """Declare an inherent attribute of this kind."""
-        fallback = self(default) if default else None
-        return field.attribute(EnumAttr, name, default=fallback, where=self.accepts, description=f"#{self.kind}")
+    def field(self, name: str | None = None, default: str | None = None, description: str = "") -> EnumAttr:
+        """Declare an inherent attribute of this kind, which a format spells as its bare keyword."""
+        return field.attribute(
+            EnumAttr,
+            name,
+            default=self(default) if default else None,
+            where=self.accepts,
+            description=description or f"#{self.kind}",
+            wrap=self,
+            spell=lambda case, speller: case.value,
+        )
 
 
 class Flags(Enumeration):

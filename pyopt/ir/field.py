@@ -1,7 +1,7 @@
 """Declare an op's operands, results and inherent attributes in its class body.
 
-Each declaration becomes a read-only property, and the verifier checks the counts and constraints.
-A class that declares operands (or results) replaces those of its bases; attributes accumulate.
+Each declaration becomes a read-only property, a parameter of `build`, a `$name` for the op's format, and a rule for the
+verifier. A class that declares operands (or results) replaces those of its bases; attributes accumulate.
 The functions are typed as what the property returns.
 """
 
@@ -10,9 +10,14 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from pyopt.ir.attributes import Attribute, DenseArray, UnitAttr
+from pyopt.ir.attributes import UNIT, Attribute, DenseArray, IntegerAttr, StringAttr, SymbolRef, UnitAttr
 from pyopt.ir.constraints import ANY, Constraint
-from pyopt.ir.types import I64, Type
+from pyopt.ir.inference import TypeRule
+from pyopt.ir.inference import element_of as element_of
+from pyopt.ir.inference import same_as as same_as
+from pyopt.ir.inference import shaped_like as shaped_like
+from pyopt.ir.interned import Speller
+from pyopt.ir.types import I1, I64, Type
 
 if TYPE_CHECKING:
     from pyopt.ir.core import Op, Value
@@ -24,14 +29,30 @@ ONE, OPTIONAL, MANY = range(3)
 class Group:
     """A run of operands or results."""
 
-    def __init__(self, side: str, arity: int, constraint: Constraint) -> None:
+    field_name: str
+    values: Callable[[Op], list[Value]]
+
+    def __init__(
+        self,
+        side: str,
+        arity: int,
+        constraint: Constraint,
+        type: TypeRule | None = None,
+        default_type: TypeRule | None = None,
+        static: str = "",
+    ) -> None:
         self.side = side
         self.arity = arity
         self.constraint = constraint
+        self.rule = type or default_type
+        self.rule_is_binding = type is not None
+        self.static = static
 
 
 class Inherent:
     """An attribute that generic form prints between `<{` and `}>`."""
+
+    field_name: str
 
     def __init__(
         self,
@@ -39,43 +60,64 @@ class Inherent:
         accepts: Callable[[Attribute], bool],
         description: str,
         *,
+        wrap: Callable[[Any], Attribute | None],
         required: bool,
         default: Attribute | None = None,
-        convert: Callable[[Any], object] | None = None,
+        unwrap: Callable[[Any], object] | None = None,
+        spell: Callable[[Any, Speller], str] | None = None,
     ) -> None:
-        self.name = name
+        self.name = name or ""
         self.accepts = accepts
         self.description = description
+        self.wrap = wrap
+        """Makes the attribute from a Python value, for `build` and for reading. May raise ValueError."""
         self.required = required
         self.default = default
-        self.convert = convert
+        self.unwrap = unwrap
+        self.spell = spell or _in_full
+        """Its text in a custom form."""
 
-    def getter(self, name: str) -> Callable[[Op], object]:
-        default, convert = self.default, self.convert
-        if convert:
-            return lambda op: convert(op.attributes.get(name, default))
+    def value(self, attribute: Attribute | None) -> object:
+        """What the property gives."""
+        return self.unwrap(attribute or self.default) if self.unwrap else attribute or self.default
+
+    def getter(self) -> Callable[[Op], object]:
+        name, default, unwrap = self.name, self.default, self.unwrap
+        if unwrap:
+            return lambda op: unwrap(op.attributes.get(name, default))
         return lambda op: op.attributes.get(name, default)
 
 
-def operand(constraint: Constraint = ANY) -> Value:
-    return cast("Value", Group("operands", ONE, constraint))
+def _in_full(attribute: Attribute, speller: Speller) -> str:
+    return speller.attribute(attribute)
 
 
-def optional_operand(constraint: Constraint = ANY) -> Value | None:
-    return cast("Value", Group("operands", OPTIONAL, constraint))
+def operand(constraint: Constraint = ANY, *, type: TypeRule | None = None) -> Value:
+    """`type` says how its type follows from the other fields, so that the format need not spell it."""
+    return cast("Value", Group("operands", ONE, constraint, type))
 
 
-def operands(constraint: Constraint = ANY) -> list[Value]:
-    """Any number of operands. An op with two groups of varying size records `segments`."""
-    return cast("list[Value]", Group("operands", MANY, constraint))
+def optional_operand(constraint: Constraint = ANY, *, type: TypeRule | None = None) -> Value | None:
+    return cast("Value", Group("operands", OPTIONAL, constraint, type))
 
 
-def result(constraint: Constraint = ANY) -> Value:
-    return cast("Value", Group("results", ONE, constraint))
+def operands(constraint: Constraint = ANY, *, type: TypeRule | None = None, static: str = "") -> list[Value]:
+    """Any number of operands. An op with two groups of varying size records `segments`.
+
+    `static` names an `integers` field with which they form one list of numbers and values, such as `[4, %n]`.
+    """
+    return cast("list[Value]", Group("operands", MANY, constraint, type, static=static))
 
 
-def results(constraint: Constraint = ANY) -> list[Value]:
-    return cast("list[Value]", Group("results", MANY, constraint))
+def result(constraint: Constraint = ANY, *, type: TypeRule | None = None, default: TypeRule | None = None) -> Value:
+    """The verifier holds the result to `type`. `default` only serves where no type is given."""
+    return cast("Value", Group("results", ONE, constraint, type, default))
+
+
+def results(
+    constraint: Constraint = ANY, *, type: TypeRule | None = None, default: TypeRule | None = None
+) -> list[Value]:
+    return cast("list[Value]", Group("results", MANY, constraint, type, default))
 
 
 def _of_kind(kind: type[A], where: Callable[[A], bool] | None) -> Callable[[Attribute], bool]:
@@ -89,42 +131,134 @@ def attribute(
     default: A | None = None,
     where: Callable[[A], bool] | None = None,
     description: str = "",
+    wrap: Callable[[Any], A] | None = None,
+    spell: Callable[[A, Speller], str] | None = None,
 ) -> A:
     """Required, unless it has a default. A default is never stored, and only generic form prints it."""
-    accepts = _of_kind(kind, where)
-    return cast("A", Inherent(name, accepts, description or kind.__name__, required=not default, default=default))
+    accepts, noun = _of_kind(kind, where), description or kind.__name__
+    return cast(
+        "A", Inherent(name, accepts, noun, wrap=wrap or kind, required=not default, default=default, spell=spell)
+    )
 
 
 def optional_attribute(
     kind: type[A], name: str | None = None, *, where: Callable[[A], bool] | None = None, description: str = ""
 ) -> A | None:
-    return cast("A", Inherent(name, _of_kind(kind, where), description or kind.__name__, required=False))
+    return optional(attribute(kind, name, where=where, description=description))
 
 
-def flag(name: str | None = None) -> bool:
-    """A unit attribute, read as whether it is present."""
-    return cast("bool", Inherent(name, _of_kind(UnitAttr, None), "unit attribute", required=False, convert=bool))
+def optional(declaration: A) -> A | None:
+    """The same attribute, but the op may lack it."""
+    cast("Inherent", declaration).required = False
+    return declaration
+
+
+def flag(name: str | None = None, *, keyword: str = "") -> bool:
+    """A unit attribute, read as whether it is present, and spelled as its name or `keyword`."""
+    declared: Inherent = Inherent(
+        name,
+        _of_kind(UnitAttr, None),
+        "unit attribute",
+        wrap=lambda is_set: UNIT if is_set else None,
+        required=False,
+        unwrap=bool,
+        spell=lambda attribute, speller: keyword or declared.name,
+    )
+    return cast("bool", declared)
+
+
+def integer(
+    name: str | None = None,
+    type: Type = I64,
+    *,
+    default: int | None = None,
+    where: Callable[[int], bool] | None = None,
+    description: str = "",
+) -> IntegerAttr:
+    """An integer or, for `i1`, a boolean. It is spelled without its type."""
+    return attribute(
+        IntegerAttr,
+        name,
+        default=None if default is None else IntegerAttr(default, type),
+        where=lambda number: number.type is type and (where is None or where(number.value)),
+        description=description or ("bool attribute" if type is I1 else f"{_integer_noun(type)} attribute"),
+        wrap=lambda number: IntegerAttr.exactly(number, type),
+        spell=lambda number, speller: number.literal,
+    )
+
+
+def _integer_noun(type: Type) -> str:
+    return f"{str(type)[1:]}-bit signless integer" if str(type)[1:].isdigit() else str(type)
+
+
+def choice(
+    cases: Sequence[str], name: str | None = None, type: Type = I64, *, default: str = "", description: str = ""
+) -> IntegerAttr:
+    """One of some keywords, stored as its position."""
+
+    def numbered(case: str) -> IntegerAttr:
+        if case not in cases:
+            raise ValueError(
+                "expected string or keyword containing one of the following enum values for attribute "
+                f"'{cast('Inherent', declared).name}' [{', '.join(cases)}]"
+            )
+        return IntegerAttr(cases.index(case), type)
+
+    declared = attribute(
+        IntegerAttr,
+        name,
+        default=numbered(default) if default else None,
+        where=lambda number: number.type is type and 0 <= number.value < len(cases),
+        description=description or f"allowed {_integer_noun(type)} cases: {', '.join(map(str, range(len(cases))))}",
+        wrap=numbered,
+        spell=lambda number, speller: cases[number.value],
+    )
+    return declared
 
 
 def integers(name: str | None = None, element: Type = I64, *, required: bool = True) -> tuple[int, ...]:
-    """A dense integer array, read as a tuple; empty when it is absent."""
+    """A dense integer array, read as a tuple and spelled `[1, 2]`; empty when it is absent."""
     declared = Inherent(
         name,
         _of_kind(DenseArray, lambda array: array.element is element),
         f"{element} dense array attribute",
+        wrap=lambda numbers: DenseArray(numbers, element),
         required=required,
-        convert=lambda array: array.values if array else (),
+        unwrap=lambda array: array.values if array else (),
+        spell=lambda array, speller: str(list(array.values)),
     )
     return cast("tuple[int, ...]", declared)
 
 
+def string(name: str | None = None) -> StringAttr:
+    return attribute(StringAttr, name, description="string attribute")
+
+
+def symbol_name(name: str | None = None) -> StringAttr:
+    """The name that the op defines, spelled `@name`."""
+    return attribute(
+        StringAttr, name, description="string attribute", spell=lambda text, speller: str(SymbolRef(text.value))
+    )
+
+
+def symbol(name: str | None = None) -> SymbolRef:
+    """A reference such as `@name`."""
+    noun = "flat symbol reference attribute"
+    return attribute(SymbolRef, name, where=lambda symbol: len(symbol.path) == 1, description=noun)
+
+
 def group_getter(groups: Sequence[Group], position: int) -> Callable[[Op], object]:
+    """The property for a group. Also gives the group its `values`."""
     group = groups[position]
     varying = [index for index, other in enumerate(groups) if other.arity != ONE]
     from_end = position - len(groups)
     if group.arity == ONE and (not varying or not varying[0] < position < varying[-1]):
         index = from_end if varying and position > varying[-1] else position
-        return (lambda op: op.operands[index]) if group.side == "operands" else (lambda op: op.results[index])
+        if group.side == "results":
+            group.values = lambda op: [op.results[index]]
+            return lambda op: op.results[index]
+        group.values = lambda op: [op.operands[index]]
+        return lambda op: op.operands[index]
 
     def values(op: Op) -> list[Value]:
         if group.side == "results":
@@ -137,4 +271,5 @@ def group_getter(groups: Sequence[Group], position: int) -> Callable[[Op], objec
         start = sum(op.segments[:position])
         return op.operands[start : start + op.segments[position]]
 
+    group.values = values
     return values if group.arity == MANY else lambda op: next(iter(values(op)), None)

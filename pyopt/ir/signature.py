@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from pyopt.ir.core import Op, Value
 from pyopt.ir.field import MANY, ONE, OPTIONAL, Group
+from pyopt.ir.parts import Parts
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import ShapedType, shapes_compatible
 
@@ -24,6 +25,7 @@ def verify_signature(op: Op) -> None:
             raise op.error(f"attribute '{name}' failed to satisfy constraint: {declared.description}")
     _verify_groups(op, "operand", op.operands, op.operand_groups, operand_sizes)
     _verify_groups(op, "result", op.results, op.result_groups, result_sizes)
+    _verify_type_rules(op)
     op.verify_types()
     types = op.operand_types + op.result_types
     if op.traits & Trait.SAME_TYPES and not all(
@@ -82,6 +84,25 @@ def _verify_groups(op: Op, noun: str, values: Sequence[Value], groups: Sequence[
                 wanted = "variadic of " * (group.arity == MANY) + group.constraint.description
                 raise op.error(f"{noun} #{index} must be {wanted}, but got '{values[index].type}'")
         start += size
+
+
+def _verify_type_rules(op: Op) -> None:
+    groups = *op.operand_groups, *op.result_groups
+    for group in sorted(groups, key=lambda group: group.side == "operands"):
+        if group.rule is None or not group.rule_is_binding:
+            continue
+        parts = Parts(type(op))
+        parts.attributes.update(op.attributes)
+        parts.operands = {other: other.values(op) for other in op.operand_groups}
+        parts.types = {other: [value.type for value in other.values(op)] for other in groups}
+        found = parts.types.pop(group)
+        try:
+            expected = parts.types_of(group)
+        except ValueError as fault:
+            raise op.error(str(fault)) from None
+        if list(expected) != found:
+            rule = group.rule.description or f"'{group.field_name}' has type {', '.join(map(str, expected))}"
+            raise op.error(f"failed to verify that {rule}")
 
 
 def _verify_elementwise(op: Op) -> None:

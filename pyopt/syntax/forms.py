@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from pyopt.ir import field
 from pyopt.ir.attributes import Attributes
-from pyopt.ir.core import Op, Value
+from pyopt.ir.core import Op
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import Type
+from pyopt.syntax.formats import format_of
 from pyopt.syntax.grammar import Grammar
 from pyopt.syntax.parser import Parser, Token
 
@@ -20,31 +20,30 @@ GRAMMAR = Grammar("forms.lark")
 
 
 class CustomOp(Op):
-    """An op with a syntax of its own, besides the generic form."""
+    """An op with a syntax of its own, besides the generic form. It has a `format`, or else `read` and `write`."""
 
     syntax: ClassVar[tuple[Grammar, str]]
     """The grammar rule for what follows the op's name."""
-    read: ClassVar[Callable[..., Op]]
-    """A class method that takes the parser and the rule's children, and builds the op."""
+    format: ClassVar[str]
+    """What the rule's children mean, and how they are spaced: see `formats`."""
+    implied_terminator: ClassVar[type[Op] | None] = None
+    """What ends a `$region` that is written without a terminator."""
+
+    @classmethod
+    def read(cls, p: Parser, /, *children: Any, **unused: Any) -> Op:
+        """Build the op from the rule's children."""
+        return format_of(cls).read(p, children)
 
     def write(self, p: Printer) -> str:
         """What follows the op's name. Spell the parts in the order they appear: that numbers the aliases."""
-        raise NotImplementedError
+        return format_of(type(self)).write(self, p)
 
 
 class Terminator(CustomOp):
-    """`%a, %b : f32, i1`"""
-
     traits = Trait.PURE | Trait.TERMINATOR
     syntax = GRAMMAR.rule("terminator_op")
+    format = "$attributes{ $typed(operands)}"
     values = field.operands()
-
-    @classmethod
-    def read(cls, p: Parser, attributes: Attributes | None, values: list[Value] | None) -> Op:
-        return p.create(cls, values or (), (), attributes)
-
-    def write(self, p: Printer) -> str:
-        return f"{p.attributes(self)} {p.typed_values(self.operands)}" if self.operands else p.attributes(self)
 
 
 class SameTypeForm(CustomOp):
@@ -61,14 +60,5 @@ class SameTypeForm(CustomOp):
 
 
 class CastForm(CustomOp):
-    """`%a : i8 to i32`"""
-
     syntax = GRAMMAR.rule("cast_op")
-
-    @classmethod
-    def read(cls, p: Parser, source: Token, attributes: Attributes | None, source_type: Type, type: Type) -> Op:
-        return p.create(cls, [p.resolve(source, source_type)], [type], attributes)
-
-    def write(self, p: Printer) -> str:
-        source = self.operands[0]
-        return f" {p.value(source)}{p.attributes(self)} : {p.type(source.type)} to {p.type(self.result.type)}"
+    format = "$operands $attributes : $type(operands) to $type(results)"

@@ -12,6 +12,7 @@ from pyopt.ir.elements import Resource
 from pyopt.ir.interned import Interned, Memo
 from pyopt.ir.locations import Location, SourceLocation, WrittenLocation
 from pyopt.ir.mixed import Mixed
+from pyopt.ir.traits import Trait
 from pyopt.ir.types import I32, INDEX, FunctionType, Type
 from pyopt.support.diagnostics import Error, Source
 from pyopt.syntax.engine import Engine
@@ -158,6 +159,15 @@ class Parser(Engine):
         operands = [value for group in groups for value in group]
         segments = tuple(map(len, groups)) if kind.has_segments else ()
         return self.create(kind, operands, result_types, attributes, regions, successors, segments)
+
+    def terminated(self, region: Region, build: Callable[[], Op]) -> Region:
+        """Supply the terminator that custom form may leave out."""
+        block = region.blocks[-1] if region.blocks else region.insert(Block())
+        if block.last is None or not block.last.traits & Trait.TERMINATOR:
+            terminator = build()
+            terminator.location = self.locate(self.start, None)
+            block.insert(terminator)
+        return region
 
     def define(self, name: str, value: Value, token: Token) -> None:
         if name in self.values:

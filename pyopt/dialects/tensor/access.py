@@ -4,20 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt.dialects.tensor.common import GRAMMAR, require_ranked
+from pyopt.dialects.tensor.common import GRAMMAR
 from pyopt.dialects.tensor.creation import FromElements
 from pyopt.interfaces.results import DestinationStyle
 from pyopt.ir import field
-from pyopt.ir.attributes import Attribute, Attributes, IntegerAttr
+from pyopt.ir.attributes import Attribute, IntegerAttr
 from pyopt.ir.constraints import A_RANKED_TENSOR, AN_INDEX
-from pyopt.ir.core import Folded, Op, Value
+from pyopt.ir.core import Folded, Value
 from pyopt.ir.elements import DenseElements, SparseElements
 from pyopt.ir.mixed import as_mixed, constant_int
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import ComplexType, Type
+from pyopt.ir.types import ComplexType
 from pyopt.syntax.forms import CustomOp
-from pyopt.syntax.parser import Parser, Token
-from pyopt.syntax.printer import Printer
 
 
 def _flat_position(indices: Sequence[int], shape: Sequence[int]) -> int | None:
@@ -51,24 +49,11 @@ class Extract(CustomOp, name="tensor.extract"):
     traits = Trait.PURE
     result_name = "extracted"
     syntax = GRAMMAR.rule("extract_op")
+    format = "$tensor[$indices] $attributes : $type(tensor)"
     tensor, indices = field.operand(A_RANKED_TENSOR), field.operands(AN_INDEX)
-    element = field.result()
-
-    @classmethod
-    def build(cls, tensor: Value, indices: Sequence[Value]) -> Extract:
-        return cls([tensor, *indices], [tensor.type.element])
-
-    @classmethod
-    def read(cls, p: Parser, tensor: Token, indices: list[Token], attributes: Attributes | None, type: Type) -> Op:
-        require_ranked(p, type)
-        return p.create(cls, [p.resolve(tensor, type), *p.resolve_all(indices)], [type.element], attributes)
-
-    def write(self, p: Printer) -> str:
-        return f" {p.value(self.tensor)}[{p.values(self.indices)}]{p.attributes(self)} : {p.type(self.tensor.type)}"
+    element = field.result(type=field.element_of("tensor", "result type matches element type of tensor"))
 
     def verify(self) -> None:
-        if self.result.type is not self.tensor.type.element:
-            raise self.error("failed to verify that result type matches element type of tensor")
         if len(self.indices) != self.tensor.type.rank:
             raise self.error("incorrect number of indices for extract_element")
 
@@ -98,34 +83,16 @@ class Insert(CustomOp, DestinationStyle, name="tensor.insert"):
     traits = Trait.PURE
     result_name = "inserted"
     syntax = GRAMMAR.rule("insert_op")
-    scalar, dest, indices = field.operand(), field.operand(A_RANKED_TENSOR), field.operands(AN_INDEX)
-    updated = field.result(A_RANKED_TENSOR)
-
-    @classmethod
-    def build(cls, scalar: Value, dest: Value, indices: Sequence[Value]) -> Insert:
-        return cls([scalar, dest, *indices], [dest.type])
+    format = "$scalar into $dest[$indices] $attributes : $type(dest)"
+    scalar = field.operand(type=field.element_of("dest", "scalar type matches element type of dest"))
+    dest, indices = field.operand(A_RANKED_TENSOR), field.operands(AN_INDEX)
+    updated = field.result(A_RANKED_TENSOR, type=field.same_as("dest", "result type matches type of dest"))
 
     @property
     def init_positions(self) -> range:
         return range(1, 2)
 
-    @classmethod
-    def read(
-        cls, p: Parser, scalar: Token, dest: Token, indices: list[Token], attributes: Attributes | None, type: Type
-    ) -> Op:
-        require_ranked(p, type)
-        operands = [p.resolve(scalar, type.element), p.resolve(dest, type), *p.resolve_all(indices)]
-        return p.create(cls, operands, [type], attributes)
-
-    def write(self, p: Printer) -> str:
-        head = f" {p.value(self.scalar)} into {p.value(self.dest)}[{p.values(self.indices)}]"
-        return f"{head}{p.attributes(self)} : {p.type(self.dest.type)}"
-
     def verify(self) -> None:
-        if self.result.type is not self.dest.type:
-            raise self.error("failed to verify that result type matches type of dest")
-        if self.scalar.type is not self.dest.type.element:
-            raise self.error("failed to verify that scalar type matches element type of dest")
         if len(self.indices) != self.dest.type.rank:
             raise self.error("incorrect number of indices")
 
