@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from typing import Any, Literal, NamedTuple, NoReturn, TypeVar
 
 import numpy as np
@@ -40,16 +40,19 @@ reference: element by element.
 RULES: dict[str, Rule] = {}
 LANEWISE: set[str] = set()
 """The ops whose rules take each scalar operand as an array over a loop nest, and respect `Frame.active`."""
+ROUNDING: set[str] = set()
+"""The ops that round what they compute from floats, so that another way to compute it may give other last bits."""
 MAX_CALL_DEPTH = 1000
 
 
-def evaluates(*ops: type[Op] | str, lanewise: bool = False) -> Callable[[ARule], ARule]:
+def evaluates(*ops: type[Op] | str, lanewise: bool = False, rounds: bool = False) -> Callable[[ARule], ARule]:
     """Register the rule for these ops, given by class or name. "linalg.*" serves the dialect's other ops."""
     names = [op if isinstance(op, str) else op.name for op in ops]
 
     def register(rule: ARule) -> ARule:
         RULES.update(dict.fromkeys(names, rule))
         LANEWISE.update(names if lanewise else ())
+        ROUNDING.update(names if rounds else ())
         return rule
 
     return register
@@ -98,8 +101,8 @@ class Step(NamedTuple):
     """What can be forgotten once the op has run."""
 
 
-def _schedule(block: Block) -> list[Step]:
-    steps = [Step(op, find_rule(op.name) or no_rule, []) for op in block.ops]
+def _schedule(rule_of: Callable[[Op], Rule], block: Block) -> list[Step]:
+    steps = [Step(op, rule_of(op), []) for op in block.ops]
     if block.region is not None and len(block.region.blocks) == 1:
         last_step: dict[Value, Step] = {}
         for step in steps:
@@ -118,11 +121,21 @@ class Machine:
         self.strategy = strategy
         self.max_steps = self.step_limit = max_steps
         self.steps = 0
+        self.work = 0
+        """Roughly how many elements the structured ops of this run have computed."""
         self.depth = 0
         self.globals: dict[Op, Any] = {}
         self.symbols = SymbolTables()
-        self.schedules = Memo(_schedule)
+        self.schedules = Memo(partial(_schedule, self.rule_of))
         self._derived: dict[tuple[Callable[..., Any], Op], Any] = {}
+
+    def rule_of(self, op: Op) -> Rule:
+        """A subclass may wrap the rule, to watch the op or to change what it does."""
+        return find_rule(op.name) or no_rule
+
+    def before_summing(self, combiner: Op, terms: Array, count: int) -> Array:
+        """For a subclass to change: the terms, or one factor of each, that are about to be combined all at once."""
+        return terms
 
     def derived(self, compute: Callable[[Any], Any], op: Op) -> Any:
         """`compute(op)`, worked out once."""
@@ -134,7 +147,7 @@ class Machine:
     def run(self, function: Op, arguments: Sequence[Array], max_steps: int | None = None) -> list[Array]:
         """The function's results, followed by the final contents of its memref arguments. Globals start afresh."""
         self.step_limit = max_steps or self.max_steps
-        self.steps, self.depth, self.globals = 0, 0, {}
+        self.steps, self.work, self.depth, self.globals = 0, 0, 0, {}
         pairs = zip(arguments, function.body.argument_types, strict=True)
         passed = [Buffer.holding(array, type) if isinstance(type, BufferType) else array for array, type in pairs]
         with np.errstate(all="ignore"), deep_recursion():

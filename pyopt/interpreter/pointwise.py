@@ -68,11 +68,11 @@ def finish(op: Op, operands: Sequence[Array], data: Any, poison: Data | None = N
     return Array(fitted, either(masks))
 
 
-def define(dialect: str, reader: Reader, kernels: Mapping[str, Kernel]) -> None:
+def define(dialect: str, reader: Reader, kernels: Mapping[str, Kernel], rounds: bool = False) -> None:
     """Register ops that are plain functions of their operands, as `reader` presents them."""
 
     def rule(op: Op, frame: Frame, *operands: Array) -> Array:
         return finish(op, operands, by_name[op.name](*read(op, operands, reader)))
 
     by_name = {f"{dialect}.{name}": kernel for name, kernel in kernels.items()}
-    evaluates(*by_name, lanewise=True)(rule)
+    evaluates(*by_name, lanewise=True, rounds=rounds)(rule)

@@ -48,14 +48,11 @@ define("arith", signed, {"maxsi": np.maximum, "minsi": np.minimum, "extsi": np.a
 define("arith", unsigned, {"maxui": np.maximum, "minui": np.minimum, "extui": np.asarray, "index_castui": np.asarray})
 define("arith", signed, {"sitofp": np.asarray})
 define("arith", unsigned, {"uitofp": np.asarray})
+define("arith", stored, {"addf": np.add, "subf": np.subtract, "mulf": np.multiply, "divf": np.divide}, rounds=True)
 define(
     "arith",
     stored,
     {
-        "addf": np.add,
-        "subf": np.subtract,
-        "mulf": np.multiply,
-        "divf": np.divide,
         "remf": np.fmod,
         "negf": np.negative,
         "extf": np.asarray,
@@ -239,7 +236,7 @@ def float_to_integer(op: Op, frame: Frame, operand: Array) -> Array:
     return finish(op, [operand], exact, ~fits)
 
 
-@evaluates("arith.truncf", lanewise=True)
+@evaluates("arith.truncf", lanewise=True, rounds=True)
 def truncf(op: Op, frame: Frame, operand: Array) -> Array:
     format, exact = floats_of(op.result.type), operand.data
     if frame.machine.strategy == "backward" and {"contract", "fast"}.intersection(flags(op, "fastmath")):

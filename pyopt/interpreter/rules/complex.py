@@ -12,8 +12,9 @@ from pyopt.interpreter.values import Array
 from pyopt.ir.core import Op
 
 _SAME_NAME = "abs", "angle", "conj", "cos", "exp", "expm1", "log", "log1p", "sin", "sqrt", "tan", "tanh"
-define("complex", precise, {name: getattr(np, name) for name in _SAME_NAME})
-define("complex", stored, {"add": np.add, "sub": np.subtract, "neg": np.negative, "re": np.real, "im": np.imag})
+define("complex", precise, {name: getattr(np, name) for name in _SAME_NAME}, rounds=True)
+define("complex", stored, {"add": np.add, "sub": np.subtract}, rounds=True)
+define("complex", stored, {"neg": np.negative, "re": np.real, "im": np.imag})
 define("complex", stored, {"eq": np.equal, "neq": np.not_equal})
 define(
     "complex",
@@ -27,6 +28,7 @@ define(
         "sign": lambda z: np.where(z == 0, z, z / np.abs(z)),
         "atan2": lambda y, x: -1j * np.log((x + 1j * y) / np.sqrt(x * x + y * y)),
     },
+    rounds=True,
 )
 evaluates("complex.constant", lanewise=True)(arith.constant_op)
 

@@ -72,7 +72,7 @@ def _softmax_of_rows(format: Floats, rows: Data, in_order: bool) -> Data:
     return format.fit(powers / total.data)
 
 
-@evaluates("linalg.softmax")
+@evaluates("linalg.softmax", rounds=True)
 def softmax(op: linalg.Softmax, frame: Frame, input: Array | Buffer, output: Array | Buffer) -> Array:
     source, format, axis = readable(op, input), floats_of(op.operands[1].type), op.dimension.value
     require_equal(op, "output", output.shape, source.shape)

@@ -57,8 +57,8 @@ def _fused_multiply_add(a: Data, b: Data, c: Data) -> Any:
 _SAME_NAME = "cbrt", "cos", "cosh", "sin", "sinh", "tan", "tanh"
 _EXPONENTIALS = "exp", "exp2", "expm1", "log", "log10", "log1p", "log2"
 _INVERSES = "cos", "cosh", "sin", "sinh", "tan", "tan2", "tanh"
-define("math", precise, {name: getattr(np, name) for name in (*_SAME_NAME, *_EXPONENTIALS)})
-define("math", precise, {f"a{name}": getattr(np, f"arc{name}") for name in _INVERSES})
+define("math", precise, {name: getattr(np, name) for name in (*_SAME_NAME, *_EXPONENTIALS)}, rounds=True)
+define("math", precise, {f"a{name}": getattr(np, f"arc{name}") for name in _INVERSES}, rounds=True)
 define(
     "math",
     precise,
@@ -69,7 +69,9 @@ define(
         "rsqrt": lambda x: 1 / np.sqrt(x),
         "fma": _fused_multiply_add,
     },
+    rounds=True,
 )
+define("math", stored, {"sqrt": np.sqrt}, rounds=True)
 define(
     "math",
     stored,
@@ -84,7 +86,6 @@ define(
         "isnan": np.isnan,
         "round": _round_half_away,
         "roundeven": np.rint,
-        "sqrt": np.sqrt,
         "trunc": np.trunc,
     },
 )
@@ -97,13 +98,13 @@ def isnormal(op: Op, frame: Frame, x: Array) -> Array:
     return finish(op, [x], np.isfinite(x.data) & (np.abs(x.data) >= smallest))
 
 
-@evaluates("math.sincos", lanewise=True)
+@evaluates("math.sincos", lanewise=True, rounds=True)
 def sincos(op: Op, frame: Frame, x: Array) -> list[Array]:
     (angle,) = read(op, [x], precise)
     return [finish(op, [x], np.sin(angle)), finish(op, [x], np.cos(angle), result=1)]
 
 
-@evaluates("math.fpowi", lanewise=True)
+@evaluates("math.fpowi", lanewise=True, rounds=True)
 def fpowi(op: Op, frame: Frame, base: Array, power: Array) -> Array:
     require_same_shapes(op, [base, power])
     x, n = base.data.astype(np.float64), signed(power.data, op.operands[1].type)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyopt.dialects.linalg.structured import Structured
-from pyopt.interpreter.machine import RULES, Frame
+from pyopt.interpreter.machine import Frame
 from pyopt.interpreter.numbers import Data, Format, Integers, format_of
 from pyopt.interpreter.values import Array, either
 from pyopt.ir.core import Op, Value
@@ -41,12 +41,13 @@ class Reduction(NamedTuple):
         return self.product.operands if self.product else [self.term]
 
     def combine(self, frame: Frame, a: Array, b: Array) -> Array:
-        combined: Array = RULES[self.combiner.name](self.combiner, frame, a, b)
+        combined: Array = frame.machine.rule_of(self.combiner)(self.combiner, frame, a, b)
         return combined
 
     def total(self, frame: Frame, extents: dict[int, int], rank: int) -> Array:
         """The terms combined along the loops in `extents`, whose axes stay with size 1."""
         factors = [_spread(frame[value], extents, rank) for value in self.factors]
+        factors[0] = frame.machine.before_summing(self.combiner, factors[0], math.prod(extents.values()))
         if self.product:
             return _contract(factors[0], factors[1], list(extents), format_of(self.term.type))
         (terms,) = factors

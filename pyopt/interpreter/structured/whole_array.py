@@ -22,6 +22,7 @@ from pyopt.ir.core import Value
 
 CHUNK = 1 << 21
 """The most elements that a value in a body may have."""
+_BLAS_SPEEDUP = 64
 
 
 class WholeArrayRun:
@@ -67,6 +68,8 @@ class WholeArrayRun:
         read = [position for position in range(len(nest.operands)) if op.reads(position)]
         windows = {position: Window(nest, nest.maps[position], nest.operands[position]) for position in read}
         extents, steps = self._chunk_extents(windows), self._steps()
+        is_contraction = any(reduction.product for reduction in self.reductions.values())
+        self.frame.machine.work += nest.points // _BLAS_SPEEDUP if is_contraction else nest.points * (len(steps) + 1)
         if extents == list(nest.sizes) and all(map(self._is_covered, op.init_positions)):
             values = self._run_box(nest.whole, windows, steps)
             return [self._as_output(position, value) for position, value in zip(op.init_positions, values, strict=True)]
