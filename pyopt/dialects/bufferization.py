@@ -6,6 +6,7 @@ from pyopt.dialects import arith, tensor
 from pyopt.families.buffers import absorb_casts
 from pyopt.families.shaped import OneValueForm, verify_dynamic_sizes
 from pyopt.interfaces.results import DestinationStyle, ReifiesShapes
+from pyopt.interfaces.sizes import accepts_refined_operands, index_operands, size_operands
 from pyopt.ir import field
 from pyopt.ir.attributes import UNIT, Attribute, Attributes
 from pyopt.ir.constraints import A_BOOL, A_BUFFER, A_SHAPED, A_TENSOR, AN_INDEX, instance
@@ -239,3 +240,7 @@ DIALECT = Dialect(
     canonicalizations="pyopt.patterns.bufferization:PATTERNS",
     execution="pyopt.interpreter.rules.bufferization",
 )
+
+
+size_operands.of(AllocTensor)(index_operands)
+accepts_refined_operands.always(True, Materialize)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from pyopt.interfaces.memory import frees_allocas
 from pyopt.ir import field
 from pyopt.ir.attributes import ArrayAttr, Attribute, Attributes, DictionaryAttr, StringAttr, SymbolRef, TypeAttr
 from pyopt.ir.constraints import instance
@@ -284,3 +285,6 @@ DIALECT = Dialect(
     execution="pyopt.interpreter.rules.func",
     is_complete=True,
 )
+
+
+frees_allocas.always(True, Function)

@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING, TypeVar
 from pyopt import registry
 from pyopt.families.reassociation import Groups, GroupsLike, collapsed_shape, follows_from_product, split_by_group
 from pyopt.families.shaped import GRAMMAR, sizes_of
+from pyopt.interfaces.memory import viewed
+from pyopt.interfaces.sizes import index_operands, size_operands
 from pyopt.ir import field
 from pyopt.ir.attributes import ArrayAttr, Attribute, Attributes, DenseArray, IntegerAttr
 from pyopt.ir.core import Block, Folded, Op, Value
@@ -245,3 +247,7 @@ class Expand(Regroup):
                 f"{static.count(DYNAMIC)} dynamic dims while output_shape has {len(self.output_shape)} values"
             )
         super().verify()
+
+
+size_operands.of(Expand)(index_operands)
+viewed.of(Regroup)(lambda op: op.operands[0])

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from pyopt import registry
+from pyopt.interfaces.memory import viewed
+from pyopt.interfaces.sizes import size_operands
 from pyopt.ir.attributes import Attributes, IntegerAttr
 from pyopt.ir.core import Folded, Op, Value
 from pyopt.ir.mixed import Mixed, constant_int
@@ -131,3 +133,7 @@ class ReshapeOp(CustomOp):
     def write(self, p: Printer) -> str:
         head = f" {p.value(self.source)}({p.value(self.shape)}){p.attributes(self)}"
         return f"{head} : {p.functional_type(self.operand_types, self.result_types)}"
+
+
+size_operands.of(ReshapeOp)(lambda op: [op.shape])
+viewed.of(ReshapeOp)(lambda op: op.source)

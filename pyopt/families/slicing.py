@@ -6,6 +6,8 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from pyopt.families.shaped import GRAMMAR
+from pyopt.interfaces.memory import viewed
+from pyopt.interfaces.sizes import index_operands, size_operands
 from pyopt.ir import field
 from pyopt.ir.attributes import Attributes, DenseArray
 from pyopt.ir.core import Op, Value
@@ -197,3 +199,7 @@ class SliceForm(Windowed):
         source = self.operands[0]
         head = f" {p.value(source)}{self.window.write(p)}{p.attributes(self, *self.inherent)}"
         return f"{head} : {p.type(source.type)} to {p.type(self.result.type)}"
+
+
+size_operands.of(Windowed)(index_operands)
+viewed.of(SliceForm)(lambda op: op.operands[0])

@@ -10,6 +10,8 @@ from typing import Any, Literal, NamedTuple, NoReturn, TypeVar
 import numpy as np
 
 from pyopt import registry
+from pyopt.dialects.ub import Unreachable
+from pyopt.interfaces.memory import accessed_element
 from pyopt.interpreter.errors import Conflict, OverLimit, UndefinedBehaviour, Unsupported, require_equal
 from pyopt.interpreter.numbers import Data
 from pyopt.interpreter.values import Array, Buffer, check_size
@@ -86,7 +88,8 @@ def is_lanewise(op: Op) -> bool:
     def accepts(inner: Op) -> bool:
         if inner.traits & Trait.TERMINATOR:
             return not inner.traits & Trait.UNREGISTERED and not inner.regions
-        if inner.name == "memref.load" and not op.results:
+        element = accessed_element(inner)
+        if element and isinstance(element.container.type, BufferType) and not op.results:
             return False  # It might read what another point writes.
         gives_scalars = inner.traits & Trait.CONSTANT or all_scalars(inner.result_types)
         return bool(find_rule(inner.name) and inner.name in LANEWISE and gives_scalars)
@@ -216,7 +219,7 @@ class Frame:
         while True:
             operands, branch = self.run_block(block, arguments), block.terminator
             if not branch.successors:
-                if branch.traits & Trait.UNREGISTERED or branch.name == "ub.unreachable":
+                if branch.traits & Trait.UNREGISTERED or isinstance(branch, Unreachable):
                     (find_rule(branch.name) or no_rule)(branch, self)
                 return operands
             taken = (find_rule(branch.name) or no_rule)(branch, self, *operands)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from pyopt.dialects import tensor
 from pyopt.families.shaped import DimOp
-from pyopt.interfaces.results import DestinationStyle, ReifiesShapes
+from pyopt.interfaces.loops import shared_output_init
+from pyopt.interfaces.results import ReifiesShapes
 from pyopt.ir.core import BlockArgument, Op
 from pyopt.ir.mixed import Mixed
 from pyopt.rewrite.builder import Builder
@@ -36,9 +37,10 @@ def dim_of_shared_output(op: tensor.Dim, rewriter: Rewriter) -> bool:
     if not isinstance(shared, BlockArgument):
         return False
     loop = shared.owner.parent
-    if not (isinstance(loop, DestinationStyle) and loop.name == "scf.forall"):
+    init = shared_output_init(loop, shared) if loop else None
+    if init is None:
         return False
-    rewriter.set_operand(op, 0, loop.inits[shared.index - len(shared.owner.arguments)])
+    rewriter.set_operand(op, 0, init)
     return True
 
 

@@ -8,14 +8,17 @@ from typing import ClassVar, NamedTuple
 from pyopt.dialects.affine.operands import Inputs
 from pyopt.dialects.affine.spelling import GRAMMAR, spell_inline
 from pyopt.dialects.affine.validity import is_valid_dim, scope_of, verify_operands
-from pyopt.families.buffers import absorb_casts, constant_contents
+from pyopt.families.buffers import absorb_casts
 from pyopt.families.prefetching import Prefetching
+from pyopt.interfaces.memory import constant_data
+from pyopt.interfaces.sizes import size_operands
 from pyopt.ir import field
 from pyopt.ir.affine_expr import AffineExpr
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import Attributes
 from pyopt.ir.constraints import A_MEMREF, AN_INDEX, instance
 from pyopt.ir.core import Effects, Folded, Op, Value
+from pyopt.ir.elements import DenseElements
 from pyopt.ir.traits import Effect
 from pyopt.ir.types import INDEX, MemRefType, Type, VectorType
 from pyopt.syntax.forms import CustomOp
@@ -109,9 +112,11 @@ class Load(Read, name="affine.load"):
         """A constant global's element is known if all are equal, or if the address is constant and in range."""
         if folded := absorb_casts(self):
             return folded
-        data = constant_contents(self.memref)
-        if data is None or data.is_splat:
-            return data.splat if data else None
+        data = constant_data(self.memref.producer) if self.memref.producer else None
+        if not isinstance(data, DenseElements):
+            return None
+        if data.is_splat:
+            return data.splat
         point = None if self.indices else self.map.evaluate(())
         if point is None:
             return None
@@ -254,3 +259,6 @@ class DmaWait(Dma, name="affine.dma_wait"):
     @classmethod
     def read(cls, p: Parser, tag: Address, count: Token, type: Type) -> Op:
         return cls.create(p, [tag], [count], [type])
+
+
+size_operands.of(Access)(lambda op: op.indices)

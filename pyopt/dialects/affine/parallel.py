@@ -12,6 +12,9 @@ from pyopt.dialects.affine.spelling import GRAMMAR, spell_inline
 from pyopt.dialects.affine.validity import verify_operands
 from pyopt.families.buffers import ATOMIC_KINDS
 from pyopt.families.control import require_block, terminated
+from pyopt.interfaces.loops import affine_counters
+from pyopt.interfaces.memory import frees_allocas
+from pyopt.interfaces.sizes import index_operands, size_operands
 from pyopt.ir import field
 from pyopt.ir.affine_expr import AffineExpr, Const
 from pyopt.ir.affine_map import AffineMap
@@ -172,3 +175,8 @@ def _spell_groups(p: Printer, map: AffineMap, operands: Sequence[Value], groups:
         text = spell_inline(p, islice(exprs, size), map.dim_count, operands)
         spelled.append(text if size == 1 else f"{keyword}({text})")
     return ", ".join(spelled)
+
+
+affine_counters.of(Parallel)(lambda op: op.body.arguments)
+frees_allocas.always(True, Parallel)
+size_operands.of(Parallel)(index_operands)

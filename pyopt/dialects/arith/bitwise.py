@@ -11,6 +11,7 @@ from pyopt.dialects.arith.folding import (
     uniform_int,
 )
 from pyopt.dialects.arith.integer import Exact, IntegerBinary, Overflowing
+from pyopt.interfaces.scalars import ScalarKind, scalar_kind
 from pyopt.ir.attributes import POISON
 from pyopt.ir.core import Folded, Value
 from pyopt.ir.traits import Trait
@@ -91,3 +92,8 @@ class ShRUI(Exact, Shift, name="arith.shrui"):
 
 class ShRSI(Exact, Shift, name="arith.shrsi"):
     is_signed = True
+
+
+scalar_kind.always(ScalarKind.AND, AndI)
+scalar_kind.always(ScalarKind.OR, OrI)
+scalar_kind.always(ScalarKind.XOR, XOrI)

@@ -23,6 +23,7 @@ from pyopt.dialects.arith.flags import (
     rounding_field,
 )
 from pyopt.dialects.arith.folding import fold_bits, fold_floats, fold_signed
+from pyopt.interfaces.scalars import ScalarKind, scalar_kind
 from pyopt.ir import field
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.constraints import A_FLOAT, A_SIGNLESS_INTEGER, Constraint, like
@@ -266,3 +267,9 @@ class Bitcast(Cast, name="arith.bitcast"):
         if isinstance(constant, DenseElements):
             return DenseElements(type, constant.hex)
         return None if isinstance(type, ShapedType) else fold_bits(self, lambda bits: bits)
+
+
+scalar_kind.always(ScalarKind.WIDENING, ExtI, ExtF)
+scalar_kind.always(ScalarKind.NARROWING, TruncI, TruncF)
+scalar_kind.always(ScalarKind.INTEGER_TO_FLOAT, IntegerToFloat)
+scalar_kind.always(ScalarKind.FLOAT_TO_INTEGER, FloatToInteger)

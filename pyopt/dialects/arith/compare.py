@@ -9,6 +9,7 @@ from pyopt.dialects.arith.base import BOOL_LIKE, FLOAT_LIKE, INTEGER_LIKE, MAPPA
 from pyopt.dialects.arith.casts import ExtI
 from pyopt.dialects.arith.flags import GRAMMAR, fastmath_field
 from pyopt.dialects.arith.folding import filled, fold_bits, fold_signed, uniform_int
+from pyopt.interfaces.scalars import ScalarKind, scalar_kind
 from pyopt.ir import field
 from pyopt.ir.attributes import FALSE, POISON, TRUE, Attribute, FloatAttr, IntegerAttr, bool_attr
 from pyopt.ir.core import IN_PLACE, Folded, Op, Value
@@ -201,3 +202,7 @@ class Select(Scalar, name="arith.select"):
                 chosen = [(a if bit else b).element(position) for position, bit in enumerate(mask.data)]
                 return DenseElements.from_elements(self.result.type, chosen)
         return None
+
+
+scalar_kind.always(ScalarKind.COMPARISON, Comparison)
+scalar_kind.always(ScalarKind.SELECTION, Select)

@@ -13,6 +13,7 @@ from pyopt.dialects.arith.folding import (
     uniform_int,
 )
 from pyopt.dialects.arith.integer import Exact, IntegerBinary, MulI
+from pyopt.interfaces.scalars import ScalarKind, scalar_kind
 from pyopt.ir.core import Folded
 from pyopt.ir.traits import Trait
 from pyopt.support.integers import ceil_div, signed, truncating_div, truncating_rem
@@ -92,3 +93,6 @@ class RemUI(Remainder, name="arith.remui"):
 
 class RemSI(Remainder, name="arith.remsi"):
     is_signed = True
+
+
+scalar_kind.always(ScalarKind.DIVISION, Division)

@@ -8,6 +8,7 @@ from typing import ClassVar
 from pyopt.dialects.arith.base import COMMUTATIVE, FLOAT_LIKE, Binary, FloatUnary, format_of
 from pyopt.dialects.arith.flags import FASTMATH, GRAMMAR, fastmath_field
 from pyopt.dialects.arith.folding import fold_floats, is_float, uniform_bits
+from pyopt.interfaces.scalars import ScalarKind, scalar_kind
 from pyopt.ir import field
 from pyopt.ir.core import Folded
 from pyopt.support import float_arithmetic
@@ -95,3 +96,10 @@ class MaxNumF(NumberExtremum, name="arith.maxnumf"):
 
 class MinNumF(NumberExtremum, name="arith.minnumf"):
     compute = staticmethod(float_arithmetic.min_number)
+
+
+scalar_kind.always(ScalarKind.SUM, AddF)
+scalar_kind.always(ScalarKind.DIFFERENCE, SubF)
+scalar_kind.always(ScalarKind.PRODUCT, MulF)
+scalar_kind.always(ScalarKind.DIVISION, DivF, RemF)
+scalar_kind.always(ScalarKind.EXTREMUM, FloatExtremum)

@@ -16,6 +16,7 @@ from pyopt.dialects.arith.folding import (
     uniform_bits,
     uniform_int,
 )
+from pyopt.interfaces.scalars import ScalarKind, scalar_kind
 from pyopt.ir import field
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.core import Folded, Op, Value
@@ -200,3 +201,9 @@ class MinSI(Extremum, name="arith.minsi"):
 
 class MinUI(Extremum, name="arith.minui"):
     choose = staticmethod(min)
+
+
+scalar_kind.always(ScalarKind.SUM, AddI)
+scalar_kind.always(ScalarKind.DIFFERENCE, SubI)
+scalar_kind.always(ScalarKind.PRODUCT, MulI)
+scalar_kind.always(ScalarKind.EXTREMUM, Extremum)

@@ -8,6 +8,7 @@ from functools import partial
 from pyopt.dialects.arith import INTEGER_PREDICATES, integers_compare
 from pyopt.dialects.index.arithmetic import MaxS, MaxU, MinS, MinU
 from pyopt.dialects.index.constants import GRAMMAR, WIDTHS
+from pyopt.interfaces.scalars import ScalarKind, scalar_kind
 from pyopt.ir import field
 from pyopt.ir.attributes import Attributes, OpaqueAttr, bool_attr
 from pyopt.ir.constraints import A_BOOL, AN_INDEX
@@ -81,3 +82,6 @@ class Cmp(CustomOp, name="index.cmp"):
             if narrow is not None and narrow == wide:
                 return bool_attr(wide)
         return bool_attr(integers_compare(self.predicate, 0, 0)) if self.lhs is self.rhs else None
+
+
+scalar_kind.always(ScalarKind.COMPARISON, Cmp)

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from pyopt.families.shaped import sizes_of
 from pyopt.interfaces.results import DestinationStyle, ReifiesShapes
+from pyopt.interfaces.sizes import index_operands, size_operands
 from pyopt.ir import field
 from pyopt.ir.attributes import Attribute, Attributes, DenseArray
 from pyopt.ir.constraints import A_RANKED_TENSOR, AN_INDEX
@@ -294,3 +295,6 @@ class UnPack(Relayout, name="linalg.unpack"):
 
 # Before LLVM 21 the two ops belonged to the tensor dialect.
 OP_CLASSES.update({"tensor.pack": Pack, "tensor.unpack": UnPack})
+
+
+size_operands.of(Relayout)(index_operands)

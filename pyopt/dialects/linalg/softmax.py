@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from pyopt.dialects.linalg.named import tensor_types
 from pyopt.dialects.linalg.structured import GRAMMAR, verify_destinations
+from pyopt.families.buffers import absorb_casts
 from pyopt.families.shaped import dim_of
 from pyopt.interfaces.results import DestinationStyle, ReifiesShapes
+from pyopt.interfaces.sizes import accepts_refined_operands
 from pyopt.ir import field
 from pyopt.ir.attributes import Attributes, IntegerAttr
 from pyopt.ir.constraints import A_RANKED_TENSOR, A_SHAPED
-from pyopt.ir.core import IN_PLACE, Effects, Folded, Op, Value
+from pyopt.ir.core import Effects, Folded, Op, Value
 from pyopt.ir.mixed import Mixed
 from pyopt.ir.traits import Effect
 from pyopt.ir.types import DYNAMIC, I64, MemRefType, Type, shapes_compatible
@@ -68,15 +70,11 @@ class Softmax(CustomOp, DestinationStyle, ReifiesShapes, name="linalg.softmax"):
 
     def fold(self) -> Folded:
         """Reads and writes through a memref.cast of a ranked buffer."""
-        for position, value in enumerate(self.operands):
-            cast, other = value.producer, self.operands[1 - position]
-            if cast is not None and cast.name == "memref.cast":
-                source = cast.operands[0]
-                if source.type.has_rank and shapes_compatible(source.type, other.type):
-                    self.set_operand(position, source)
-                    return IN_PLACE
-        return None
+        return absorb_casts(self, fits=lambda types: shapes_compatible(*types))
 
     def reify_shapes(self, builder: Builder) -> list[list[Mixed]]:
         sizes = enumerate(self.output.type.shape)
         return [[dim_of(builder, self.input, axis) if size == DYNAMIC else size for axis, size in sizes]]
+
+
+accepts_refined_operands.always(True, Softmax)

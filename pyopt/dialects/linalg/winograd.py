@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pyopt.dialects.linalg.structured import GRAMMAR, verify_destinations
 from pyopt.interfaces.results import DestinationStyle
+from pyopt.interfaces.sizes import accepts_refined_operands
 from pyopt.ir import field
 from pyopt.ir.attributes import Attributes, IntegerAttr
 from pyopt.ir.constraints import Constraint
@@ -112,3 +113,6 @@ class WinogradOutputTransform(Transform, name="linalg.winograd_output_transform"
             else:
                 raise self.error(f"expect input {side} equals to input tile size")
         return [source[4], *sizes, source[5]]
+
+
+accepts_refined_operands.always(True, Transform)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from pyopt.dialects.memref.casts import before_cast
 from pyopt.dialects.memref.common import GRAMMAR, alignment_field, require_element_type, resolve_element
 from pyopt.families.buffers import absorb_casts
+from pyopt.interfaces.memory import Element, accessed_element
 from pyopt.ir import field
 from pyopt.ir.attributes import FALSE, Attributes, IntegerAttr
 from pyopt.ir.constraints import A_BUFFER, A_MEMREF, AN_INDEX
@@ -119,3 +120,6 @@ class Copy(CustomOp, name="memref.copy"):
                 self.set_operand(position, source)
                 return IN_PLACE
         return None
+
+
+accessed_element.of(Subscripted)(lambda op: Element(op.memref, op.indices))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pyopt.dialects.memref.layout import is_strided, may_equal, space_of, strided
 from pyopt.families.buffers import absorb_casts, layout_of
+from pyopt.interfaces.memory import is_shape_cast, viewed
 from pyopt.ir import field
 from pyopt.ir.constraints import A_BUFFER
 from pyopt.ir.core import IN_PLACE, Folded, Value
@@ -98,3 +99,7 @@ def before_cast(value: Value) -> Value:
 def cast_to(builder: Builder, value: Value, type: Type) -> Value:
     """The value, behind a cast if it has another type."""
     return value if value.type is type else builder.add(Cast.build(value, type))
+
+
+is_shape_cast.always(True, Cast)
+viewed.of(Retyping)(lambda op: op.source)

@@ -6,11 +6,13 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from pyopt.dialects.memref.common import GRAMMAR, alignment_field
+from pyopt.interfaces.memory import constant_data
 from pyopt.ir import field
 from pyopt.ir.attributes import UNIT, Attribute, Attributes, StringAttr, SymbolRef, TypeAttr
 from pyopt.ir.constraints import Constraint
 from pyopt.ir.core import Op
 from pyopt.ir.elements import ElementsAttr
+from pyopt.ir.symbols import SymbolTables
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import MemRefType, RankedTensorType, Type
 from pyopt.syntax.forms import CustomOp
@@ -132,3 +134,9 @@ class GetGlobal(CustomOp, name="memref.get_global"):
                 f"result type '{self.memref.type}' does not match type '{definition.type.value}' "
                 f"of the global memref @{name}"
             )
+
+
+@constant_data.of(GetGlobal)
+def _initial_value(op: GetGlobal) -> Attribute | None:
+    definition = SymbolTables().lookup(op, op.attributes["name"])
+    return definition.initial_value if isinstance(definition, Global) and "constant" in definition.attributes else None

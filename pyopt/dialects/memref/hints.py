@@ -6,6 +6,7 @@ from pyopt.dialects.memref.access import Subscripted
 from pyopt.dialects.memref.common import GRAMMAR, is_power_of_two, resolve_element
 from pyopt.families.prefetching import Prefetching
 from pyopt.families.shaped import size_of
+from pyopt.interfaces.memory import viewed
 from pyopt.interfaces.results import ReifiesShapes
 from pyopt.ir import field
 from pyopt.ir.attributes import Attributes, IntegerAttr
@@ -102,3 +103,6 @@ class Prefetch(Subscripted, Prefetching, name="memref.prefetch"):
 
     def effects(self) -> Effects:
         return [(Effect.WRITE, self.memref)]
+
+
+viewed.of(AssumeAlignment)(lambda op: op.memref)

@@ -9,6 +9,7 @@ from functools import reduce
 from pyopt.dialects.memref.layout import is_strided, plus, relaid, space_of, strided, times
 from pyopt.families.buffers import layout_of
 from pyopt.families.slicing import SliceForm, Window, rank_reduction, static_sizes, without_axes
+from pyopt.interfaces.sizes import result_sizes
 from pyopt.ir import field
 from pyopt.ir.attributes import StridedLayout
 from pyopt.ir.constraints import A_MEMREF, AN_INDEX
@@ -112,3 +113,6 @@ class SubView(SliceForm, name="memref.subview"):
 
     def is_speculatable(self) -> bool:
         return self.window.is_surely_inside(self.source.type.shape)
+
+
+result_sizes.of(SubView)(lambda op: op.mixed_result_sizes)

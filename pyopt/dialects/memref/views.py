@@ -6,6 +6,8 @@ from pyopt.dialects.memref.common import A_STRIDED_MEMREF, GRAMMAR
 from pyopt.dialects.memref.layout import canonical, relaid, space_of, strided
 from pyopt.families.buffers import layout_of
 from pyopt.families.shaped import verify_dynamic_sizes
+from pyopt.interfaces.memory import viewed
+from pyopt.interfaces.sizes import index_operands, result_sizes, size_operands
 from pyopt.ir import field
 from pyopt.ir.affine_expr import AffineExpr
 from pyopt.ir.affine_map import AffineMap
@@ -119,3 +121,8 @@ class View(CustomOp, name="memref.view"):
         type = self.view.type
         is_whole = self.source.type is type and type.is_static and constant_int(self.byte_shift) == 0
         return self.source if is_whole else None
+
+
+viewed.of(Transpose, View)(lambda op: op.source)
+result_sizes.of(View)(lambda op: op.mixed_sizes)
+size_operands.of(View)(index_operands)

@@ -6,7 +6,10 @@ from collections.abc import Sequence
 
 from pyopt.dialects.scf.flow import GRAMMAR
 from pyopt.families.control import Assignments, HoldsRegions, bind, require_block, spell_assignments, terminated
+from pyopt.interfaces.loops import combines_in_parallel, parallel_destination, shared_output_init
+from pyopt.interfaces.memory import frees_allocas
 from pyopt.interfaces.results import DestinationStyle
+from pyopt.interfaces.sizes import index_operands, size_operands
 from pyopt.ir import field
 from pyopt.ir.attributes import ArrayAttr, Attributes, DenseArray, OpaqueAttr
 from pyopt.ir.constraints import A_RANKED_TENSOR, AN_INDEX
@@ -193,7 +196,17 @@ class InParallel(CustomOp, name="scf.forall.in_parallel"):
         require_block(self, 0, "region")
         assert isinstance(self.parent, Forall)
         for op in self.body.ops:
-            if op.name != "tensor.parallel_insert_slice":
+            if not parallel_destination.is_attached(op):
                 raise self.error("expected only ParallelCombiningOpInterface ops")
-            if any(dest not in self.parent.shared_outs for dest in op.operands[1:2]):
+            if len(op.operands) > 1 and parallel_destination(op) not in self.parent.shared_outs:
                 raise op.error("may only insert into an output block argument")
+
+
+@shared_output_init.of(Forall)
+def _init_of(op: Forall, argument: Value) -> Value | None:
+    return dict(zip(op.shared_outs, op.outputs, strict=True)).get(argument)
+
+
+combines_in_parallel.always(True, InParallel)
+frees_allocas.always(True, Forall)
+size_operands.of(Forall)(index_operands)

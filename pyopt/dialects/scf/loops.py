@@ -6,6 +6,9 @@ from collections.abc import Sequence
 
 from pyopt.dialects.scf.flow import GRAMMAR, RegionBranch, Yield, require_end
 from pyopt.families.control import Assignments, Edge, bind, require_block, spell_assignments, terminated
+from pyopt.interfaces.loops import continuation_condition
+from pyopt.interfaces.memory import frees_allocas
+from pyopt.interfaces.sizes import size_operands
 from pyopt.ir import field
 from pyopt.ir.attributes import UNIT, Attributes
 from pyopt.ir.constraints import A_BOOL, A_SIGNLESS_INTEGER, AN_INDEX
@@ -194,3 +197,8 @@ class While(RegionBranch, name="scf.while"):
         require_block(self, 1, "after")
         require_end(self, self.before, Condition, "expects the 'before' region to terminate with 'scf.condition'")
         require_end(self, self.after, Yield, "expects the 'after' region to terminate with 'scf.yield'")
+
+
+frees_allocas.always(True, For)
+size_operands.of(For)(lambda op: [op.lower_bound, op.upper_bound, op.step])
+continuation_condition.of(Condition)(lambda op: op.condition)

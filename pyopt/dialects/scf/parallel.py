@@ -6,6 +6,8 @@ from collections.abc import Sequence
 
 from pyopt.dialects.scf.flow import GRAMMAR, require_end
 from pyopt.families.control import HoldsRegions, require_block, terminated
+from pyopt.interfaces.memory import frees_allocas
+from pyopt.interfaces.sizes import index_operands, size_operands
 from pyopt.ir import field
 from pyopt.ir.attributes import Attributes
 from pyopt.ir.constraints import AN_INDEX
@@ -150,3 +152,7 @@ class ReduceReturn(CustomOp, name="scf.reduce.return"):
     def verify(self) -> None:
         if self.block and self.block.arguments and self.value.type is not (type := self.block.arguments[0].type):
             raise self.error(f"must have type '{type}' (the type of the reduction inputs)")
+
+
+frees_allocas.always(True, Parallel)
+size_operands.of(Parallel)(index_operands)

@@ -6,7 +6,9 @@ from collections.abc import Sequence
 
 from pyopt.dialects.tensor.common import GRAMMAR
 from pyopt.dialects.tensor.creation import FromElements
+from pyopt.interfaces.memory import Element, accessed_element
 from pyopt.interfaces.results import DestinationStyle
+from pyopt.interfaces.sizes import accepts_refined_operands
 from pyopt.ir import field
 from pyopt.ir.attributes import Attribute, IntegerAttr
 from pyopt.ir.constraints import A_RANKED_TENSOR, AN_INDEX
@@ -102,3 +104,8 @@ class Insert(CustomOp, DestinationStyle, name="tensor.insert"):
 
     def is_speculatable(self) -> bool:
         return _is_surely_inside(self.indices, self.dest.type.shape)
+
+
+accessed_element.of(Extract)(lambda op: Element(op.tensor, op.indices))
+accessed_element.of(Insert)(lambda op: Element(op.dest, op.indices))
+accepts_refined_operands.always(True, Insert)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING, TypeVar
 
+from pyopt.interfaces.memory import is_shape_cast, viewed
 from pyopt.ir import field
 from pyopt.ir.constraints import A_TENSOR, Constraint
 from pyopt.ir.core import Op, Value
@@ -109,3 +110,7 @@ def join_types(first: Type, second: Type) -> Type | None:
         return None
     shape = [b if a == DYNAMIC else a for a, b in zip(first.shape, second.shape, strict=True)]
     return RankedTensorType(shape, first.element)
+
+
+is_shape_cast.always(True, Cast)
+viewed.of(Cast)(lambda op: op.source)

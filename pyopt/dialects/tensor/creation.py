@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pyopt.dialects.tensor.common import A_STATIC_TENSOR, GRAMMAR, require_ranked
 from pyopt.families.shaped import OneValueForm, verify_dynamic_sizes
 from pyopt.interfaces.results import ReifiesShapes
+from pyopt.interfaces.sizes import result_sizes, size_operands
 from pyopt.ir import field
 from pyopt.ir.attributes import ArrayAttr, Attribute, Attributes, FloatAttr, IntegerAttr
 from pyopt.ir.constraints import A_RANKED_TENSOR, AN_INDEX
@@ -172,3 +173,7 @@ class FromElements(CustomOp, name="tensor.from_elements"):
                 return None
             scalars.append(scalar)
         return DenseElements.from_elements(self.result.type, scalars)
+
+
+result_sizes.of(Sized)(lambda op: op.mixed_sizes)
+size_operands.of(Sized)(lambda op: op.dynamic_sizes)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 from pyopt.dialects.tensor.common import resized_splat
 from pyopt.families.shaped import GRAMMAR, sizes_of
 from pyopt.families.slicing import SliceForm, Window, Windowed, rank_reduction, static_sizes, without_axes
+from pyopt.interfaces.loops import combines_in_parallel, parallel_destination
 from pyopt.interfaces.results import DestinationStyle, ReifiesShapes
 from pyopt.ir import field
 from pyopt.ir.attributes import Attributes
@@ -189,7 +190,10 @@ class InsertSlice(SliceInsertion, DestinationStyle, ReifiesShapes, name="tensor.
 
 class ParallelInsertSlice(SliceInsertion, name="tensor.parallel_insert_slice"):
     def verify(self) -> None:
-        if self.parent is None or self.parent.name != "scf.forall.in_parallel":
+        if self.parent is None or not combines_in_parallel(self.parent):
             parent = self.parent.name if self.parent else ""
             raise self.plain_error(f"expected InParallelOpInterface parent, got: '{parent}'")
         super().verify()
+
+
+parallel_destination.of(ParallelInsertSlice)(lambda op: op.dest)

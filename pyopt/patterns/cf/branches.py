@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pyopt.dialects import arith
 from pyopt.dialects.cf import Branch, CondBranch
+from pyopt.dialects.ub import Unreachable
 from pyopt.ir.attributes import FALSE, TRUE
 from pyopt.ir.branching import Destination
 from pyopt.patterns.cf.edges import jump, only_edge_into, past_forwarding_block
@@ -85,7 +86,7 @@ def propagate_branch_condition(op: CondBranch, rewriter: Rewriter) -> bool:
 def avoid_unreachable_branch(op: CondBranch, rewriter: Rewriter) -> bool:
     """A side that holds only `ub.unreachable` is never taken."""
     for side, block in enumerate(op.successors):
-        if block.first and block.first.name == "ub.unreachable":
+        if isinstance(block.first, Unreachable):
             return jump(op, op.destinations[1 - side], rewriter)
     return False
 
