@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 from collections.abc import Iterable
 
@@ -15,6 +16,8 @@ from pyopt.syntax import reader
 from pyopt.syntax.printer import PrintOptions, print_op
 from pyopt.syntax.sources import read_source
 
+_LARGE_TEXT = 4 << 20
+
 
 def parse(text: str, *, name: str = "<string>", allow_unregistered: bool = False) -> Op:
     """Read and verify MLIR text, and give its `builtin.module`. Errors call the text `name`."""
@@ -27,6 +30,8 @@ def parse_file(path: str | os.PathLike[str], *, allow_unregistered: bool = False
 
 
 def _verified(source: Source, allow_unregistered: bool) -> Op:
+    if len(source.text) > _LARGE_TEXT and gc.isenabled():
+        gc.collect()  # The collector counts objects, not bytes, so it would let dropped modules' weights pile up.
     with deep_recursion():
         root = reader.parse(source, allow_unregistered=allow_unregistered, keep_names=True)
         verifier.verify(root)

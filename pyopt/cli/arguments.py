@@ -38,8 +38,7 @@ class CommandLine(NamedTuple):
         """What `--pass-pipeline` holds, or else the steps of the pass flags."""
         for name, _ in self.passes:
             if registry.find_pass(name) is None:
-                hint = did_you_mean(name, [*FLAGS, *registry.pass_names()], "--") or "; see 'pyopt --help'"
-                raise Error(f"unknown command line argument '--{name}'{hint}")
+                raise _unknown_flag(name)
         if not text:
             return [step for name, options in self.passes for step in parse_flag(name, options)]
         if self.passes:
@@ -61,6 +60,14 @@ class CommandLine(NamedTuple):
         )
         flags = [*self.flags, *[(name, options or None) for name, options in self.passes]]
         return [f"--{name}" if text is None else f"--{name}={text}" for name, text in flags if name not in dropped]
+
+
+def _unknown_flag(name: str) -> Error:
+    from pyopt.passes.upstream import advice_for_missing
+
+    known = [*FLAGS, *registry.pass_names()]
+    hint = did_you_mean(name, known, "--") or "; see 'pyopt --help'"
+    return Error(advice_for_missing(name, known) or f"unknown command line argument '--{name}'{hint}")
 
 
 def read_command_line(arguments: Sequence[str]) -> CommandLine:

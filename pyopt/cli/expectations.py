@@ -10,13 +10,20 @@ from pyopt.support.diagnostics import Error, Place, Source
 _COMMENT = re.compile(
     r"expected-(error|note|remark|warning)(-re)? *(?:@([+-][0-9]+|above|below|unknown))? *\{\{(.*)\}\}$"
 )
+_BRACKETS = re.compile(r"\\.|\[(?P<negation>\^?)(?P<members>\]?(?:\[:\w+:\]|[^\]])*)\]")
 _POSIX_CLASSES = {
     "alnum": "0-9A-Za-z",
     "alpha": "A-Za-z",
+    "blank": r" \t",
+    "cntrl": r"\x00-\x1f\x7f",
     "digit": "0-9",
+    "graph": "!-~",
     "lower": "a-z",
-    "space": r"\s",
+    "print": " -~",
+    "punct": r"!-/:-@\[-`{-~",
+    "space": r" \t-\r",
     "upper": "A-Z",
+    "xdigit": "0-9A-Fa-f",
 }
 
 
@@ -29,16 +36,30 @@ class Expectation(NamedTuple):
     comment: Place
 
 
+def _python_set(found: re.Match[str]) -> str:
+    """POSIX's brackets hold named classes, and take other brackets and a last backslash as themselves."""
+
+    def member(piece: re.Match[str]) -> str:
+        if piece[1] and piece[1] not in _POSIX_CLASSES:
+            raise re.error("invalid character class")
+        if piece[1]:
+            return _POSIX_CLASSES[piece[1]]
+        return piece[0] if len(piece[0]) > 1 else re.escape(piece[0])
+
+    if found["members"] is None:
+        return found[0]
+    members = re.sub(r"\[:(\w+):\]|\\.|[^-]", member, found["members"])
+    return f"[{found['negation']}{members}]"
+
+
 def _pattern(text: str, is_regex: bool, comment: Place) -> re.Pattern[str]:
     """Under `-re`, the parts between `{{` and `}}` are regular expressions."""
     parts = re.split(r"\{\{(.*?)\}\}", text) if is_regex else [text]
     if is_regex and "{{" in parts[-1]:
         raise Error("found start of regex with no end '}}'", comment)
     parts[::2] = map(re.escape, parts[::2])
-    parts[1::2] = [
-        re.sub(r"\[:(\w+):\]", lambda name: _POSIX_CLASSES.get(name[1], name[0]), f"(?:{part})") for part in parts[1::2]
-    ]
     try:
+        parts[1::2] = [f"(?:{_BRACKETS.sub(_python_set, part)})" for part in parts[1::2]]
         return re.compile("".join(parts), re.S)
     except re.error as fault:
         raise Error(f"invalid regex: {fault.msg}", comment) from None

@@ -173,6 +173,8 @@ class SparseElements(ElementsAttr):
 class Resource:
     """A named blob of the `{-# ... #-}` section, which follows its uses in the file."""
 
+    is_bulky = True
+
     def __init__(self, key: str) -> None:
         self.key = key
         self.hex: Excerpt | None = None

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from weakref import WeakValueDictionary
 
 from pyopt.support.excerpts import Excerpt
 from pyopt.support.integers import INT64_MIN
@@ -19,6 +20,17 @@ Key = TypeVar("Key")
 Result = TypeVar("Result")
 
 _instances: dict[object, Any] = {}
+_bulky_instances: WeakValueDictionary[object, Any] = WeakValueDictionary()
+"""Slower to search, but each goes when the last module that uses it does."""
+_LONGEST_KEPT = 256
+
+
+def _is_bulky(field: object) -> bool:
+    if isinstance(field, (str, bytes)):
+        return len(field) > _LONGEST_KEPT
+    if isinstance(field, tuple):
+        return len(field) > _LONGEST_KEPT or any(map(_is_bulky, field))
+    return getattr(field, "is_bulky", False)
 
 
 class Memo(dict[Key, Result]):
@@ -38,14 +50,21 @@ class Interned:
     __match_args__: ClassVar[tuple[str, ...]] = ()
     alias: str | None = None
     """The stem of the alias that stands for this value in a printed file."""
+    is_bulky = True
+    """Whether it may keep much memory alive. `intern` works that out; a source location holds its whole file."""
 
     @classmethod
     def intern(cls: type[Self], *fields: Hashable) -> Self:
         instance: Self | None = _instances.get((cls, fields))
+        if instance is not None:
+            return instance
+        instance = _bulky_instances.get((cls, fields))
         if instance is None:
-            instance = _instances[cls, fields] = object.__new__(cls)
+            instance = object.__new__(cls)
+            instance.is_bulky = _is_bulky(fields)
             for name, value in zip(cls.__match_args__, fields, strict=True):
                 setattr(instance, name, value)
+            (_bulky_instances if instance.is_bulky else _instances)[cls, fields] = instance
         return instance
 
     def spell(self, speller: Speller) -> str:

@@ -85,8 +85,12 @@ def parse_flag(name: str, options: str = "") -> Pipeline:
     """The steps that `--name=options` stands for: one for a pass, several for a named pipeline."""
     function = registry.find_pass(name)
     if function is None:
+        from pyopt.passes.upstream import advice_for_missing
+
         hint = did_you_mean(name, registry.pass_names())
-        if "." in name:
+        if advice := advice_for_missing(name, registry.pass_names()):
+            hint = f": {advice}"
+        elif "." in name:
             hint = f"; to run passes on each such op, write {name}(...)"
         raise Error(f"'{name}' does not refer to a registered pass or pass pipeline{hint}")
     values = read_options(name, function, options)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 _CHUNK = 1 << 16
 _SAMPLES = 1024
+_LONGEST_SMALL_TEXT = 64
 
 
 class Excerpt:
@@ -15,6 +16,11 @@ class Excerpt:
 
     def __init__(self, text: str, start: int = 0, stop: int | None = None) -> None:
         self._text, self._start, self._stop = text, start, len(text) if stop is None else stop
+
+    @property
+    def is_bulky(self) -> bool:
+        """However short it is, it keeps all the text around it alive."""
+        return len(self._text) > _LONGEST_SMALL_TEXT
 
     def __len__(self) -> int:
         return self._stop - self._start

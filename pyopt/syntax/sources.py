@@ -22,8 +22,9 @@ def read_source(path: str | None) -> Source:
     except UnicodeDecodeError as fault:
         data, start = fault.object, fault.start
         if data.startswith(_BYTECODE_MAGIC):
-            command = f"mlir-opt --allow-unregistered-dialect {path or 'FILE'} -o text.mlir"
-            message = f"the input is MLIR bytecode, and pyopt reads text; convert it with: {command}"
+            from pyopt.syntax.bytecode import conversion_advice
+
+            message = conversion_advice(data, path or "FILE")
         else:
             message = _NOT_UTF8.format(f"byte 0x{data[start]:02X} is invalid here")
         place = Place(name, data.count(b"\n", 0, start) + 1, start - data.rfind(b"\n", 0, start))
