@@ -10,7 +10,7 @@ from pyopt.ir.traits import Trait
 from pyopt.rewrite.rewriter import Rewriter
 
 
-def _home(op: Op) -> Block:
+def constant_home(op: Op) -> Block:
     """The entry block of the nearest region that might be isolated."""
     while (parent := op.parent) and parent.block and not parent.traits & (Trait.ISOLATED | Trait.UNREGISTERED):
         op = parent
@@ -27,7 +27,7 @@ class ConstantPool:
 
     def keep(self, constant: Op) -> bool:
         """Hoist the constant; or, if an equal one came earlier, replace it and return False."""
-        home = _home(constant)
+        home = constant_home(constant)
         key = home, constant.dialect, constant.fold(), constant.result.type
         survivor = self.first_seen.setdefault(key, constant)
         if survivor is not constant:

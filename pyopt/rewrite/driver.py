@@ -42,6 +42,20 @@ def apply_greedily(
     return converged
 
 
+def apply_to_ops(root: Op, ops: Iterable[Op], patterns: PatternSet) -> None:
+    """Like `apply_greedily`, but starts from these ops alone, last first, and goes only where their rewrites lead."""
+    drivers = {region: _Driver(region, patterns) for region in root.regions}
+    for op in ops:
+        top = next(holder for holder in (op, *op.ancestors()) if holder.parent is root)
+        assert top.block is not None
+        assert top.block.region is not None
+        driver = drivers[top.block.region]
+        driver.worklist[op] = driver.depth
+        driver.depth_limit += _DEPTH_PER_OP
+    for driver in drivers.values():
+        driver.drain(max_rewrites=-1)
+
+
 def apply_once(root: Op, patterns: Iterable[Pattern], *, reverse: bool = False) -> None:
     """Offer each op inside `root` to the patterns once, in post-order or its reverse, with no folding or clean-up."""
     indexed, rewriter = PatternSet(patterns), Rewriter()

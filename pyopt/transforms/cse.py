@@ -12,7 +12,7 @@ from pyopt.ir.traits import Effect, Trait
 from pyopt.rewrite.observers import rewritten
 
 Known = dict[Hashable, Op]
-"""The ops that dominate the current one, by `_structure`. Newer entries leave first."""
+"""The ops that dominate the current one, by `structure`. Newer entries leave first."""
 
 
 def eliminate_common_subexpressions(root: Op) -> None:
@@ -26,7 +26,7 @@ def eliminate_common_subexpressions(root: Op) -> None:
         rewritten("cse", root)
 
 
-def _structure(op: Op) -> Hashable:
+def structure(op: Op) -> Hashable:
     """Equal for ops that compute the same from the same values. It covers the regions, so lookups never scan."""
     ops = op.walk()
     numbers: dict[object, int] = {}
@@ -87,9 +87,9 @@ class _Eliminator:
                 self.unwanted.append(op)
             elif effects is not None and all(len(region.blocks) < 2 for region in op.regions):
                 if not effects:
-                    self.reuse(op, known.setdefault(_structure(op), op), is_graph)
+                    self.reuse(op, known.setdefault(structure(op), op), is_graph)
                 elif not op.traits & Trait.RECURSIVE_EFFECTS and all(effect == Effect.READ for effect, _ in effects):
-                    self.reuse(op, known.setdefault((last_write, _structure(op)), op), is_graph)
+                    self.reuse(op, known.setdefault((last_write, structure(op)), op), is_graph)
             if effects is None or any(effect == Effect.WRITE for effect, _ in effects):
                 last_write = op
 
