@@ -36,6 +36,7 @@ DIALECTS: dict[str, str | Dialect] = {
         "test",
         "ub",
         "util",
+        "vector",
     )
 }
 

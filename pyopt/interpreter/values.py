@@ -14,10 +14,19 @@ from pyopt.interpreter.errors import OverLimit, Unsupported
 from pyopt.interpreter.numbers import Complexes, Data, Floats, format_of
 from pyopt.ir.attributes import POISON, ArrayAttr, Attribute, FloatAttr, IntegerAttr
 from pyopt.ir.elements import DenseElements, ResourceElements, SparseElements, storage_bytes
-from pyopt.ir.types import DYNAMIC, Type
+from pyopt.ir.types import DYNAMIC, Type, VectorType
 
 MAX_ELEMENTS = 1 << 30
+VSCALE = 2
+"""How many times its stated size a scalable axis has. 1 would hide code that forgets to scale."""
 Shape = tuple[int, ...]
+
+
+def running_shape(type: Type) -> Shape:
+    """The type's shape, with scalable axes at the size that they have here."""
+    if isinstance(type, VectorType) and type.scalable:
+        return tuple([size * VSCALE if axis in type.scalable else size for axis, size in enumerate(type.shape)])
+    return type.shape
 
 
 def check_size(shape: Sequence[int]) -> None:
@@ -189,7 +198,7 @@ def constant(attribute: Attribute, type: Type) -> Array:
         case ArrayAttr((FloatAttr(real), FloatAttr(imaginary))) if isinstance(format, Complexes):
             return Array(format.join(format.part.from_bits(real), format.part.from_bits(imaginary)))
         case DenseElements(stated, is_splat=True):
-            return Array(format.decode(attribute.data).reshape(())).broadcast(stated.shape)
+            return Array(format.decode(attribute.data).reshape(())).broadcast(running_shape(stated))
         case DenseElements(stated):
             return Array(format.decode(attribute.data).reshape(stated.shape))
         case ResourceElements(stated, resource):
@@ -204,5 +213,5 @@ def constant(attribute: Attribute, type: Type) -> Array:
                 dense[tuple(positions.T)] = constant(values, values.type)
             return dense
     if attribute is POISON and type.has_rank and DYNAMIC not in type.shape:
-        return Array.uninitialised(type.shape, type)
+        return Array.uninitialised(running_shape(type), type)
     raise Unsupported(f"this constant of type '{type}' cannot be executed")

@@ -44,7 +44,7 @@ def _halves(x: Data) -> tuple[Data, Data]:
     return high, x - high
 
 
-def _fused_multiply_add(a: Data, b: Data, c: Data) -> Any:
+def fused_multiply_add(a: Data, b: Data, c: Data) -> Any:
     """Adds back what rounding took from the product (Dekker) and from the sum (Knuth)."""
     product, (a_high, a_low), (b_high, b_low) = a * b, _halves(a), _halves(b)
     total = product + c
@@ -67,7 +67,7 @@ define(
         "erfc": np.vectorize(math.erfc, otypes=[float]),
         "powf": np.power,
         "rsqrt": lambda x: 1 / np.sqrt(x),
-        "fma": _fused_multiply_add,
+        "fma": fused_multiply_add,
     },
     rounds=True,
 )
