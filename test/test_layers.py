@@ -10,7 +10,8 @@ LAYERS = (
     " < transforms < passes < interpreter < checking < report < instruments < api < cli < __main__"
 )
 DIALECTS = (
-    "builtin < func ub < arith < math < index complex cf < affine < memref tensor < bufferization scf vector < linalg < util"
+    "builtin < func ub < arith < math < index complex cf < affine < memref tensor"
+    " < bufferization scf vector < linalg < util"
 )
 
 FILES = {

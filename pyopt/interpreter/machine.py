@@ -14,7 +14,7 @@ from pyopt.dialects.ub import Unreachable
 from pyopt.interfaces.memory import accessed_element
 from pyopt.interpreter.errors import Conflict, OverLimit, UndefinedBehaviour, Unsupported, require_equal
 from pyopt.interpreter.numbers import Data
-from pyopt.interpreter.values import Array, Buffer, check_size
+from pyopt.interpreter.values import Array, Buffer, check_size, running_shape
 from pyopt.ir.core import Block, Op, Region, Value
 from pyopt.ir.dialect import Dialect, load
 from pyopt.ir.interned import Memo
@@ -262,5 +262,7 @@ def _require_type(op: Op, shape: Sequence[int], type: Type) -> None:
         return
     if len(shape) != type.rank:
         raise UndefinedBehaviour(op, f"result has rank {len(shape)}, but its type is '{type}'")
-    expected = [found if stated == DYNAMIC else stated for found, stated in zip(shape, type.shape, strict=True)]
+    expected = [
+        found if stated == DYNAMIC else stated for found, stated in zip(shape, running_shape(type), strict=True)
+    ]
     require_equal(op, "result", shape, expected)

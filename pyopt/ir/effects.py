@@ -35,9 +35,15 @@ def is_effect_free(op: Op) -> bool:
     return all_effects(op) == []
 
 
+def is_positional(op: Op) -> bool:
+    """Whether what it computes depends on the op that holds it."""
+    parent = op.parent
+    return bool(op.traits & Trait.POSITIONAL or (parent and parent.traits & Trait.QUALIFIES_BODY))
+
+
 def is_movable(op: Op) -> bool:
     """Whether it means the same wherever its operands are visible, given that it runs there only if it ran here."""
-    return not op.traits & (Trait.TERMINATOR | Trait.POSITIONAL) and is_effect_free(op)
+    return not op.traits & Trait.TERMINATOR and not is_positional(op) and is_effect_free(op)
 
 
 def is_hoistable(op: Op) -> bool:

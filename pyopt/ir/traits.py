@@ -43,6 +43,8 @@ class Trait:
     """Its value depends on which op holds it, so it never moves to another and equals no op in another."""
     DIVISION: Final = 1 << 20
     """An integer quotient or remainder."""
+    QUALIFIES_BODY: Final = 1 << 21
+    """It changes what the ops directly inside it compute, as a mask does. They count as `POSITIONAL`."""
 
 
 class Effect:

@@ -4,12 +4,15 @@ from __future__ import annotations
 
 from pyopt.ir.core import Op
 from pyopt.rewrite.driver import apply_greedily
-from pyopt.transforms import bubble_reshapes, subsets
+from pyopt.transforms import bubble_reshapes, subsets, transfers
 
 
 def fold_tensor_subset_ops(root: Op) -> None:
-    """Merge two `insert_slice` ops when the first overwrites all that the second inserts."""
-    apply_greedily(root, subsets.PATTERNS)
+    """Merge two `insert_slice` ops when the first overwrites all that the second inserts.
+
+    Also make a vector transfer that stays inside a slice read or write the whole tensor instead.
+    """
+    apply_greedily(root, [*transfers.PATTERNS, *subsets.PATTERNS])
 
 
 def tensor_transform_patterns(

@@ -6,7 +6,7 @@ from collections.abc import Hashable
 
 from pyopt.ir.core import Block, Op, Region
 from pyopt.ir.dominance import immediate_dominators
-from pyopt.ir.effects import all_effects, is_dead
+from pyopt.ir.effects import all_effects, is_dead, is_positional
 from pyopt.ir.locations import UNKNOWN
 from pyopt.ir.traits import Effect, Trait
 from pyopt.rewrite.observers import rewritten
@@ -30,7 +30,7 @@ def structure(op: Op) -> Hashable:
     """Equal for ops that compute the same from the same values. It covers the regions, so lookups never scan."""
     ops = op.walk()
     numbers: dict[object, int] = {}
-    parts: list[Hashable] = [op.parent] if op.traits & Trait.POSITIONAL else []
+    parts: list[Hashable] = [op.parent] if is_positional(op) else []
     for inner in ops:
         for region in inner.regions:
             parts.append(len(region.blocks))

@@ -84,6 +84,3 @@ class Maskable(CustomOp):
     def masking_op(self) -> Masking | None:
         parent = self.parent
         return parent if isinstance(parent, Masking) else None
-
-    def is_positional(self) -> bool:
-        return self.masking_op is not None

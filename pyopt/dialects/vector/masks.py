@@ -60,7 +60,7 @@ class Yield(Terminator, name="vector.yield"):
 
 
 class Mask(Masking, name="vector.mask"):
-    traits = Trait.RECURSIVE_EFFECTS | Trait.SINGLE_BLOCK
+    traits = Trait.RECURSIVE_EFFECTS | Trait.SINGLE_BLOCK | Trait.QUALIFIES_BODY
     syntax = GRAMMAR.rule("mask_op")
     region_count = 1
     mask, passthru = field.operand(A_MASK_WITH_AXES), field.optional_operand()
