@@ -18,9 +18,18 @@ from pyopt.support.diagnostics import Error
 
 
 def read_arrays(path: str) -> dict[str, Data]:
+    """An .npz file's arrays. An .npy file holds one, which is taken for the first argument."""
     try:
-        with open(path, "rb") as file, np.lib.npyio.NpzFile(file) as archive:
-            return dict(archive)
+        with open(path, "rb") as file:
+            stream = file if file.seekable() else io.BytesIO(file.read())
+            start = stream.read(len(np.lib.format.MAGIC_PREFIX))
+            stream.seek(0)
+            if start == np.lib.format.MAGIC_PREFIX:
+                return {"arg0": np.load(stream)}
+            if not start.startswith(b"PK"):
+                raise ValueError("it is neither that nor an .npy file; write one with numpy.savez(path, arg0=...)")
+            with np.lib.npyio.NpzFile(stream) as archive:
+                return dict(archive)
     except OSError as fault:
         raise Error(f"cannot read '{path}': {fault.strerror or fault}") from None
     except Exception as fault:  # Damage shows as any error of zipfile, a decompressor or Python's own parser.

@@ -7,8 +7,9 @@ import click
 from pyopt.checking import check_equivalence, overall
 from pyopt.checking.equivalence import MAX_STEPS
 from pyopt.cli.arrays import save_counterexample
-from pyopt.cli.errors import report, report_crash, run_command
-from pyopt.cli.run import HELP_FLAGS, choose_function, read_program
+from pyopt.cli.errors import run_command
+from pyopt.cli.plugins import load_plugins
+from pyopt.cli.run import HELP_FLAGS, choose_function, plugin_option, read_program
 from pyopt.support.diagnostics import Error
 from pyopt.support.progress import Progress
 
@@ -31,9 +32,17 @@ _BAD_INPUT = 2
     "--max-steps", type=click.IntRange(1), default=MAX_STEPS, metavar="N", help="Give up on a run after so many ops."
 )
 @click.option("--save-inputs", metavar="IN.npz", help="Where to save the first inputs that show a difference.")
+@plugin_option
 @click.version_option(package_name="pyopt")
 def main(
-    before: str, after: str, name: str | None, seed: int, trials: int | None, max_steps: int, save_inputs: str | None
+    plugins: tuple[str, ...],
+    before: str,
+    after: str,
+    name: str | None,
+    seed: int,
+    trials: int | None,
+    max_steps: int,
+    save_inputs: str | None,
 ) -> None:
     """Run each function of two MLIR files on the same seeded inputs. This is testing, not proof.
 
@@ -49,6 +58,7 @@ def main(
     """
 
     def compare() -> int:
+        load_plugins(plugins)
         if before == after == "-":
             raise Error("only one of the files can be standard input")
         old, new = read_program(before), read_program(after)
@@ -67,17 +77,5 @@ def main(
             print("undecided: there is no function to run in both files")
         return _STATUS[overall(verdicts)]
 
-    def run() -> int:
-        """Status 1 is kept for a difference, so no failure may end in it."""
-        try:
-            return compare()
-        except Error as error:
-            report(error)
-            return _BAD_INPUT
-        except BrokenPipeError:
-            raise
-        except Exception as fault:
-            report_crash(fault)
-            return _STATUS["undecided"]
-
-    run_command(run)
+    # Status 1 is kept for a difference, so no failure may end in it.
+    run_command(compare, on_error=_BAD_INPUT, on_crash=_STATUS["undecided"])

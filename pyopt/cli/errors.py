@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import errno
 import gc
 import os
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from typing import NoReturn
 
 from pyopt.support.diagnostics import Error, Place, Source
@@ -70,7 +72,7 @@ def report_crash(fault: Exception, source: Source | None = None, flags: Sequence
     return show("note", "set PYOPT_TRACEBACK=1 to see the Python traceback")
 
 
-def run_command(command: Callable[[], int | None]) -> NoReturn:
+def run_command(command: Callable[[], int | None], *, on_error: int = 1, on_crash: int = 1) -> NoReturn:
     """Run a command's body and exit with its status, turning whatever it raises into a message."""
     gc.disable()  # The IR lives until the process ends, so collecting would only walk it.
     try:
@@ -80,13 +82,23 @@ def run_command(command: Callable[[], int | None]) -> NoReturn:
             print(end="", flush=True)
         except Error as error:
             report(error)
-            status = 1
+            status = on_error
+        except Exception as fault:
+            if _is_failed_write(fault):
+                raise
+            report_crash(fault)
+            status = on_crash
     except KeyboardInterrupt:
         status = _INTERRUPTED
     except BrokenPipeError:
-        os._exit(_PIPE_CLOSED)  # An ordinary exit would try the pipe again, and complain.
-    except Exception as fault:
-        report_crash(fault)
-        status = 1
+        os._exit(_PIPE_CLOSED)  # An ordinary exit would try the stream again, and complain.
+    except OSError as fault:
+        with suppress(OSError):  # It may be standard error that is full.
+            show("error", f"cannot write the output: {fault.strerror}")
+        os._exit(on_error)
     gc.freeze()
     sys.exit(status)
+
+
+def _is_failed_write(fault: Exception) -> bool:
+    return isinstance(fault, OSError) and fault.errno in (errno.EPIPE, errno.ENOSPC, errno.EDQUOT, errno.EFBIG)

@@ -154,10 +154,10 @@ def _run() -> int:
         complete()
     line = read_command_line(sys.argv[1:])
     settings = line.settings()
-    for path in dict.fromkeys(settings.load_dialect_plugin + settings.load_pass_plugin):
-        from pyopt.cli.plugins import load_plugin
+    if plugins := settings.load_dialect_plugin + settings.load_pass_plugin:
+        from pyopt.cli.plugins import load_plugins
 
-        load_plugin(path)
+        load_plugins(plugins)
     if settings.help is not None or settings.list_passes or settings.show_dialects or settings.version:
         from pyopt.cli.about import about
 

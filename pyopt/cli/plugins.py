@@ -5,13 +5,19 @@ from __future__ import annotations
 import os
 import sys
 import traceback
+from collections.abc import Iterable
 from types import ModuleType
 
 from pyopt.support.diagnostics import Error, Place
 from pyopt.syntax.sources import read_source
 
 
-def load_plugin(path: str) -> None:
+def load_plugins(paths: Iterable[str]) -> None:
+    for path in dict.fromkeys(paths):
+        _load_plugin(path)
+
+
+def _load_plugin(path: str) -> None:
     """Run a Python file for what it registers. Nothing is written beside it."""
     if path.endswith((".so", ".dylib", ".dll")):
         raise Error(f"cannot load '{path}': pyopt's plug-ins are Python files")

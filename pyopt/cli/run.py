@@ -8,6 +8,7 @@ import numpy as np
 from pyopt.checking import Inputs
 from pyopt.cli.arrays import read_arrays, write_arrays
 from pyopt.cli.errors import run_command, show
+from pyopt.cli.plugins import load_plugins
 from pyopt.cli.streams import read_input
 from pyopt.dialects.func import Function
 from pyopt.interpreter import Array, Machine, Unsupported, functions_of
@@ -21,6 +22,14 @@ from pyopt.support.diagnostics import Error
 from pyopt.syntax.reader import parse
 
 HELP_FLAGS = {"help_option_names": ["-h", "--help"]}
+plugin_option = click.option(
+    "--load-dialect-plugin",
+    "--load-pass-plugin",
+    "plugins",
+    multiple=True,
+    metavar="FILE",
+    help="Run a Python file that registers ops and how they execute. May be repeated.",
+)
 
 
 def read_program(path: str) -> Op:
@@ -59,8 +68,10 @@ def _spell(array: Array, type: Type) -> str:
 @click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="The seed of the random inputs.")
 @click.option("--save-inputs", metavar="IN.npz", help="Also save the inputs that were used.")
 @click.option("--reference", is_flag=True, help="Run structured ops element by element, in loop order. Slow.")
+@plugin_option
 @click.version_option(package_name="pyopt")
 def main(
+    plugins: tuple[str, ...],
     file: str,
     name: str | None,
     inputs: str | None,
@@ -75,6 +86,7 @@ def main(
     """
 
     def run() -> None:
+        load_plugins(plugins)
         function = choose_function(read_program(file), name)
         machine = Machine("reference" if reference else "fast")
         try:

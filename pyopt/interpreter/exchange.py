@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from pyopt.dialects.func import Function
-from pyopt.interpreter.numbers import Complexes, Data, Integers, format_of
+from pyopt.interpreter.numbers import Complexes, Data, Floats, Format, Integers, format_of
 from pyopt.interpreter.values import Array
 from pyopt.ir.types import DYNAMIC, Type
 from pyopt.support.diagnostics import Error
@@ -36,6 +36,7 @@ def import_array(name: str, data: Data, type: Type) -> Array:
     fits = len(data.shape) == type.rank and all(b in (a, DYNAMIC) for a, b in zip(data.shape, type.shape, strict=True))
     if type.has_rank and not fits:
         raise Error(f"'{name}' has shape {list(data.shape)}, which does not fit '{type}'")
+    data = _in_numpy_dtype(data, format)
     kinds = "biu" if isinstance(format, Integers) else "fc" if isinstance(format, Complexes) else "f"
     if data.dtype.kind not in kinds:
         wanted = {"biu": "an integer", "fc": "a complex", "f": "a float"}[kinds]
@@ -46,6 +47,18 @@ def import_array(name: str, data: Data, type: Type) -> Array:
                 raise Error(f"'{name}' holds {extreme}, which does not fit '{type.element}'")
     with np.errstate(all="ignore"):
         return Array(format.fit(data))
+
+
+def _in_numpy_dtype(data: Data, format: Format) -> Data:
+    """Widens the dtypes of ml_dtypes, such as bfloat16. An .npz file keeps only their bits, which the type explains."""
+    if data.dtype.type.__module__ == "ml_dtypes":
+        return data.astype(np.float32 if "float" in data.dtype.name else np.int8)
+    is_raw = data.dtype.kind == "V" and data.dtype.fields is None
+    if is_raw and isinstance(format, Floats) and format.exact.type.__module__ == "ml_dtypes":
+        return format.from_bits(data.view(format.bits_dtype)) if data.itemsize == format.exact.itemsize else data
+    if is_raw and isinstance(format, Integers) and format.width < 8 and data.itemsize == 1:
+        return format.fit(data.view(np.uint8))
+    return data
 
 
 def export_array(array: Array, type: Type) -> Data:
