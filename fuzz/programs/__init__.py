@@ -3,7 +3,20 @@
 import math
 from typing import NamedTuple
 
-from programs import buffers, control, generics, layouts, named, preprocessing, raising, scalars, softmax
+from programs import (
+    awkward,
+    buffers,
+    control,
+    effects,
+    generics,
+    idle,
+    layouts,
+    named,
+    preprocessing,
+    raising,
+    scalars,
+    softmax,
+)
 from programs.writer import Argument, Writer
 
 _MOST_ELEMENTS = 400
@@ -106,7 +119,30 @@ def _mixed(w):
     _chain(w, _start(w), _some(w, [*_GENERICS, *_GENERICS, *_LAYOUTS, *_NAMED, *_OTHERS], 3, 5))
 
 
+def _bodies(w):
+    special = [*[effects.calling] * 3, effects.counting, effects.around_a_store]
+    special += [awkward.nested_indices, awkward.complex_arithmetic]
+    _chain(w, _start(w, (1, 1, 2)), [w.pick(*special), *_some(w, [*special, *_GENERICS, named.broadcast], 0, 2)])
+
+
+def _idle(w):
+    if w.chance(0.3):
+        start = w.pick(idle.guarded_by_a_generic, idle.guarded_by_control_flow)(w)
+        _chain(w, start, _some(w, _GENERICS, 0, 1))
+        return
+    steps = _some(w, [*_LAYOUTS, *_NAMED, *_NAMED, *[_lone_generic] * 4, scalars.on_tensors], 1, 2)
+    before = _some(w, [_simple_generic, layouts.pad, *_LAYOUTS], 0, 1)
+    _chain(w, _start(w, (1, 2, 2, 3)), [*before, lambda w, source: idle.with_wrong_sizes(w, source, steps)])
+
+
+def _lone_generic(w, source):
+    return generics.generic(w, source, result_counts=(1,))[0]
+
+
 _ROTATION = [_fusion, _reshapes, _collapse, _raising, _fusion, _preprocessing, _layouts, _raising, _named, _mixed]
+_ROTATION += [_bodies, _idle, _bodies, _idle]
+_EFFECT_ODDS = 0.1
+"""Of a program, in any family, whose bodies count how often they run."""
 
 
 def family_of(seed):
@@ -115,5 +151,8 @@ def family_of(seed):
 
 def generate(seed):
     w = Writer(seed)
+    if w.chance(_EFFECT_ODDS):
+        w.write_effect = effects.sometimes_count
     _ROTATION[seed % len(_ROTATION)](w)
+    effects.return_counter(w)
     return Program(seed, family_of(seed), w.text(), w.arguments)

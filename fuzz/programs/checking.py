@@ -1,5 +1,7 @@
 """Sends a generated program through passes, and judges what comes out."""
 
+import signal
+from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +19,27 @@ from pyopt.passes.pipeline import PassFault
 from pyopt.rewrite.observers import recording
 
 SOUND = ("unchanged", "agrees")
-"""The other verdicts are "wrong value", "lost destination", "new race", "invalid IR", "crash" and "undecided"."""
+"""The others are "wrong value", "lost destination", "new race", "invalid IR", "crash", "too slow" and "undecided"."""
+TIME_LIMIT = 10
+"""In seconds of CPU time, for one program through one pipeline. Most take a hundredth of a second."""
+
+
+class OutOfTime(BaseException):
+    """Not an `Exception`, which the code under test might catch."""
+
+
+@contextmanager
+def time_limit(seconds):
+    def stop(*_):
+        raise OutOfTime
+
+    previous = signal.signal(signal.SIGPROF, stop)
+    signal.setitimer(signal.ITIMER_PROF, seconds)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, previous)
 
 
 class Outcome(NamedTuple):
@@ -76,11 +98,19 @@ class Subject:
         self.module = pyopt.parse(program.text)
         self.function = main_of(self.module)
         arguments = draw_arguments(program, self.function)
-        self.trial = Trial(arguments, Machine().run(self.function, arguments))
+        with time_limit(TIME_LIMIT):
+            self.trial = Trial(arguments, Machine().run(self.function, arguments))
         self.outcomes = {pyopt.to_text(self.module): Outcome("unchanged")}
         """By text, so that what several passes make is executed once."""
 
-    def check(self, pipeline):
+    def check(self, pipeline, seconds=TIME_LIMIT):
+        try:
+            with time_limit(seconds):
+                return self._check(pipeline)
+        except OutOfTime:
+            return Outcome("too slow", f"still running after {seconds} s")
+
+    def _check(self, pipeline):
         module = self.module.clone()
         try:
             with recording() as heard:

@@ -127,6 +127,7 @@ def pad_by(w, source, low, high, value=None):
     ]
     positions = [Scalar(w.fresh(), "index") for _ in axes]
     with w.region() as lines:
+        w.start_body()
         if value is None:
             varies = positions and w.chance(0.4)
             value = scalars.convert(w, w.pick(*positions), source.element) if varies else w.constant(source.element)

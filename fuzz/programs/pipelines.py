@@ -36,6 +36,8 @@ AIMS = {
     "layouts": [FUSE, "canonicalize", "linalg-fold-unit-extent-dims"],
     "named": ["canonicalize", "optimize", "linalg-generalize-named-ops,linalg-specialize-generic-ops"],
     "mixed": [FUSE, FIVE_PASSES, "optimize"],
+    "bodies": [FUSE, "optimize", "cse", "inline,cse"],
+    "idle": [FUSE, "optimize", "canonicalize"],
 }
 _PASSES = [
     name

@@ -99,6 +99,8 @@ class Writer:
         self.results = []
         self.helpers = []
         """The text of each function that this one calls."""
+        self.write_effect = None
+        """If set, it is called with this writer at the start of each body."""
         self._blocks = [[]]
         self._count = 0
 
@@ -162,6 +164,16 @@ class Writer:
         yield
         self._blocks.pop()
 
+    @contextmanager
+    def without_effects(self):
+        saved, self.write_effect = self.write_effect, None
+        yield
+        self.write_effect = saved
+
+    def start_body(self):
+        if self.write_effect:
+            self.write_effect(self)
+
     def literal(self, element, number=None):
         number = self.between(-5, 9) if number is None else number
         if element == "i1":
@@ -188,9 +200,12 @@ class Writer:
         if holders and self.chance(0.7):
             return self.dim(*self.pick(*holders))
         if self.chance(0.6):
-            self.arguments.append(Argument(Scalar(self.fresh(), "index"), number))
-            return self.arguments[-1].value
+            return self.argument_holding(number)
         return self.constant("index", number)
+
+    def argument_holding(self, number):
+        self.arguments.append(Argument(Scalar(self.fresh(), "index"), number))
+        return self.arguments[-1].value
 
     def dim(self, tensor, axis):
         return self.scalar_op(f"{tensor.kind}.dim {tensor}, {self.constant('index', axis)} : {tensor.type}", "index")
@@ -259,6 +274,7 @@ class Writer:
         """The block arguments for these operands, and the lines that yield what `compute` makes of them."""
         arguments = [Scalar(self.fresh(), operand.element) for operand in operands]
         with self.region() as lines:
+            self.start_body()
             self.line(f"linalg.yield {typed(compute(*arguments))}")
         return commas(f"{argument}: {argument.type}" for argument in arguments), "\n  ".join(lines)
 

@@ -53,7 +53,7 @@ class Module(CustomOp, name="builtin.module"):
 
 
 class UnrealizedConversionCast(CustomOp, name="builtin.unrealized_conversion_cast"):
-    traits = Trait.PURE
+    traits = Trait.PURE | Trait.SPECULATABLE
     syntax = GRAMMAR.rule("conversion_cast_op")
     inputs, outputs = field.operands(), field.results()
 

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import builtins
+import math
+import operator
 from typing import Any, ClassVar
 
 from pyopt.dialects import arith
@@ -23,17 +26,19 @@ A_COMPLEX = Constraint(
     "complex type with floating-point elements",
     lambda type: isinstance(type, ComplexType) and isinstance(type.part, FloatType),
 )
+Number = builtins.complex
+_AWKWARD_PARTS = 0.0, -0.0, math.inf, math.nan
 
 
 def _part_of(type: Type) -> Type:
     return type.part if isinstance(type, ComplexType) else type
 
 
-def _is_real(value: Value, number: float) -> bool:
+def _constant_parts(value: Value) -> tuple[FloatAttr, FloatAttr] | None:
     match value.constant:
         case ArrayAttr((FloatAttr() as real, FloatAttr() as imaginary)):
-            return real.value == number and imaginary.value == 0
-    return False
+            return real, imaginary
+    return None
 
 
 def _both_allow(flag: str, first: Arithmetic | Function, second: Arithmetic | Function) -> bool:
@@ -75,7 +80,7 @@ class Constant(CustomOp, name="complex.constant"):
 
 
 class Create(Scalar, name="complex.create"):
-    traits = Trait.PURE
+    traits = Trait.PURE | Trait.SPECULATABLE
     syntax = GRAMMAR.rule("binary_op")
     real, imaginary = field.operand(A_FLOAT), field.operand(A_FLOAT)
     result = field.result(A_COMPLEX)
@@ -112,7 +117,7 @@ class Function(arith.Unary):
 
 
 class RealFunction(Function):
-    traits = Trait.PURE
+    traits = Trait.PURE | Trait.SPECULATABLE
     result = field.result(A_FLOAT)
 
     @classmethod
@@ -199,14 +204,28 @@ class Arithmetic(Binary):
     result = field.result(A_COMPLEX)
     fastmath = fastmath_field()
     neutral: ClassVar[float | None] = None
-    """The real right operand that changes no finite number."""
+    """The real right operand that changes no number but for the signs of its zeros, its infinities and its NaNs."""
+    needed_flags: ClassVar[frozenset[str]] = frozenset(["nsz", "nnan", "ninf"])
+    """Those under which it changes nothing that counts."""
+    compute: ClassVar[staticmethod[[Number, Number], Number]]
 
     def fold(self) -> Folded:
-        return self.lhs if self.neutral is not None and _is_real(self.rhs, self.neutral) else None
+        rhs = _constant_parts(self.rhs)
+        if self.neutral is None or rhs is None or not (rhs[0].equals(self.neutral) and rhs[1].equals(0)):
+            return None
+        if self.needed_flags <= FASTMATH.members(self.fastmath):
+            return self.lhs
+        neutral = Number(rhs[0].value, rhs[1].value)
+        if lhs := _constant_parts(self.lhs):
+            cases = [Number(lhs[0].value, lhs[1].value)]
+        else:
+            cases = [Number(real, imaginary) for real in _AWKWARD_PARTS for imaginary in _AWKWARD_PARTS]
+        # Only their spellings tell -0.0 from 0.0.
+        return self.lhs if all(repr(self.compute(z, neutral)) == repr(z) for z in cases) else None
 
 
 class Add(Arithmetic, name="complex.add"):
-    neutral = 0
+    compute, neutral, needed_flags = staticmethod(operator.add), 0, frozenset(["nsz"])
 
     def fold(self) -> Folded:
         for difference, addend in (self.lhs, self.rhs), (self.rhs, self.lhs):
@@ -217,7 +236,7 @@ class Add(Arithmetic, name="complex.add"):
 
 
 class Sub(Arithmetic, name="complex.sub"):
-    neutral = 0
+    compute, neutral, needed_flags = staticmethod(operator.sub), 0, frozenset(["nsz"])
 
     def fold(self) -> Folded:
         match self.lhs.producer:
@@ -227,11 +246,11 @@ class Sub(Arithmetic, name="complex.sub"):
 
 
 class Mul(Arithmetic, name="complex.mul"):
-    neutral = 1
+    compute, neutral = staticmethod(operator.mul), 1
 
 
 class Div(Arithmetic, name="complex.div"):
-    neutral = 1
+    compute, neutral = staticmethod(operator.truediv), 1
 
 
 class Atan2(Arithmetic, name="complex.atan2"): ...
@@ -258,7 +277,7 @@ class NotEqual(Comparison, name="complex.neq"): ...
 
 
 class Bitcast(CastForm, name="complex.bitcast"):
-    traits = Trait.PURE | Trait.CAST
+    traits = Trait.PURE | Trait.CAST | Trait.SPECULATABLE
     operand = field.operand()
     result = field.result()
 

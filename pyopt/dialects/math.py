@@ -20,7 +20,7 @@ from pyopt.dialects.arith.base import (
     width_of,
 )
 from pyopt.dialects.arith.flags import GRAMMAR, fastmath_field
-from pyopt.dialects.arith.folding import fold_bits, fold_floats, fold_signed, uniform_bits
+from pyopt.dialects.arith.folding import fold_bits, fold_floats, fold_signed, uniform_bits, uniform_int
 from pyopt.ir import field
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.core import Folded, Op, Value
@@ -307,3 +307,8 @@ class IPowI(Binary, name="math.ipowi"):
 
     def fold(self) -> Folded:
         return fold_signed(self, self.compute)
+
+    def is_speculatable(self) -> bool:
+        """A negative power of zero divides by it."""
+        exponent = uniform_int(self.rhs)
+        return exponent is not None and exponent >= 0 and super().is_speculatable()

@@ -94,7 +94,7 @@ class GlobalLoad(Load, name="ml_program.global_load"):
 
 
 class GlobalLoadConst(Load, name="ml_program.global_load_const"):
-    traits = Trait.PURE
+    traits = Trait.PURE | Trait.SPECULATABLE
 
     def verify_symbol_uses(self, lookup: Callable[[Attribute], Op | None]) -> None:
         if self.definition(lookup).is_mutable:

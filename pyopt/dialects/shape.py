@@ -75,7 +75,7 @@ class ConstShape(CustomOp, name="shape.const_shape"):
 
 
 class Query(CustomOp):
-    traits = Trait.PURE
+    traits = Trait.PURE | Trait.SPECULATABLE
     syntax = GRAMMAR.rule("query_op")
     source: Value
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pyopt.ir import field
 from pyopt.ir.core import Block, Op, Region, Value
+from pyopt.ir.speculation import has_speculatable_body
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import Type
 from pyopt.syntax.forms import CustomOp
@@ -29,7 +30,7 @@ class HoldsRegions(CustomOp):
                     raise error.note(note, self.place())
 
     def is_body_speculatable(self) -> bool:
-        return all(op.is_speculatable() for region in self.regions for block in region.blocks for op in block.ops)
+        return has_speculatable_body(self)
 
 
 class Edge(NamedTuple):

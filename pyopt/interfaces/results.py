@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
-from pyopt.ir.core import Op, Value
+from collections.abc import Sequence
+
+from pyopt.ir.core import Block, Op, Value
 from pyopt.ir.mixed import Mixed
+from pyopt.ir.types import TensorType, Type
 from pyopt.rewrite.builder import Builder
+from pyopt.support.diagnostics import Error
 
 
 class DestinationStyle(Op):
@@ -18,6 +22,27 @@ class DestinationStyle(Op):
     def inits(self) -> list[Value]:
         positions = self.init_positions
         return self.operands[positions.start : positions.stop]
+
+    def accepts_operand_types(self, types: Sequence[Type]) -> bool:
+        """Whether it stays valid with more static sizes. In code that never runs, they may contradict each other."""
+        trial = self.clone()
+        trial.set_operands(Block(types).arguments)
+        trial.retype_results()
+        try:
+            trial.verify_types()
+            trial.verify()
+            trial.verify_regions()
+        except Error:
+            return False
+        finally:
+            trial.erase()
+        return True
+
+    def retype_results(self) -> None:
+        """Give each result the type of its init again."""
+        tensors = [init for init in self.inits if isinstance(init.type, TensorType)]
+        for result, init in zip(self.results, tensors, strict=True):
+            result.type = init.type
 
 
 class ReifiesShapes(Op):

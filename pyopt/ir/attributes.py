@@ -77,6 +77,10 @@ class FloatAttr(TypedAttr):
     def value(self) -> float:
         return self.type.format.decode(self.bits)
 
+    def equals(self, number: float) -> bool:
+        """Exactly, which comparing `value` is not for a type wider than f64. Both zeros equal 0."""
+        return self.value == number and self is FloatAttr(self.value, self.type)
+
     @property
     def literal(self) -> str:
         return spell_float(self.bits, self.type.format)

@@ -9,6 +9,7 @@ from pyopt.ir import field
 from pyopt.ir.attributes import Attribute, Attributes
 from pyopt.ir.locations import UNKNOWN, Location
 from pyopt.ir.parts import Parts
+from pyopt.ir.speculation import is_declared_speculatable
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import Type
 from pyopt.support.diagnostics import Error, Place
@@ -199,8 +200,8 @@ class Op:
         return () if self.traits & (Trait.PURE | Trait.RECURSIVE_EFFECTS) else None
 
     def is_speculatable(self) -> bool:
-        """Whether running it where the program would not is harmless."""
-        return bool(self.traits & Trait.PURE)
+        """Whether it surely ends, and cannot trap, where the program would not run it. Effects are asked apart."""
+        return is_declared_speculatable(self)
 
     def implied_attributes(self) -> Attributes:
         """Attributes that follow from the rest of the op. They are not stored, and only generic form prints them."""

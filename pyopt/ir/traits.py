@@ -45,6 +45,10 @@ class Trait:
     """An integer quotient or remainder."""
     QUALIFIES_BODY: Final = 1 << 21
     """It changes what the ops directly inside it compute, as a mask does. They count as `POSITIONAL`."""
+    ALLOCATES_ON_STACK: Final = 1 << 28
+    """Takes memory that lowered code gives back only when its function or `memref.alloca_scope` ends."""
+    RUNS_REGIONS_ONCE: Final = 1 << 29
+    """Is no loop: it enters each of its regions once at most."""
 
 
 class Effect:

@@ -8,6 +8,19 @@ from functools import lru_cache
 from pyopt.support.floats import FloatFormat
 
 _MAX_PADDING_ZEROS = 3
+_DOUBLE_PRECISION = 53
+_MAX_EXPONENT_DIGITS = 4
+"""With more, a literal is zero or infinite in every format."""
+
+
+def read_float(text: str, format: FloatFormat) -> int:
+    """The bits of a decimal literal. As in LLVM it goes through an f64, unless the format is wider."""
+    exponent = text.lower().partition("e")[2].lstrip("+-0")
+    if format.precision <= _DOUBLE_PRECISION or len(exponent) > _MAX_EXPONENT_DIGITS:
+        return format.encode(float(text))
+    from decimal import Decimal
+
+    return format.encode(Decimal(text) or float(text))
 
 
 def _decimal(mantissa: int, exponent: int, precision: int) -> tuple[str, int]:
@@ -28,6 +41,8 @@ def spell_float(bits: int, format: FloatFormat) -> str:
     hexadecimal = f"0x{bits:X}"
     if not format.is_finite(bits):
         return hexadecimal
+    if format.precision > _DOUBLE_PRECISION and format.encode(format.decode(bits)) != bits:
+        return hexadecimal  # LLVM would read any decimal form as the nearest f64.
     sign = "-" * format.is_negative(bits)
     mantissa, exponent = format.parts(bits)
     if mantissa == 0:

@@ -21,7 +21,7 @@ from pyopt.ir.types import (
 )
 from pyopt.support.excerpts import Excerpt
 from pyopt.support.integers import signed
-from pyopt.support.spelling import quote
+from pyopt.support.spelling import quote, read_float
 from pyopt.syntax.common_actions import integer_value
 from pyopt.syntax.grammar import CORE, word
 from pyopt.syntax.limits import MAX_EXPANSION, MAX_NESTING, TOO_DEEP
@@ -64,7 +64,7 @@ def _bits(p: Parser, literal: object, type: Type) -> int:
     text = word(token)
     if isinstance(type, FloatType):
         if "." in text:
-            return type.format.encode(-float(text) if negative else float(text))
+            return read_float(f"-{text}" if negative else text, type.format)
         if not text.startswith("0x"):
             error = p.error("unexpected decimal integer literal for a floating point value", token)
             raise error.note("add a trailing dot to make the literal a float", error.place)

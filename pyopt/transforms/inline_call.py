@@ -26,10 +26,33 @@ def can_inline(call: DirectCall, callee: Function) -> bool:
     ops = callee.walk()[1:]
     if not all(map(_is_understood, ops)):
         return False
+    if any(op.traits & Trait.ALLOCATES_ON_STACK for op in ops) and _may_repeat(call):
+        return False  # Each return frees the callee's stack. Inlined, it would grow with each turn.
     if parent.dialect == "affine":
         return all(_stays_affine(op, call, callee) for op in callee.body.ops)
     # Affine ops take their symbols from the top level of a function.
     return bool(parent.traits & Trait.AFFINE_SCOPE) or not any(op.dialect == "affine" for op in ops)
+
+
+def _may_repeat(op: Op) -> bool:
+    """Whether it lies in a loop of its function, structured or made of branches."""
+    for parent in op.ancestors():
+        if op.block is not None and _lies_on_a_cycle(op.block):
+            return True
+        if not parent.traits & Trait.RUNS_REGIONS_ONCE:
+            return not isinstance(parent, Function)
+        op = parent
+    return False
+
+
+def _lies_on_a_cycle(start: Block) -> bool:
+    reached, pending = set(), [start]
+    while pending:
+        for block in pending.pop().terminator.successors:
+            if block not in reached:
+                reached.add(block)
+                pending.append(block)
+    return start in reached
 
 
 def _is_understood(op: Op) -> bool:

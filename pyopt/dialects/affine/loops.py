@@ -19,6 +19,7 @@ from pyopt.ir.attributes import Attribute, Attributes, IntegerAttr
 from pyopt.ir.constraints import AN_INDEX
 from pyopt.ir.core import IN_PLACE, Folded, Op, Region, Value
 from pyopt.ir.locations import Location
+from pyopt.ir.traits import Trait
 from pyopt.ir.types import INDEX, Type
 from pyopt.support.integers import ceil_div
 from pyopt.syntax.forms import Terminator
@@ -203,6 +204,7 @@ class For(Structured, name="affine.for"):
 
 
 class If(Structured, name="affine.if"):
+    traits = HoldsRegions.traits | Trait.RUNS_REGIONS_ONCE
     region_count = 2
     syntax = GRAMMAR.rule("if_op")
     inputs = field.operands()

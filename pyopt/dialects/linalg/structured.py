@@ -131,6 +131,9 @@ class Structured(CustomOp, DestinationStyle, ReifiesShapes):
         arguments = self.body.arguments
         return position < len(arguments) and bool(arguments[position].uses)
 
+    def accepts_operand_types(self, types: Sequence[Type]) -> bool:
+        return loops.indexing_fault(self.maps, tuple(types), self.loop_count) is None
+
     def loop_sizes(self, builder: Builder) -> list[Mixed]:
         sizes = self._operand_sizes(builder)
         return [sizes[operand][axis] for operand, axis in loops.loop_sources(self.maps) or ()]

@@ -11,7 +11,7 @@ from pyopt.ir.attributes import Attributes
 from pyopt.ir.constraints import A_BUFFER, A_MEMREF, AN_INDEX, Constraint
 from pyopt.ir.core import Effects, Folded, Op
 from pyopt.ir.mixed import Mixed, merge_mixed
-from pyopt.ir.traits import Effect
+from pyopt.ir.traits import Effect, Trait
 from pyopt.ir.types import MemRefType, Type
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.parser import Parser, Token
@@ -75,6 +75,7 @@ class Alloc(Allocation, name="memref.alloc"):
 
 
 class Alloca(Allocation, name="memref.alloca"):
+    traits = Trait.ALLOCATES_ON_STACK
     result_name = "alloca"
 
     def verify(self) -> None:

@@ -6,6 +6,7 @@ from pyopt.dialects.memref.common import GRAMMAR
 from pyopt.families.control import Edge, HoldsRegions, require_block, terminated
 from pyopt.ir.attributes import Attributes
 from pyopt.ir.core import Op, Region
+from pyopt.ir.traits import Trait
 from pyopt.ir.types import Type
 from pyopt.syntax.forms import Terminator
 from pyopt.syntax.parser import Parser
@@ -17,6 +18,7 @@ class AllocaScopeReturn(Terminator, name="memref.alloca_scope.return"):
 
 
 class AllocaScope(HoldsRegions, name="memref.alloca_scope"):
+    traits = HoldsRegions.traits | Trait.RUNS_REGIONS_ONCE
     region_count = 1
     syntax = GRAMMAR.rule("alloca_scope_op")
 

@@ -17,6 +17,7 @@ from pyopt.syntax.printer import Printer
 
 
 class If(RegionBranch, name="scf.if"):
+    traits = RegionBranch.traits | Trait.RUNS_REGIONS_ONCE
     region_count = 2
     syntax = GRAMMAR.rule("if_op")
     condition = field.operand(A_BOOL)
@@ -84,6 +85,7 @@ class If(RegionBranch, name="scf.if"):
 class IndexSwitch(RegionBranch, name="scf.index_switch"):
     """The default is region 0."""
 
+    traits = RegionBranch.traits | Trait.RUNS_REGIONS_ONCE
     region_count = None
     syntax = GRAMMAR.rule("index_switch_op")
     arg = field.operand(AN_INDEX)
@@ -151,7 +153,7 @@ class IndexSwitch(RegionBranch, name="scf.index_switch"):
 
 
 class ExecuteRegion(RegionBranch, name="scf.execute_region"):
-    traits = Trait.RECURSIVE_EFFECTS
+    traits = Trait.RECURSIVE_EFFECTS | Trait.RUNS_REGIONS_ONCE
     region_count = 1
     syntax = GRAMMAR.rule("execute_region_op")
     no_inline = field.flag()

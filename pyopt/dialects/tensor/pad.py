@@ -15,6 +15,7 @@ from pyopt.ir.affine_expr import Dim
 from pyopt.ir.attributes import UNIT, Attribute, Attributes, DenseArray
 from pyopt.ir.constraints import A_RANKED_TENSOR, AN_INDEX
 from pyopt.ir.core import Block, Folded, Op, Region, Value
+from pyopt.ir.effects import is_effect_free
 from pyopt.ir.mixed import Mixed, constant_int, merge_mixed, split_mixed
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import DYNAMIC, INDEX, RankedTensorType, Type
@@ -77,9 +78,9 @@ class Pad(CustomOp, ReifiesShapes, name="tensor.pad"):
 
     @property
     def constant_padding(self) -> Value | None:
-        """The one scalar that all the padding holds, if it is defined outside the op."""
+        """The one scalar that all the padding holds, if it is defined outside the op and the body has no effects."""
         value = self.body.terminator.operands[0]
-        return None if value.block is self.body else value
+        return value if value.block is not self.body and is_effect_free(self) else None
 
     @property
     def padded_axes(self) -> list[int]:

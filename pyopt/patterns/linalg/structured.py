@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from pyopt.analysis.coverage import covers
 from pyopt.dialects import tensor
 from pyopt.dialects.linalg import Generic, Structured
-from pyopt.dialects.linalg.loops import indexing_fault
 from pyopt.ir.core import Value
 from pyopt.ir.types import DYNAMIC, MemRefType, Type, shapes_compatible
 from pyopt.rewrite.pattern import pattern
@@ -60,11 +59,6 @@ def erase_op_on_empty_buffer(op: Structured, rewriter: Rewriter) -> bool:
     return True
 
 
-def _still_verifies(op: Structured, types: Sequence[Type]) -> bool:
-    """Sizes that disagree only at run time must not become a static error."""
-    return indexing_fault(op.maps, tuple(types), op.loop_count) is None
-
-
 @pattern(tensor.Cast)
 def cast_result_into_init(cast: tensor.Cast, rewriter: Rewriter) -> bool:
     """cast(op(outs: x)) is op(outs: cast(x)), when the cast only adds static sizes and always runs if the op does."""
@@ -76,7 +70,7 @@ def cast_result_into_init(cast: tensor.Cast, rewriter: Rewriter) -> bool:
         return False
     position, operands, types = op.input_count + result.index, list(op.operands), op.operand_types
     types[position] = type
-    if not _still_verifies(op, types):
+    if not op.accepts_operand_types(types):
         return False
     rewriter.before(op)
     operands[position] = rewriter.add(tensor.Cast.build(operands[position], type))
@@ -108,7 +102,7 @@ def infer_static_sizes(op: Structured, rewriter: Rewriter) -> bool:
         )
 
     types = [refined(value.type, map.bare_dims) for value, map in zip(op.operands, op.maps, strict=True)]
-    if types == op.operand_types or not _still_verifies(op, types):
+    if types == op.operand_types or not op.accepts_operand_types(types):
         return False
     new = with_operands(op, _cast_each(rewriter, op.operands, types), rewriter)
     rewriter.replace(op, _cast_each(rewriter, new.results, op.result_types))

@@ -19,6 +19,11 @@ def _owned_ops(scope: Op) -> list[Op]:
     return ops
 
 
+def _frees_on_exit(op: Op) -> bool:
+    """A loop counts as a scope, but once it is lowered it frees nothing between its turns."""
+    return frees_allocas(op) and bool(op.traits & (Trait.ISOLATED | Trait.RUNS_REGIONS_ONCE))
+
+
 def _ends_region(op: Op) -> bool:
     """Whether only the terminator follows, in a region of one block."""
     block = op.block
@@ -31,7 +36,7 @@ def _ends_region(op: Op) -> bool:
 def inline_scope(op: AllocaScope, rewriter: Rewriter) -> bool:
     """A scope is just its body if that cannot allocate on the stack, or if another scope ends when it does."""
     may_allocate = any(isinstance(inner, Alloca) or inner.effects() is None for inner in _owned_ops(op))
-    if may_allocate and not (op.parent and frees_allocas(op.parent) and _ends_region(op)):
+    if may_allocate and not (op.parent and _frees_on_exit(op.parent) and _ends_region(op)):
         return False
     end = op.body.terminator
     rewriter.inline_before(op.body, op)
@@ -52,7 +57,7 @@ def hoist_allocas(op: AllocaScope, rewriter: Rewriter) -> bool:
         outermost = parent
     else:
         return False
-    if outermost is op:
+    if outermost is op or not _frees_on_exit(parent):
         return False
     allocas = [inner for inner in _owned_ops(op) if isinstance(inner, Alloca)]
     movable = [alloca for alloca in allocas if not any(map(outermost.defines, alloca.operands))]

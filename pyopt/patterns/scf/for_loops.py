@@ -5,7 +5,8 @@ from __future__ import annotations
 from pyopt.dialects import func, tensor
 from pyopt.dialects.scf import For, If, IndexSwitch
 from pyopt.interfaces.results import DestinationStyle
-from pyopt.ir.core import Value
+from pyopt.ir.core import Op, Value
+from pyopt.ir.symbols import SymbolTables
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import DYNAMIC, RankedTensorType, Type
 from pyopt.patterns.blocks import only_yields, replace_by_block
@@ -34,7 +35,7 @@ def remove_trivial_loop(op: For, rewriter: Rewriter) -> bool:
 def _keeps_shape(op: For, index: int, type: Type) -> bool:
     """Whether a carried tensor that starts with the static sizes of `type` ends each iteration with them.
 
-    What a call or an unknown op returns is trusted to have the shape of its first operand of the same type.
+    Only a function without a body is trusted, to return the shape of its first operand of the same type.
     """
     pending, seen = [op.body.terminator.operands[index]], {op.iter_args[index]}
     while pending:
@@ -57,6 +58,11 @@ def _has_static_sizes(found: Type, wanted: Type) -> bool:
     )
 
 
+def _calls_a_declaration(op: Op) -> bool:
+    callee = SymbolTables().lookup(op, op.callee) if isinstance(op, func.DirectCall) else None
+    return isinstance(callee, func.Function) and callee.is_declaration
+
+
 def _shape_sources(value: Value) -> list[Value]:
     """Values of which one has this value's shape; none if that is unknown."""
     index, producer = value.index, value.producer
@@ -71,7 +77,7 @@ def _shape_sources(value: Value) -> list[Value]:
         return producer.inits[index : index + 1]
     if isinstance(producer, tensor.Cast):
         return producer.operands
-    if isinstance(producer, func.DirectCall) or producer.traits & (Trait.ELEMENTWISE | Trait.UNREGISTERED):
+    if producer.traits & Trait.ELEMENTWISE or _calls_a_declaration(producer):
         return [operand for operand in producer.operands if operand.type is value.type][:1]
     return []
 

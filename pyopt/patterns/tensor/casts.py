@@ -12,7 +12,7 @@ from pyopt.dialects.tensor import (
     preserves_static_information,
 )
 from pyopt.interfaces.results import DestinationStyle
-from pyopt.ir.types import TensorType, shapes_compatible
+from pyopt.ir.types import shapes_compatible
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -26,10 +26,11 @@ def absorb_operand_casts(op: DestinationStyle, rewriter: Rewriter) -> bool:
     operands = [*map(before_cast, op.operands)]
     if operands == op.operands or op.name in _TIED_TO_SIZES:
         return False
+    if not op.accepts_operand_types([value.type for value in operands]):
+        return False
     copy = op.clone()
     copy.set_operands(operands)
-    for result, init in zip(copy.results, [v for v in copy.inits if isinstance(v.type, TensorType)], strict=True):
-        result.type = init.type
+    copy.retype_results()
     for inserted in rewriter.insert(copy).walk()[1:]:
         rewriter.inserted(inserted)
     rewriter.replace(op, [cast_to(rewriter, new, old.type) for new, old in zip(copy.results, op.results, strict=True)])

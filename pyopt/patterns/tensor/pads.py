@@ -66,9 +66,11 @@ def pad_of_cast(op: Pad, rewriter: Rewriter) -> bool:
 
 @pattern(Pad)
 def cast_of_pad(op: Pad, rewriter: Rewriter) -> bool:
-    """A pad takes the type of its only user, if that is a cast that only adds sizes."""
+    """A pad takes the type of its only user, if that is a cast that only adds sizes and runs if the pad does."""
     cast = op.result.users[0] if len(op.result.uses) == 1 else None
-    if not isinstance(cast, Cast) or not preserves_static_information(op.result.type, cast.result.type):
+    if not isinstance(cast, Cast) or cast.block is not op.block:
+        return False
+    if not preserves_static_information(op.result.type, cast.result.type):
         return False
     pad = _rebuilt(op, rewriter, op.source, op.mixed_low, op.mixed_high, cast.result.type)
     rewriter.replace(op, pad)

@@ -212,11 +212,18 @@ def _may_access_memory(op: Op) -> bool:
 
 
 def _depends_on_memory(edge: Edge) -> bool:
-    """Whether the producer's body must run where it is. A call may reach a global, so it overtakes no access."""
+    """Whether the producer's body must run where it is.
+
+    A call may reach a global. So it moves only if it then runs as often and in the same order, and overtakes no access.
+    """
     producer, consumer = edge.producer, edge.consumer
     if not _may_access_memory(producer):
         return False
     if any(isinstance(type, BufferType) for op in producer.walk() for type in op.operand_types):
+        return True
+    if _may_access_memory(consumer):
+        return True
+    if not edge.to_producer_loops.is_identity or producer.use_count != len(edge.positions):
         return True
     between = producer.next
     while between is not None and between is not consumer and not _may_access_memory(between):

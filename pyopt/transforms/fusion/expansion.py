@@ -12,7 +12,7 @@ from pyopt.ir.affine_expr import Dim, Symbol
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Op, Value
 from pyopt.ir.dominance import in_block_order, is_available
-from pyopt.ir.effects import is_effect_free
+from pyopt.ir.effects import is_movable
 from pyopt.ir.mixed import Mixed, split_mixed
 from pyopt.ir.types import DYNAMIC, RankedTensorType
 from pyopt.patterns.linalg.structured import with_operands
@@ -113,7 +113,7 @@ def _ops_to_hoist(values: Sequence[Value], above: Op) -> list[Op] | None:
             continue
         if producer is None or producer is above or producer.block is not above.block or producer.regions:
             return None
-        if not is_effect_free(producer):
+        if not is_movable(producer):
             return None
         needed[producer] = None
         pending += producer.operands
@@ -132,6 +132,8 @@ def expansion_patterns(control: Control) -> list[Pattern]:
         shape, dynamic_sizes = split_mixed(sizes)
         if reason := control(reshape, 0) or _obstacle(op, position, reshape.groups, shape):
             return decline("fuse", reason, reshape, op)
+        if reshape.block is not op.block and not reshape.is_speculatable():
+            return decline("fuse", "the reshape might not run, and its sizes might not fit", reshape, op)
         hoisted = _ops_to_hoist(dynamic_sizes, op)
         if hoisted is None or shape != reshape.result.type.shape:
             return decline("fuse", "the reshape's sizes are not known before the producer", reshape, op)

@@ -76,7 +76,8 @@ def pad_expansion(control: Control) -> list[Pattern]:
         sizes: list[Mixed] = list(reshape.mixed_output_shape)
         rewriter.after_value(pad.source)
         kept = [sizes[axis] for group in groups if len(group) > 1 for axis in group]
-        if not all(isinstance(size, int) or (rewriter.anchor and is_available(size, rewriter.anchor)) for size in kept):
+        is_known = all(isinstance(n, int) or (rewriter.anchor and is_available(n, rewriter.anchor)) for n in kept)
+        if not is_known or not (pad.source.block is reshape.block or reshape.is_speculatable()):
             rewriter.before(reshape)
         for group, size in zip(groups, tensor.sizes_of(rewriter, pad.source), strict=True):
             if len(group) == 1:

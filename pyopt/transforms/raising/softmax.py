@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-
 from pyopt.analysis.bodies import only_copies
 from pyopt.dialects import arith, linalg
 from pyopt.dialects import math as math_ops
@@ -115,7 +113,7 @@ def _reduction_start(reduced: Value | None, source: Value, kinds: Kinds) -> Floa
 
 def _is_row_sum(reduced: Value | None, source: Value) -> bool:
     start = _reduction_start(reduced, source, arith.AddF)
-    return start is not None and start.value == 0
+    return start is not None and start.equals(0)
 
 
 def _is_row_maximum(reduced: Value | None, source: Value) -> bool:
@@ -123,4 +121,4 @@ def _is_row_maximum(reduced: Value | None, source: Value) -> bool:
     start = _reduction_start(reduced, source, (arith.MaximumF, arith.MaxNumF))
     if start is None or not start.value < 0:
         return False
-    return math.isinf(start.value) or not math.isfinite(FloatAttr.from_bits(start.bits + 1, start.type).value)
+    return not (start.type.format.is_finite(start.bits) and start.type.format.is_finite(start.bits + 1))
