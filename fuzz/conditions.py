@@ -1,4 +1,4 @@
-"""The legality conditions of the five changes, each as an edit of the source that removes it.
+"""Legality conditions, of the five changes and of the passes around them, each as an edit of the source that removes it.
 
 Checks that change no value are not here: those that only keep upstream's text, or name a reason that another finds too.
 """
@@ -163,10 +163,52 @@ PREPROCESSING = {
     ],
 }
 
+POSITION = {
+    "transforms/cse.py": [("an index belongs to its own op", "[op.parent] if op.traits & Trait.POSITIONAL else ", "")],
+}
+
+SPECULATION = {
+    "dialects/affine/arithmetic.py": [("a map divides safely", "divides_safely(self.map, self.operands)", "True")],
+    "dialects/affine/indexing.py": [("a radix is positive", "(constant_int(radix) or 0) > 0", "True")],
+    "dialects/arith/division.py": [("a divisor is not 0", "uniform_int(self.rhs) not in unsafe", "True")],
+    "dialects/tensor/access.py": [
+        ("an index is in bounds", "_is_surely_inside(self.indices, self.tensor.type.shape)", "True")
+    ],
+    "transforms/fusion/expansion.py": [
+        ("a reshape stays behind its guard", "reshape.block is not op.block and not reshape.is_speculatable()", "False")
+    ],
+    "patterns/tensor/pads.py": [("a cast stays behind its guard", " or cast.block is not op.block", "")],
+}
+
+BODY_EFFECTS = {
+    "transforms/fusion/elementwise.py": [
+        ("a call meets no access of the consumer", "if _may_access_memory(consumer):", "if False:"),
+        ("a call runs as often, in the same order", "not edge.to_producer_loops.is_identity or ", ""),
+    ],
+    "dialects/tensor/pad.py": [("a pad has its region's effects", "Trait.RECURSIVE_EFFECTS", "Trait.PURE")],
+}
+
+COMPLEX_FOLDS = {
+    "dialects/complex.py": [
+        ("a neutral operand keeps signs and NaNs", "self.needed_flags <= FASTMATH.members(self.fastmath)", "True")
+    ],
+}
+
+CONTRADICTIONS = {
+    "patterns/tensor/casts.py": [
+        ("absorbed casts agree", "not op.accepts_operand_types([value.type for value in operands])", "False")
+    ],
+}
+
 CHANGES = [
     Change("fusion", "fusion", [FUSE, _FUSION_SET % "fuse-multiuse-producer"], FUSED_RESULT_MAP),
     Change("outs", "fusion", [FUSE_KEEPING_OUTS, FUSE], KEPT_OUTS),
     Change("collapse", "collapse", [COLLAPSE, _FUSION_SET % "collapse-dimensions-control=1,0"], COLLAPSED_LOOPS),
     Change("raising", "raising", [RAISE], RAISED_OPS),
     Change("preprocessing", "preprocessing", [PREPROCESS], PREPROCESSING),
+    Change("position", "bodies", ["cse", "inline,cse"], POSITION),
+    Change("speculation", "idle", ["optimize", FUSE, "canonicalize"], SPECULATION),
+    Change("effects", "bodies", [FUSE, "cse"], BODY_EFFECTS),
+    Change("folds", "bodies", ["canonicalize"], COMPLEX_FOLDS),
+    Change("dead code", "idle", ["canonicalize"], CONTRADICTIONS),
 ]

@@ -20,7 +20,7 @@ def _quotient(w, a, b):
 
 
 def _guarded_term(w, element):
-    """A tensor that may be empty, its length, and a function that writes a scalar which is defined only if it is not."""
+    """A tensor that may be empty, its length, and a function that writes a scalar which needs it not to be."""
     row = w.argument([Axis(w.pick(0, 0, 2, 3), is_dynamic=True)], element)
     length, total = w.dim(row, 0), w.index(w.between(1, 9))
 
