@@ -1,4 +1,4 @@
-"""Legality conditions, of the five changes and of the passes around them, each as an edit of the source that removes it.
+"""The legality conditions of the rewrites, each as an edit of the source that removes it.
 
 Checks that change no value are not here: those that only keep upstream's text, or name a reason that another finds too.
 """
