@@ -1,8 +1,9 @@
-"""`--cse`, `--inline` and `--symbol-dce`. Each imports its own work, so that none pays for the others."""
+"""`--cse`, `--inline`, `--symbol-dce` and `--strip-debuginfo`. Each imports only its own work."""
 
 from __future__ import annotations
 
 from pyopt.ir.core import Op
+from pyopt.ir.locations import UNKNOWN
 from pyopt.ir.traits import Trait
 from pyopt.passes.pipeline import Nest, parse_pipeline, run_pipeline
 from pyopt.support.diagnostics import Error
@@ -52,6 +53,14 @@ def symbol_dce(root: Op) -> None:
 
     _require_symbol_table(root, "SymbolDCE")
     erase_dead_symbols(root)
+
+
+def strip_debuginfo(root: Op) -> None:
+    """Forget the location of every op and block argument."""
+    for op in root.walk():
+        op.location = UNKNOWN
+        for argument in [argument for region in op.regions for block in region.blocks for argument in block.arguments]:
+            argument.location = UNKNOWN
 
 
 def _require_symbol_table(root: Op, user: str) -> None:

@@ -7,6 +7,7 @@ from pyopt.ir.core import Op
 from pyopt.rewrite.driver import apply_greedily
 from pyopt.rewrite.pattern import Pattern
 from pyopt.transforms import simplify_packing
+from pyopt.transforms.decompose_pad import decompose_pad
 from pyopt.transforms.fold_packing import fold_packing_patterns
 from pyopt.transforms.unused_operands import UNNECESSARY_INPUT_PATTERNS, UNUSED_OPERAND_PATTERNS
 
@@ -19,6 +20,7 @@ def linalg_transform_patterns(
     test_fold_into_pack_and_unpack: bool = False,
     test_fold_into_pack_and_unpack_control: bool = False,
     test_simplify_pack_unpack_patterns: bool = False,
+    test_decompose_pad_tensor: bool = False,
 ) -> None:
     """Run one set of linalg patterns on its own, on each function.
 
@@ -27,6 +29,7 @@ def linalg_transform_patterns(
     test-fold-into-pack-and-unpack: fold pads, slices and transposes into packs and unpacks.
     test-fold-into-pack-and-unpack-control: likewise, but not a pad or transpose that has several uses.
     test-simplify-pack-unpack-patterns: turn a pack or unpack that moves nothing into a reshape.
+    test-decompose-pad-tensor: write a pad as an insertion into a filled tensor.
     """
     choices: list[tuple[bool, list[Pattern]]] = [
         (test_erase_unused_operands_and_results, UNUSED_OPERAND_PATTERNS),
@@ -34,6 +37,7 @@ def linalg_transform_patterns(
         (test_fold_into_pack_and_unpack, fold_packing_patterns()),
         (test_fold_into_pack_and_unpack_control, fold_packing_patterns(_unless_shared)),
         (test_simplify_pack_unpack_patterns, simplify_packing.PATTERNS),
+        (test_decompose_pad_tensor, [decompose_pad]),
     ]
     for patterns in [patterns for chosen, patterns in choices if chosen][:1]:
         for function in root.walk():

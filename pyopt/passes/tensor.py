@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pyopt.ir.core import Op
 from pyopt.rewrite.driver import apply_greedily
-from pyopt.transforms import bubble_reshapes, subsets, transfers
+from pyopt.transforms import bubble_reshapes, rank_expansion, subsets, transfers
 
 
 def fold_tensor_subset_ops(root: Op) -> None:
@@ -22,6 +22,8 @@ def tensor_transform_patterns(
     test_fold_consecutive_insert_extract_slice: bool = False,
     test_reassociative_reshape_folding: bool = False,
     test_expand_shape_bubbling: bool = False,
+    test_drop_redundant_insert_slice_rank_expansion: bool = False,
+    test_fold_extract_from_collapse_shape: bool = False,
 ) -> None:
     """Apply chosen sets of tensor patterns, each on its own.
 
@@ -29,12 +31,16 @@ def tensor_transform_patterns(
     test-fold-consecutive-insert-extract-slice: merge a slice of a slice, and an insertion of an insertion.
     test-reassociative-reshape-folding: fold reshapes that only add or drop unit axes into slices.
     test-expand-shape-bubbling: move an `expand_shape` above a `collapse_shape` of other axes.
+    test-drop-redundant-insert-slice-rank-expansion: merge a slice with an insertion that only adds unit axes.
+    test-fold-extract-from-collapse-shape: read an element from before a `collapse_shape`.
     """
     for is_chosen, patterns in (
         (test_fold_constant_extract_slice, subsets.CONSTANT_PATTERNS),
         (test_fold_consecutive_insert_extract_slice, subsets.CONSECUTIVE_PATTERNS),
+        (test_drop_redundant_insert_slice_rank_expansion, rank_expansion.RANK_EXPANSION_PATTERNS),
         (test_reassociative_reshape_folding, subsets.RESHAPE_PATTERNS),
         (test_expand_shape_bubbling, bubble_reshapes.PATTERNS),
+        (test_fold_extract_from_collapse_shape, [rank_expansion.extract_of_collapse]),
     ):
         if is_chosen:
             apply_greedily(root, patterns)
