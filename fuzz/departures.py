@@ -90,7 +90,7 @@ STAND_INS = {
     },
     "takes no size from a product of 0": {
         f"{module}.follows_from_product": lambda sizes: sizes.count(DYNAMIC) < 2
-        for module in ("dialects.reshaping", "patterns.regrouping", "transforms.bubble_reshapes")
+        for module in ("families.reshaping", "patterns.tensor.regrouping", "transforms.bubble_reshapes")
     },
     "scales padding by the insert's stride": {
         "patterns.linalg.fill._advance": lambda rewriter, offset, steps, _: _advance(rewriter, offset, steps, 1)

@@ -129,7 +129,11 @@ def pass_names() -> list[str]:
 
 def op_names(dialect: str) -> list[str]:
     found = find_dialect(dialect)
-    return sorted({name for name in (*OP_CLASSES, *found.lazy_ops) if name.startswith(f"{dialect}.")}) if found else []
+    if found is None:
+        return []
+    for module in found.op_modules:
+        load(module)
+    return sorted({name for name in (*OP_CLASSES, *found.lazy_ops) if name.startswith(f"{dialect}.")})
 
 
 def register_pass(name: str) -> Callable[[APass], APass]:
@@ -164,6 +168,9 @@ def find_op(name: str) -> type[Op] | None:
         dialect = find_dialect(name.partition(".")[0])
         if dialect and name not in OP_CLASSES and name in dialect.lazy_ops:
             dialect.lazy_ops[name]()
+        for module in dialect.op_modules if dialect else ():
+            if name not in OP_CLASSES:
+                load(module)
     return OP_CLASSES.get(name)
 
 

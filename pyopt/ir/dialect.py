@@ -90,6 +90,7 @@ class Dialect:
         execution: Mapping[type[Op], Callable[..., Any]] | str | None = None,
         interfaces: str | None = None,
         lazy_ops: Mapping[str, Callable[[], object]] | None = None,
+        op_modules: Sequence[str] = (),
         allows_unknown_ops: bool = False,
         is_partial: bool = False,
         is_complete: bool = False,
@@ -108,6 +109,8 @@ class Dialect:
         """The name of a module that attaches interfaces to the dialect's ops."""
         self.lazy_ops = lazy_ops or {}
         """For ops whose class is made on first use: a function that defines it, by op name."""
+        self.op_modules = op_modules
+        """Modules that define more ops. They are imported in this order until the op that is wanted appears."""
         self.allows_unknown_ops = allows_unknown_ops
         self.is_partial = is_partial
         """pyopt has only some of it, so other ops count as unregistered, and other types and attributes stay text."""
@@ -138,3 +141,16 @@ def load(part: Any) -> Any:
         return part
     module, _, attribute = part.partition(":")
     return getattr(import_module(module), attribute) if attribute else import_module(module)
+
+
+def lazy_exports(package: dict[str, Any], modules: Sequence[str]) -> Callable[[str], Any]:
+    """A `__getattr__` for the package with these globals. It seeks a name of `__all__` in the modules, in order."""
+
+    def find(name: str) -> Any:
+        if name in package["__all__"]:
+            for module in map(import_module, modules):
+                if hasattr(module, name):
+                    return package.setdefault(name, getattr(module, name))
+        raise AttributeError(f"module '{package['__name__']}' has no attribute '{name}'")
+
+    return find

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pyopt.ir.core import Op
-from pyopt.patterns.index_maps import APPLY_PATTERNS
+from pyopt.patterns.affine import APPLY_PATTERNS
 from pyopt.patterns.linalg import DIALECT_PATTERNS
 from pyopt.patterns.linalg.structured import GENERIC_PATTERNS
 from pyopt.patterns.tensor import COLLAPSE_SHAPE_PATTERNS, EXPAND_SHAPE_PATTERNS

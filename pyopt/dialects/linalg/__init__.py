@@ -1,21 +1,17 @@
 """The linalg dialect."""
 
 from functools import partial
-from importlib import import_module
+from typing import TYPE_CHECKING
 
 from pyopt.dialects import arith
 from pyopt.dialects.linalg import catalog
 from pyopt.dialects.linalg.catalog import named_op
 from pyopt.dialects.linalg.generic import ITERATOR_TYPE, Generic
 from pyopt.dialects.linalg.indexed import Contraction, Convolution, Pooling, Windowed
-from pyopt.dialects.linalg.map_reduce import Map, Reduce
-from pyopt.dialects.linalg.matmul import BatchMatmul, BatchReduceMatmul, Contract, Matmul
 from pyopt.dialects.linalg.movement import Broadcast, Transpose
 from pyopt.dialects.linalg.named import ENUMERATIONS, Copy, Elementwise, Fill, Named, Pointwise
-from pyopt.dialects.linalg.packing import Pack, UnPack
-from pyopt.dialects.linalg.softmax import Softmax
 from pyopt.dialects.linalg.structured import PARALLEL, REDUCTION, Index, Structured, Yield
-from pyopt.ir.dialect import Dialect
+from pyopt.ir.dialect import Dialect, lazy_exports
 
 __all__ = [
     "DIALECT",
@@ -48,29 +44,22 @@ __all__ = [
     "named_op",
 ]
 
-_RARE_OPS = {
-    "winograd": ("winograd_filter_transform", "winograd_input_transform", "winograd_output_transform"),
-    "legacy": (
-        "elemwise_unary",
-        "elemwise_binary",
-        "matmul_transpose_a",
-        "matmul_transpose_b",
-        "batch_matmul_transpose_a",
-        "batch_matmul_transpose_b",
-    ),
-}
+_MODULES = [f"{__name__}.{name}" for name in ("matmul", "map_reduce", "packing", "softmax", "legacy", "winograd")]
+"""Loaded on first use, the commonest first."""
+
+if TYPE_CHECKING:
+    from pyopt.dialects.linalg.map_reduce import Map, Reduce
+    from pyopt.dialects.linalg.matmul import BatchMatmul, BatchReduceMatmul, Contract, Matmul
+    from pyopt.dialects.linalg.packing import Pack, UnPack
+    from pyopt.dialects.linalg.softmax import Softmax
+else:
+    __getattr__ = lazy_exports(globals(), _MODULES)
 
 DIALECT = Dialect(
     materialize=arith.materialize,
     enumerations=[ITERATOR_TYPE, *ENUMERATIONS],
-    lazy_ops={
-        **{f"linalg.{name}": partial(named_op, name) for name in catalog.NAMES},
-        **{
-            f"linalg.{name}": partial(import_module, f"{__name__}.{module}")
-            for module, names in _RARE_OPS.items()
-            for name in names
-        },
-    },
+    lazy_ops={f"linalg.{name}": partial(named_op, name) for name in catalog.NAMES},
+    op_modules=_MODULES,
     general_canonicalizations="pyopt.patterns.linalg:DIALECT_PATTERNS",
     canonicalizations="pyopt.patterns.linalg:PATTERNS",
     execution="pyopt.interpreter.rules.linalg",

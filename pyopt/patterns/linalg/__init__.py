@@ -1,19 +1,32 @@
 """Canonicalisations of linalg ops."""
 
-from pyopt.patterns.linalg import packing, structured
-from pyopt.patterns.linalg.fill import FILL_PATTERNS
-from pyopt.patterns.linalg.indices import loop_index_there_and_back
-from pyopt.patterns.linalg.movement import BROADCAST_PATTERNS, COPY_PATTERNS, TRANSPOSE_PATTERNS
+from pyopt.dialects import arith, tensor
+from pyopt.dialects.linalg import Broadcast, Copy, Transpose
+from pyopt.patterns.linalg import structured
+from pyopt.rewrite.pattern import deferred
 
-DIALECT_PATTERNS = [*structured.DIALECT_PATTERNS, *packing.DIALECT_PATTERNS]
+_PACK, _UNPACK = "linalg.pack", "linalg.unpack"
+_READERS_OF_FILLS = (
+    tensor.Concat,
+    tensor.Extract,
+    tensor.Pad,
+    tensor.CollapseShape,
+    tensor.ExpandShape,
+    tensor.InsertSlice,
+    Copy,
+    Transpose,
+    _PACK,
+)
+
+DIALECT_PATTERNS = [*structured.DIALECT_PATTERNS, deferred(f"{__name__}.packing:DIALECT_PATTERNS", _PACK, _UNPACK)]
 # Upstream asks the ops for their patterns in the reverse of the order that it registered them.
 PATTERNS = [
-    *packing.UNPACK_PATTERNS,
-    *packing.PACK_PATTERNS,
-    *TRANSPOSE_PATTERNS,
+    deferred(f"{__name__}.packing:UNPACK_PATTERNS", _UNPACK),
+    deferred(f"{__name__}.packing:PACK_PATTERNS", _PACK),
+    deferred(f"{__name__}.movement:TRANSPOSE_PATTERNS", Transpose),
     *structured.GENERIC_PATTERNS,
-    *FILL_PATTERNS,
-    *COPY_PATTERNS,
-    *BROADCAST_PATTERNS,
-    loop_index_there_and_back,
+    deferred(f"{__name__}.fill:FILL_PATTERNS", *_READERS_OF_FILLS),
+    deferred(f"{__name__}.movement:COPY_PATTERNS", Copy),
+    deferred(f"{__name__}.movement:BROADCAST_PATTERNS", Broadcast),
+    deferred(f"{__name__}.indices:loop_index_there_and_back", arith.IndexConversion),
 ]

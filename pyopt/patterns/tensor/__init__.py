@@ -1,34 +1,39 @@
 """Canonicalisations of the tensor dialect."""
 
-from pyopt.patterns.tensor.casts import CONCAT_PATTERNS, absorb_operand_casts, bitcast_of_bitcast, cast_of_cast
-from pyopt.patterns.tensor.extracts import EXTRACT_PATTERNS
-from pyopt.patterns.tensor.pads import PAD_PATTERNS
-from pyopt.patterns.tensor.reshapes import COLLAPSE_SHAPE_PATTERNS, EXPAND_SHAPE_PATTERNS
-from pyopt.patterns.tensor.sizes import DIM_PATTERNS, EMPTY_PATTERNS, GENERATE_PATTERNS
-from pyopt.patterns.tensor.slices import EXTRACT_SLICE_PATTERNS, INSERT_SLICE_PATTERNS, cast_of_slice
+from pyopt.dialects.tensor import (
+    Bitcast,
+    Cast,
+    CollapseShape,
+    Concat,
+    Dim,
+    Empty,
+    ExpandShape,
+    Extract,
+    ExtractSlice,
+    Generate,
+    Pad,
+    SliceInsertion,
+)
+from pyopt.interfaces.results import DestinationStyle
+from pyopt.rewrite.pattern import deferred
 
-__all__ = [
-    "COLLAPSE_SHAPE_PATTERNS",
-    "DIALECT_PATTERNS",
-    "DIM_PATTERNS",
-    "EMPTY_PATTERNS",
-    "EXPAND_SHAPE_PATTERNS",
-    "PATTERNS",
-]
-
-DIALECT_PATTERNS = [absorb_operand_casts]
+DIALECT_PATTERNS = [deferred(f"{__name__}.casts:absorb_operand_casts", DestinationStyle)]
+COLLAPSE_SHAPE_PATTERNS = [deferred(f"{__name__}.reshapes:COLLAPSE_SHAPE_PATTERNS", CollapseShape)]
+DIM_PATTERNS = [deferred(f"{__name__}.sizes:DIM_PATTERNS", Dim)]
+EMPTY_PATTERNS = [deferred(f"{__name__}.sizes:EMPTY_PATTERNS", Cast, Dim, Empty)]
+EXPAND_SHAPE_PATTERNS = [deferred(f"{__name__}.reshapes:EXPAND_SHAPE_PATTERNS", ExpandShape)]
 PATTERNS = [
-    bitcast_of_bitcast,
-    cast_of_cast,
-    cast_of_slice,
+    deferred(f"{__name__}.casts:bitcast_of_bitcast", Bitcast),
+    deferred(f"{__name__}.casts:cast_of_cast", Cast),
+    deferred(f"{__name__}.slices:cast_of_slice", Cast),
     *COLLAPSE_SHAPE_PATTERNS,
-    *CONCAT_PATTERNS,
+    deferred(f"{__name__}.casts:CONCAT_PATTERNS", Concat),
     *DIM_PATTERNS,
     *EMPTY_PATTERNS,
     *EXPAND_SHAPE_PATTERNS,
-    *EXTRACT_PATTERNS,
-    *EXTRACT_SLICE_PATTERNS,
-    *GENERATE_PATTERNS,
-    *INSERT_SLICE_PATTERNS,
-    *PAD_PATTERNS,
+    deferred(f"{__name__}.extracts:EXTRACT_PATTERNS", Extract),
+    deferred(f"{__name__}.slices:EXTRACT_SLICE_PATTERNS", ExtractSlice),
+    deferred(f"{__name__}.sizes:GENERATE_PATTERNS", Generate),
+    deferred(f"{__name__}.slices:INSERT_SLICE_PATTERNS", SliceInsertion),
+    deferred(f"{__name__}.pads:PAD_PATTERNS", Pad),
 ]

@@ -9,7 +9,7 @@ from pyopt.families.reassociation import collapsed_shape
 from pyopt.families.reshaping import Regroup
 from pyopt.families.slicing import fold_constants
 from pyopt.ir.types import DYNAMIC, RankedTensorType, shapes_compatible
-from pyopt.patterns.regrouping import collapse_patterns, expand_patterns
+from pyopt.patterns.tensor.regrouping import collapse_patterns, expand_patterns
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 

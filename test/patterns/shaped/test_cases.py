@@ -15,6 +15,7 @@ from pyopt.ir.attributes import TypeAttr
 from pyopt.ir.types import FunctionType
 from pyopt.patterns import linalg, tensor
 from pyopt.rewrite.observers import recording
+from pyopt.rewrite.pattern import loaded
 from pyopt.transforms import bubble_reshapes, elementwise_op, empty_tensors, simplify_packing, subsets
 from pyopt.transforms.fold_packing import fold_packing_patterns
 from pyopt.transforms.unit_dims import cleanup, dropping, ranks
@@ -33,10 +34,7 @@ ARGUMENTS |= {"buffer": "memref<4xf32>", "nothing": "memref<0xf32>"}
 CONSTANTS = "".join(f"%c{number} = arith.constant {number} : index\n" for number in (0, 1, 2, 4, 9))
 
 PATTERNS = [
-    *tensor.DIALECT_PATTERNS,
-    *tensor.PATTERNS,
-    *linalg.DIALECT_PATTERNS,
-    *linalg.PATTERNS,
+    *loaded([*tensor.DIALECT_PATTERNS, *tensor.PATTERNS, *linalg.DIALECT_PATTERNS, *linalg.PATTERNS]),
     *subsets.PATTERNS,
     *subsets.CONSECUTIVE_PATTERNS,
     *subsets.CONSTANT_PATTERNS,

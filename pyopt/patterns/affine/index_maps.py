@@ -1,7 +1,4 @@
-"""Canonical forms of `affine.apply`, `affine.min` and `affine.max`.
-
-Fusion uses them too, so they stand apart from the rest of affine's, which it need not load.
-"""
+"""Canonical forms of `affine.apply`, `affine.min` and `affine.max`."""
 
 from __future__ import annotations
 
