@@ -8,18 +8,17 @@ from pyopt.families.shaped import OneValueForm, verify_dynamic_sizes
 from pyopt.interfaces.results import DestinationStyle, ReifiesShapes
 from pyopt.interfaces.sizes import accepts_refined_operands, index_operands, size_operands
 from pyopt.ir import field
-from pyopt.ir.attributes import UNIT, Attribute, Attributes
+from pyopt.ir.attributes import Attribute
 from pyopt.ir.constraints import A_BOOL, A_BUFFER, A_SHAPED, A_TENSOR, AN_INDEX, instance
-from pyopt.ir.core import Effects, Folded, Op, Value
+from pyopt.ir.core import Effects, Folded, Value
 from pyopt.ir.dialect import Dialect
+from pyopt.ir.inference import TypeRule
 from pyopt.ir.mixed import Mixed, merge_mixed
 from pyopt.ir.traits import Effect, Trait
-from pyopt.ir.types import DYNAMIC, I1, INDEX, BufferType, TensorType, Type, shapes_compatible
+from pyopt.ir.types import DYNAMIC, I1, BufferType, TensorType, shapes_compatible
 from pyopt.rewrite.builder import Builder
 from pyopt.syntax.forms import CastForm, CustomOp
-from pyopt.syntax.grammar import Grammar, word
-from pyopt.syntax.parser import Parser, Token, merged
-from pyopt.syntax.printer import Printer
+from pyopt.syntax.grammar import Grammar
 
 GRAMMAR = Grammar("bufferization.lark")
 
@@ -27,40 +26,14 @@ _TENSOR_LIKE = instance("TensorLikeType instance", TensorType)
 _BUFFER_LIKE = instance("BufferLikeType instance", BufferType)
 
 
-@GRAMMAR.action
-def flags(p: Parser, *keywords: Token) -> Attributes:
-    return {word(keyword): UNIT for keyword in keywords}
-
-
-def _spell_flags(op: Op) -> str:
-    """For an op whose inherent attributes are all keywords."""
-    return "".join([f" {name}" for name in op.inherent if name in op.attributes])
-
-
 class AllocTensor(CustomOp, ReifiesShapes, name="bufferization.alloc_tensor"):
     syntax = GRAMMAR.rule("alloc_tensor_op")
+    format = "($dynamic_sizes){ copy($copy)}{ size_hint=$size_hint} $attributes : $type(allocated)"
     dynamic_sizes = field.operands(AN_INDEX)
-    copy, size_hint = field.optional_operand(A_TENSOR), field.optional_operand(AN_INDEX)
+    copy = field.optional_operand(A_TENSOR, default=field.same_as("allocated"))
+    size_hint = field.optional_operand(AN_INDEX)
     allocated = field.result(A_TENSOR)
     memory_space = field.optional_attribute(Attribute)
-
-    @classmethod
-    def read(
-        cls,
-        p: Parser,
-        sizes: list[Token],
-        copy: Token | None,
-        hint: Token | None,
-        attributes: Attributes | None,
-        type: Type,
-    ) -> Op:
-        groups = p.resolve_all(sizes), p.resolve_all(copy and [copy], type), p.resolve_all(hint and [hint], INDEX)
-        return p.create_grouped(cls, groups, [type], attributes)
-
-    def write(self, p: Printer) -> str:
-        copy = f" copy({p.value(self.copy)})" if self.copy else ""
-        hint = f" size_hint={p.value(self.size_hint)}" if self.size_hint else ""
-        return f"({p.values(self.dynamic_sizes)}){copy}{hint}{p.attributes(self)} : {p.type(self.allocated.type)}"
 
     def verify_types(self) -> None:
         type = self.allocated.type
@@ -100,22 +73,6 @@ class Clone(CastForm, name="bufferization.clone"):
 class Conversion(CustomOp):
     source: Value
 
-    @classmethod
-    def read(
-        cls,
-        p: Parser,
-        source: Token,
-        keywords: Attributes,
-        attributes: Attributes | None,
-        source_type: Type,
-        type: Type,
-    ) -> Op:
-        return p.create(cls, [p.resolve(source, source_type)], [type], merged(attributes, **keywords))
-
-    def write(self, p: Printer) -> str:
-        head = f" {p.value(self.source)}{_spell_flags(self)}{p.attributes(self, *self.inherent)}"
-        return f"{head} : {p.type(self.source.type)} to {p.type(self.result.type)}"
-
     def verify_types(self) -> None:
         source, type = self.source.type, self.result.type
         if (source.has_rank, source.shape) != (type.has_rank, type.shape):
@@ -126,6 +83,7 @@ class Conversion(CustomOp):
 
 class ToTensor(Conversion, name="bufferization.to_tensor"):
     syntax = GRAMMAR.rule("to_tensor_op")
+    format = "$source{ $restrict}{ $writable} $attributes : $type(source) to $type(contents)"
     source, contents = field.operand(_BUFFER_LIKE), field.result(_TENSOR_LIKE)
     restrict, writable = field.flag(), field.flag()
 
@@ -142,6 +100,7 @@ class ToTensor(Conversion, name="bufferization.to_tensor"):
 class ToBuffer(Conversion, name="bufferization.to_buffer"):
     traits = Trait.PURE
     syntax = GRAMMAR.rule("to_buffer_op")
+    format = "$source{ $read_only} $attributes : $type(source) to $type(buffer)"
     source, buffer = field.operand(_TENSOR_LIKE), field.result(_BUFFER_LIKE)
     read_only = field.flag()
 
@@ -152,6 +111,7 @@ class ToBuffer(Conversion, name="bufferization.to_buffer"):
 
 class Materialize(CustomOp, DestinationStyle, ReifiesShapes, name="bufferization.materialize_in_destination"):
     syntax = GRAMMAR.rule("materialize_op")
+    format = "$source in{ $restrict}{ $writable} $dest $attributes : $signature"
     source, dest = field.operand(A_TENSOR), field.operand(A_SHAPED)
     updated = field.results(A_TENSOR)
     restrict, writable = field.flag(), field.flag()
@@ -159,20 +119,6 @@ class Materialize(CustomOp, DestinationStyle, ReifiesShapes, name="bufferization
     @property
     def init_positions(self) -> range:
         return range(1, 2)
-
-    @classmethod
-    def read(
-        cls, p: Parser, source: Token, keywords: Attributes, dest: Token, attributes: Attributes | None, type: Type
-    ) -> Op:
-        signature = p.function_type(type)
-        operands = p.resolve_each([source, dest], signature.inputs)
-        return p.create(cls, operands, signature.results, merged(attributes, **keywords))
-
-    def write(self, p: Printer) -> str:
-        head = (
-            f" {p.value(self.source)} in{_spell_flags(self)} {p.value(self.dest)}{p.attributes(self, *self.inherent)}"
-        )
-        return f"{head} : {p.functional_type(self.operand_types, self.result_types)}"
 
     def verify_types(self) -> None:
         source, dest = self.source.type, self.dest.type
@@ -207,26 +153,9 @@ class Dealloc(CustomOp, name="bufferization.dealloc"):
     """Frees each allocation whose condition holds, unless it is retained. Tells which retained ones were due."""
 
     syntax = GRAMMAR.rule("dealloc_op")
+    format = "{ ($typed(memrefs)) if ($conditions)}{ retain ($typed(retained))} $attributes"
     memrefs, conditions, retained = field.operands(A_BUFFER), field.operands(A_BOOL), field.operands(A_BUFFER)
-    ownerships = field.results(A_BOOL)
-
-    @classmethod
-    def read(
-        cls,
-        p: Parser,
-        freed: tuple[list[Value], list[Token]] | None,
-        retained: list[Value] | None,
-        attributes: Attributes | None,
-    ) -> Op:
-        (memrefs, conditions), retained = freed or ([], []), retained or []
-        return p.create_grouped(
-            cls, [memrefs, p.resolve_all(conditions, I1), retained], [I1] * len(retained), attributes
-        )
-
-    def write(self, p: Printer) -> str:
-        freed = f" ({p.typed_values(self.memrefs)}) if ({p.values(self.conditions)})" if self.memrefs else ""
-        retained = f" retain ({p.typed_values(self.retained)})" if self.retained else ""
-        return f"{freed}{retained}{p.attributes(self)}"
+    ownerships = field.results(A_BOOL, default=TypeRule(lambda retained: [I1] * len(retained), "retained"))
 
     def verify_types(self) -> None:
         if len(self.memrefs) != len(self.conditions):

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from pyopt.ir import field
 from pyopt.ir.attributes import Attributes, StringAttr
-from pyopt.ir.core import Block, Folded, Op, Region, Value
+from pyopt.ir.core import Block, Folded, Op, Region
 from pyopt.ir.dialect import Dialect
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import Type
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.grammar import Grammar
 from pyopt.syntax.parser import Parser, merged
@@ -55,15 +54,8 @@ class Module(CustomOp, name="builtin.module"):
 class UnrealizedConversionCast(CustomOp, name="builtin.unrealized_conversion_cast"):
     traits = Trait.PURE | Trait.SPECULATABLE
     syntax = GRAMMAR.rule("conversion_cast_op")
+    format = "{ $typed(inputs)} to $type(outputs) $attributes"
     inputs, outputs = field.operands(), field.results()
-
-    @classmethod
-    def read(cls, p: Parser, inputs: list[Value] | None, types: list[Type], attributes: Attributes | None) -> Op:
-        return p.create(cls, inputs or (), types, attributes)
-
-    def write(self, p: Printer) -> str:
-        inputs = f" {p.typed_values(self.inputs)}" if self.inputs else ""
-        return f"{inputs} to {p.types_of(self.results)}{p.attributes(self)}"
 
     def verify(self) -> None:
         if not self.results:

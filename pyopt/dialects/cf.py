@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyopt.ir import field
-from pyopt.ir.attributes import Attributes, DenseArray, IntegerAttr, StringAttr
+from pyopt.ir.attributes import Attributes, DenseArray, IntegerAttr
 from pyopt.ir.branching import Branching, Destination
 from pyopt.ir.constraints import A_BOOL, AN_INTEGER
 from pyopt.ir.core import Block, Effects, Op, Value
 from pyopt.ir.dialect import Dialect
 from pyopt.ir.elements import DenseElements
 from pyopt.ir.traits import Effect
-from pyopt.ir.types import I1, I32, IntegerType, Type, VectorType
-from pyopt.support.integers import signed
+from pyopt.ir.types import I32, IntegerType, Type, VectorType
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.grammar import Grammar
 from pyopt.syntax.parser import Parser, Token, merged
@@ -37,19 +36,9 @@ def _spell(p: Printer, destination: Destination) -> str:
 
 class Assert(CustomOp, name="cf.assert"):
     syntax = GRAMMAR.rule("assert_op")
+    format = "$arg, $msg $attributes"
     arg = field.operand(A_BOOL)
-    msg = field.attribute(StringAttr, description="string attribute")
-
-    @classmethod
-    def build(cls, condition: Value, message: str) -> Assert:
-        return cls([condition], (), {"msg": StringAttr(message)})
-
-    @classmethod
-    def read(cls, p: Parser, condition: Token, message: str, attributes: Attributes | None) -> Op:
-        return p.create(cls, [p.resolve(condition, I1)], (), merged(attributes, msg=StringAttr(message)))
-
-    def write(self, p: Printer) -> str:
-        return f" {p.value(self.arg)}, {p.attribute(self.msg)}{p.attributes(self, 'msg')}"
+    msg = field.string()
 
     def effects(self) -> Effects:
         """Stopping the program counts as a write, so nothing is moved across it or dropped with it."""
@@ -59,18 +48,12 @@ class Assert(CustomOp, name="cf.assert"):
 class Branch(Branching, CustomOp, name="cf.br"):
     successor_count = 1
     syntax = GRAMMAR.rule("branch_op")
+    format = "$successor{($typed(dest_operands))} $attributes"
     dest_operands = field.operands()
 
     @classmethod
     def build(cls, block: Block, values: Sequence[Value] = ()) -> Branch:
         return cls(values, successors=[block])
-
-    @classmethod
-    def read(cls, p: Parser, destination: Destination, attributes: Attributes | None) -> Op:
-        return p.create(cls, destination.values, (), attributes, successors=[destination.block])
-
-    def write(self, p: Printer) -> str:
-        return f" {_spell(p, self.destinations[0])}{p.attributes(self)}"
 
     def successor_operand_range(self, successor: int) -> range:
         return range(len(self.operands))
@@ -83,6 +66,10 @@ class Branch(Branching, CustomOp, name="cf.br"):
 class CondBranch(Branching, CustomOp, name="cf.cond_br"):
     successor_count = 2
     syntax = GRAMMAR.rule("cond_branch_op")
+    format = (
+        "$condition{ weights($branch_weights)}, "
+        "$successor{($typed(true_dest_operands))}, $successor{($typed(false_dest_operands))} $attributes"
+    )
     condition = field.operand(A_BOOL)
     true_dest_operands, false_dest_operands = field.operands(), field.operands()
     branch_weights = field.integers(element=I32, required=False)
@@ -92,27 +79,6 @@ class CondBranch(Branching, CustomOp, name="cf.cond_br"):
         attributes = {"branch_weights": DenseArray(weights, I32)} if weights else None
         groups = [condition], taken.values, other.values
         return cls.from_groups(groups, (), attributes, successors=[taken.block, other.block])
-
-    @classmethod
-    def read(
-        cls,
-        p: Parser,
-        condition: Token,
-        weights: list[int] | None,
-        taken: Destination,
-        other: Destination,
-        attributes: Attributes | None,
-    ) -> Op:
-        if any(signed(weight, 32) != weight for weight in weights or ()):
-            raise p.op_error("integer value too large")
-        attributes = merged(attributes, branch_weights=None if weights is None else DenseArray(weights, I32))
-        groups = [p.resolve(condition, I1)], taken.values, other.values
-        return p.create_grouped(cls, groups, (), attributes, successors=[taken.block, other.block])
-
-    def write(self, p: Printer) -> str:
-        weights = f" weights({p.mixed(self.branch_weights)})" if "branch_weights" in self.attributes else ""
-        targets = ", ".join([_spell(p, destination) for destination in self.destinations])
-        return f" {p.value(self.condition)}{weights}, {targets}{p.attributes(self, 'branch_weights')}"
 
     def verify(self) -> None:
         weights = self.branch_weights

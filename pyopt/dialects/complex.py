@@ -12,14 +12,14 @@ from pyopt.dialects.arith.base import Binary, Predicate, Scalar
 from pyopt.dialects.arith.flags import FASTMATH, GRAMMAR, fastmath_field, optional_fastmath_field
 from pyopt.dialects.math import IntegerExponent
 from pyopt.ir import field
-from pyopt.ir.attributes import ArrayAttr, Attribute, Attributes, FloatAttr, IntegerAttr
+from pyopt.ir.attributes import ArrayAttr, Attribute, FloatAttr, IntegerAttr
 from pyopt.ir.constraints import A_BOOL, A_FLOAT, A_SIGNLESS_INTEGER, Constraint, instance
 from pyopt.ir.core import Folded, Op, Value
 from pyopt.ir.dialect import Dialect
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import ComplexType, FloatType, IntegerType, Type, bit_width
 from pyopt.syntax.forms import CastForm, CustomOp
-from pyopt.syntax.parser import Parser, Token, merged
+from pyopt.syntax.parser import Parser, Token
 from pyopt.syntax.printer import Printer
 
 A_COMPLEX = Constraint(
@@ -49,19 +49,9 @@ class Constant(CustomOp, name="complex.constant"):
     traits = Trait.PURE | Trait.CONSTANT
     result_name = "cst"
     syntax = GRAMMAR.rule("complex_constant_op")
+    format = "$value $attributes : $type(result)"
     result = field.result(instance("complex-type", ComplexType))
     value = field.attribute(ArrayAttr, description="array attribute")
-
-    @classmethod
-    def build(cls, value: Attribute, type: Type) -> Constant:
-        return cls((), [type], {"value": value})
-
-    @classmethod
-    def read(cls, p: Parser, value: Attribute, attributes: Attributes | None, type: Type) -> Op:
-        return p.create(cls, (), [type], merged(attributes, value=value))
-
-    def write(self, p: Printer) -> str:
-        return f" {p.attribute(self.value)}{p.attributes(self, 'value')} : {p.type(self.result.type)}"
 
     def verify_types(self) -> None:
         parts, part = self.value.items, _part_of(self.result.type)
@@ -280,10 +270,6 @@ class Bitcast(CastForm, name="complex.bitcast"):
     traits = Trait.PURE | Trait.CAST | Trait.SPECULATABLE
     operand = field.operand()
     result = field.result()
-
-    @classmethod
-    def build(cls, operand: Value, type: Type) -> Bitcast:
-        return cls([operand], [type])
 
     def verify_types(self) -> None:
         source, target = self.operand.type, self.result.type

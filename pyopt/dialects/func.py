@@ -11,6 +11,7 @@ from pyopt.ir.attributes import ArrayAttr, Attribute, Attributes, DictionaryAttr
 from pyopt.ir.constraints import instance
 from pyopt.ir.core import Folded, Op, Region
 from pyopt.ir.dialect import Dialect
+from pyopt.ir.inference import TypeRule
 from pyopt.ir.locations import Location
 from pyopt.ir.symbols import visibility as visibility_of
 from pyopt.ir.traits import Trait
@@ -57,10 +58,6 @@ def _dictionaries(written: Sequence[Attributes | None]) -> ArrayAttr | None:
 
 def _holds_dictionaries(array: ArrayAttr) -> bool:
     return all(isinstance(item, DictionaryAttr) for item in array.items)
-
-
-def _is_flat(reference: SymbolRef) -> bool:
-    return len(reference.path) == 1
 
 
 def spell_entry(p: Printer, dictionaries: ArrayAttr | None, index: int) -> str:
@@ -184,19 +181,9 @@ class FunctionReturn(Terminator):
 
 class DirectCall(HasArgumentAttributes):
     syntax = GRAMMAR.rule("call_op")
+    format = "$callee($arguments) $attributes : $signature"
     arguments, outcomes = field.operands(), field.results()
-    callee = field.attribute(SymbolRef, where=_is_flat, description="flat symbol reference attribute")
-
-    @classmethod
-    def read(cls, p: Parser, callee: SymbolRef, operands: list[Token], attributes: Attributes | None, type: Type) -> Op:
-        signature = p.function_type(type)
-        return p.create(
-            cls, p.resolve_each(operands, signature.inputs), signature.results, merged(attributes, callee=callee)
-        )
-
-    def write(self, p: Printer) -> str:
-        call = f" {p.attribute(self.callee)}({p.values(self.operands)}){p.attributes(self, 'callee')}"
-        return f"{call} : {p.functional_type(self.operand_types, self.result_types)}"
+    callee = field.symbol()
 
     def verify_symbol_uses(self, lookup: Callable[[Attribute], Op | None]) -> None:
         function = lookup(self.callee)
@@ -233,17 +220,10 @@ class Call(DirectCall, name="func.call"):
 
 class CallIndirect(HasArgumentAttributes, name="func.call_indirect"):
     syntax = GRAMMAR.rule("call_indirect_op")
-    callee, arguments = field.operand(instance("function type", FunctionType)), field.operands()
-    outcomes = field.results()
-
-    @classmethod
-    def read(cls, p: Parser, callee: Token, operands: list[Token], attributes: Attributes | None, type: Type) -> Op:
-        signature = p.function_type(type)
-        values = [p.resolve(callee, type), *p.resolve_each(operands, signature.inputs)]
-        return p.create(cls, values, signature.results, attributes)
-
-    def write(self, p: Printer) -> str:
-        return f" {p.value(self.callee)}({p.values(self.arguments)}){p.attributes(self)} : {p.type(self.callee.type)}"
+    format = "$callee($arguments) $attributes : $type(callee)"
+    callee = field.operand(instance("function type", FunctionType))
+    arguments = field.operands(default=TypeRule(lambda callee: callee.inputs, "callee"))
+    outcomes = field.results(default=TypeRule(lambda callee: callee.results, "callee"))
 
     def verify(self) -> None:
         if self.callee.type is not FunctionType(self.operand_types[1:], self.result_types):
@@ -254,15 +234,9 @@ class Constant(CustomOp, name="func.constant"):
     traits = Trait.PURE | Trait.CONSTANT
     result_name = "f"
     syntax = GRAMMAR.rule("constant_op")
+    format = "$attributes $value : $type(function)"
     function = field.result()
-    value = field.attribute(SymbolRef, where=_is_flat, description="flat symbol reference attribute")
-
-    @classmethod
-    def read(cls, p: Parser, attributes: Attributes | None, value: SymbolRef, type: Type) -> Op:
-        return p.create(cls, (), [type], merged(attributes, value=value))
-
-    def write(self, p: Printer) -> str:
-        return f"{p.attributes(self, 'value')} {p.attribute(self.value)} : {p.type(self.result.type)}"
+    value = field.symbol()
 
     def verify_symbol_uses(self, lookup: Callable[[Attribute], Op | None]) -> None:
         function = lookup(self.value)

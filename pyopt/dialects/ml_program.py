@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from pyopt.ir import field
-from pyopt.ir.attributes import UNIT, Attribute, Attributes, StringAttr, SymbolRef, TypeAttr
+from pyopt.ir.attributes import Attribute, SymbolRef, TypeAttr
 from pyopt.ir.core import Effects, Op
 from pyopt.ir.dialect import Dialect
 from pyopt.ir.symbols import SymbolTables, visibility
 from pyopt.ir.traits import Effect, Trait
-from pyopt.ir.types import Type
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.grammar import Grammar, word
-from pyopt.syntax.parser import Parser, Token, merged
+from pyopt.syntax.parser import Parser, Token
 from pyopt.syntax.printer import Printer
 
 GRAMMAR = Grammar("ml_program.lark")
@@ -21,36 +20,17 @@ GRAMMAR = Grammar("ml_program.lark")
 
 class Global(CustomOp, name="ml_program.global"):
     syntax = GRAMMAR.rule("global_op")
-    sym_name = field.attribute(StringAttr, description="string attribute")
-    sym_visibility = field.optional_attribute(StringAttr, description="string attribute")
+    format = "$visibility(sym_visibility){ $is_mutable} $sym_name{($value)} : $type $attributes"
+    sym_name, sym_visibility = field.symbol_name(), field.optional(field.string())
     type = field.attribute(TypeAttr, description="any type attribute")
-    is_mutable, value = field.flag(), field.optional_attribute(Attribute)
+    is_mutable, value = field.flag(keyword="mutable"), field.optional_attribute(Attribute)
 
-    @classmethod
-    def read(
-        cls,
-        p: Parser,
-        visibility: list[Token],
-        mutable: list[Token] | None,
-        name: str,
-        value: Attribute | None,
-        type: Type,
-        attributes: Attributes | None,
-    ) -> Op:
-        attributes = merged(
-            attributes,
-            sym_visibility=StringAttr(word(visibility[0])),
-            is_mutable=UNIT if mutable else None,
-            sym_name=StringAttr(name),
-            value=value,
-            type=TypeAttr(type),
-        )
-        return p.create(cls, (), (), attributes)
+    @staticmethod
+    def read_visibility(p: Parser, keywords: list[Token]) -> str:
+        return word(keywords[0])
 
-    def write(self, p: Printer) -> str:
-        head = f" {visibility(self)}{' mutable' * self.is_mutable} {p.symbol(self.sym_name.value)}"
-        value = f"({p.attribute(self.value)})" if self.value else ""
-        return f"{head}{value} : {p.type(self.type.value)}{p.attributes(self, *self.inherent)}"
+    def write_visibility(self, p: Printer) -> str:
+        return visibility(self)
 
     def verify_types(self) -> None:
         if not self.is_mutable and self.value is None:
@@ -71,14 +51,8 @@ class Access(CustomOp):
 
 class Load(Access):
     syntax = GRAMMAR.rule("load_op")
+    format = "$symbol : $type(loaded) $attributes"
     loaded = field.result()
-
-    @classmethod
-    def read(cls, p: Parser, symbol: SymbolRef, type: Type, attributes: Attributes | None) -> Op:
-        return p.create(cls, (), [type], merged(attributes, **{"global": symbol}))
-
-    def write(self, p: Printer) -> str:
-        return f" {p.attribute(self.symbol)} : {p.type(self.loaded.type)}{p.attributes(self, 'global')}"
 
     def result_names(self) -> tuple[str]:
         return (self.symbol.path[-1],)
@@ -104,14 +78,8 @@ class GlobalLoadConst(Load, name="ml_program.global_load_const"):
 
 class GlobalStore(Access, name="ml_program.global_store"):
     syntax = GRAMMAR.rule("store_op")
+    format = "$symbol = $value : $type(value) $attributes"
     value = field.operand()
-
-    @classmethod
-    def read(cls, p: Parser, symbol: SymbolRef, value: Token, type: Type, attributes: Attributes | None) -> Op:
-        return p.create(cls, [p.resolve(value, type)], (), merged(attributes, **{"global": symbol}))
-
-    def write(self, p: Printer) -> str:
-        return f" {p.attribute(self.symbol)} = {p.typed_values(self.operands)}{p.attributes(self, 'global')}"
 
     def verify_symbol_uses(self, lookup: Callable[[Attribute], Op | None]) -> None:
         definition = self.definition(lookup)

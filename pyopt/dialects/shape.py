@@ -16,7 +16,7 @@ from pyopt.ir.types import DYNAMIC, INDEX, OpaqueType, RankedTensorType, ShapedT
 from pyopt.support.diagnostics import Error
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.grammar import Grammar
-from pyopt.syntax.parser import Parser, Token, merged
+from pyopt.syntax.parser import Parser, merged
 from pyopt.syntax.printer import Printer
 
 GRAMMAR = Grammar("shape.lark")
@@ -77,15 +77,8 @@ class ConstShape(CustomOp, name="shape.const_shape"):
 class Query(CustomOp):
     traits = Trait.PURE | Trait.SPECULATABLE
     syntax = GRAMMAR.rule("query_op")
+    format = "$source $attributes : $type(source) -> $type(results)"
     source: Value
-
-    @classmethod
-    def read(cls, p: Parser, source: Token, attributes: Attributes | None, source_type: Type, type: Type) -> Op:
-        return p.create(cls, [p.resolve(source, source_type)], [type], attributes)
-
-    def write(self, p: Printer) -> str:
-        head = f" {p.value(self.source)}{p.attributes(self)}"
-        return f"{head} : {p.type(self.source.type)} -> {p.type(self.result.type)}"
 
 
 class ShapeOf(Query, name="shape.shape_of"):

@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from pyopt.ir import field
-from pyopt.ir.attributes import POISON, Attribute, Attributes
-from pyopt.ir.core import Folded, Op
+from pyopt.ir.attributes import POISON, Attribute
+from pyopt.ir.core import Folded
 from pyopt.ir.dialect import Dialect
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import Type
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.grammar import Grammar
-from pyopt.syntax.parser import Parser, merged
-from pyopt.syntax.printer import Printer
 
 GRAMMAR = Grammar("ub.lark")
 
@@ -19,21 +16,11 @@ GRAMMAR = Grammar("ub.lark")
 class Poison(CustomOp, name="ub.poison"):
     traits = Trait.PURE | Trait.CONSTANT
     syntax = GRAMMAR.rule("poison_op")
+    format = "$attributes{ <$value>} : $type(result)"
     result = field.result()
     value = field.attribute(
         Attribute, default=POISON, where=lambda value: value is POISON, description="PoisonAttrInterface instance"
     )
-
-    @classmethod
-    def build(cls, type: Type) -> Poison:
-        return cls((), [type])
-
-    @classmethod
-    def read(cls, p: Parser, attributes: Attributes | None, value: Attribute | None, type: Type) -> Op:
-        return p.create(cls, (), [type], merged(attributes, value=value))
-
-    def write(self, p: Printer) -> str:
-        return f"{p.attributes(self)} : {p.type(self.result.type)}"
 
     def fold(self) -> Folded:
         return POISON
@@ -42,13 +29,7 @@ class Poison(CustomOp, name="ub.poison"):
 class Unreachable(CustomOp, name="ub.unreachable"):
     traits = Trait.TERMINATOR
     syntax = GRAMMAR.rule("unreachable_op")
-
-    @classmethod
-    def read(cls, p: Parser, attributes: Attributes | None) -> Op:
-        return p.create(cls, (), (), attributes)
-
-    def write(self, p: Printer) -> str:
-        return p.attributes(self)
+    format = "$attributes"
 
 
 DIALECT = Dialect(

@@ -138,7 +138,7 @@ class Call(func.DirectCall, Tied, name="util.call"):
         return FunctionType(self.operand_types, self.result_types)
 
     @classmethod
-    def read(  # type: ignore[override]
+    def read(
         cls,
         p: Parser,
         callee: SymbolRef,

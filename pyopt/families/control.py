@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pyopt.ir import field
-from pyopt.ir.core import Block, Op, Region, Value
+from pyopt.ir.core import Op, Value
 from pyopt.ir.speculation import has_speculatable_body
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import Type
@@ -69,16 +69,6 @@ def _mismatch(passed: Sequence[Value], inputs: Sequence[Value]) -> str | None:
 def require_block(op: Op, index: int, name: str) -> None:
     if len(op.regions[index].blocks) != 1:
         raise op.error(f"region #{index} ('{name}') failed to verify constraint: region with 1 blocks")
-
-
-def terminated(p: Parser, region: Region, build: Callable[[], Op]) -> Region:
-    """Supply the terminator that custom form may leave out."""
-    block = region.blocks[-1] if region.blocks else region.insert(Block())
-    if block.last is None or not block.last.traits & Trait.TERMINATOR:
-        terminator = build()
-        terminator.location = p.locate(p.start, None)
-        block.insert(terminator)
-    return region
 
 
 def spell_assignments(p: Printer, prefix: str, arguments: Sequence[Value], values: Sequence[Value]) -> str:

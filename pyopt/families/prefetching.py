@@ -3,36 +3,35 @@
 from __future__ import annotations
 
 from pyopt.ir import field
-from pyopt.ir.attributes import Attributes, IntegerAttr, bool_attr
 from pyopt.ir.types import I1, I32
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.parser import Parser
 from pyopt.syntax.printer import Printer
 
 
-def _boolean(name: str) -> IntegerAttr:
-    return field.attribute(IntegerAttr, name, where=lambda flag: flag.type is I1, description="bool attribute")
-
-
 class Prefetching(CustomOp):
-    is_write, is_data = _boolean("isWrite"), _boolean("isDataCache")
-    locality = field.attribute(
-        IntegerAttr,
+    is_write, is_data = field.integer("isWrite", I1), field.integer("isDataCache", I1)
+    locality = field.integer(
         "localityHint",
-        where=lambda hint: hint.type is I32 and 0 <= hint.value <= 3,
+        I32,
+        where=lambda hint: 0 <= hint <= 3,
         description="32-bit signless integer attribute whose minimum value is 0 whose maximum value is 3",
     )
 
     @staticmethod
-    def read_hints(p: Parser, access: str, locality: int, cache: str) -> Attributes:
+    def read_access(p: Parser, access: str) -> bool:
         if access not in ("read", "write"):
             raise p.op_error("rw specifier has to be 'read' or 'write'")
+        return access == "write"
+
+    @staticmethod
+    def read_cache(p: Parser, cache: str) -> bool:
         if cache not in ("data", "instr"):
             raise p.op_error("cache type has to be 'data' or 'instr'")
-        flags = {"isWrite": bool_attr(access == "write"), "isDataCache": bool_attr(cache == "data")}
-        return {**flags, "localityHint": p.int32(locality)}
+        return cache == "data"
 
-    def write_hints(self, p: Printer) -> str:
-        access, cache = "write" if self.is_write.value else "read", "data" if self.is_data.value else "instr"
-        hints = f", {access}, locality<{self.locality.value}>, {cache}"
-        return f"{hints}{p.attributes(self, *self.inherent)} : {p.type(self.operands[0].type)}"
+    def write_access(self, p: Printer) -> str:
+        return "write" if self.is_write.value else "read"
+
+    def write_cache(self, p: Printer) -> str:
+        return "data" if self.is_data.value else "instr"

@@ -108,10 +108,6 @@ class Regroup(CustomOp):
     def collapsed_type(self) -> Type:
         return self.src.type if isinstance(self, Expand) else self.result.type
 
-    def write_with(self, p: Printer, sizes: str) -> str:
-        head = f" {p.value(self.src)} {p.attribute(self.reassociation)}{sizes}{p.attributes(self, *self.inherent)}"
-        return f"{head} : {p.type(self.src.type)} into {p.type(self.result.type)}"
-
     def verify(self) -> None:
         if message := _misfit(self.groups, self.expanded_type, self.collapsed_type):
             raise self.error(message)
@@ -141,6 +137,7 @@ class Regroup(CustomOp):
 
 class Collapse(Regroup):
     syntax = GRAMMAR.rule("collapse_op")
+    format = "$src $reassociation $attributes : $type(src) into $type(results)"
 
     @classmethod
     def build(cls: type[ACollapse], source: Value, groups: GroupsLike, type: Type | None = None) -> ACollapse:
@@ -150,15 +147,6 @@ class Collapse(Regroup):
     @staticmethod
     def infer_type(source: Type, groups: GroupsLike) -> Type:
         raise NotImplementedError
-
-    @classmethod
-    def read(
-        cls, p: Parser, source: Token, groups: Attribute, attributes: Attributes | None, source_type: Type, type: Type
-    ) -> Op:
-        return p.create(cls, [p.resolve(source, source_type)], [type], merged(attributes, reassociation=groups))
-
-    def write(self, p: Printer) -> str:
-        return self.write_with(p, "")
 
 
 class Expand(Regroup):
@@ -229,10 +217,13 @@ class Expand(Regroup):
 
     def write(self, p: Printer) -> str:
         if p.options.syntax != "llvm-18":
-            return self.write_with(p, f" output_shape {p.mixed(self.mixed_output_shape)}")
-        if not self.sizes_follow(self.groups, self.result.type):
+            sizes = f" output_shape {p.mixed(self.mixed_output_shape)}"
+        elif self.sizes_follow(self.groups, self.result.type):
+            sizes = ""
+        else:
             raise self.error("cannot be printed in LLVM 18 syntax: its sizes do not follow from the source's")
-        return self.write_with(p, "")
+        head = f" {p.value(self.src)} {p.attribute(self.reassociation)}{sizes}{p.attributes(self, *self.inherent)}"
+        return f"{head} : {p.type(self.src.type)} into {p.type(self.result.type)}"
 
     def verify(self) -> None:
         static, rank = self.static_output_shape, self.result.type.rank

@@ -3,27 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, TypeVar
 
 from pyopt import registry
 from pyopt.interfaces.memory import viewed
 from pyopt.interfaces.sizes import size_operands
-from pyopt.ir.attributes import Attributes, IntegerAttr
+from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.core import Folded, Op, Value
 from pyopt.ir.mixed import Mixed, constant_int
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import DYNAMIC, INDEX, BufferType, Type
+from pyopt.ir.types import DYNAMIC, INDEX, BufferType
 from pyopt.rewrite.builder import Builder
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.grammar import Grammar
-from pyopt.syntax.parser import Parser, Token
-from pyopt.syntax.printer import Printer
 
 GRAMMAR = Grammar("shaped.lark")
-if TYPE_CHECKING:
-    ADim = TypeVar("ADim", bound="DimOp")
-    ARank = TypeVar("ARank", bound="RankOp")
-    AReshape = TypeVar("AReshape", bound="ReshapeOp")
 
 
 def _dim(builder: Builder, shaped: Value, axis: int) -> Op:
@@ -60,28 +53,17 @@ def verify_dynamic_sizes(op: Op, sizes: Sequence[Value]) -> None:
 
 
 class OneValueForm(CustomOp):
-    """`%a : type`, with no result unless the subclass says otherwise."""
-
     syntax = GRAMMAR.rule("one_value_op")
-
-    @classmethod
-    def read(cls, p: Parser, value: Token, attributes: Attributes | None, type: Type) -> Op:
-        return p.create(cls, [p.resolve(value, type)], [INDEX] * len(cls.result_groups), attributes)
-
-    def write(self, p: Printer) -> str:
-        return f" {p.value(self.operands[0])}{p.attributes(self)} : {p.type(self.operands[0].type)}"
+    format = "$operands $attributes : $type(operands)"
 
 
 class DimOp(CustomOp):
     traits = Trait.PURE
     result_name = "dim"
     syntax = GRAMMAR.rule("dim_op")
+    format = "$attributes $source, $index : $type(source)"
     source: Value
     index: Value
-
-    @classmethod
-    def build(cls: type[ADim], source: Value, index: Value) -> ADim:
-        return cls([source, index], [INDEX])
 
     @property
     def axis(self) -> int | None:
@@ -89,23 +71,12 @@ class DimOp(CustomOp):
         axis, type = constant_int(self.index), self.source.type
         return axis if axis is not None and type.has_rank and 0 <= axis < type.rank else None
 
-    @classmethod
-    def read(cls, p: Parser, attributes: Attributes | None, source: Token, index: Token, type: Type) -> Op:
-        return p.create(cls, [p.resolve(source, type), p.resolve(index, INDEX)], [INDEX], attributes)
-
-    def write(self, p: Printer) -> str:
-        return f"{p.attributes(self)} {p.values(self.operands)} : {p.type(self.source.type)}"
-
     def is_speculatable(self) -> bool:
         return self.axis is not None
 
 
 class RankOp(OneValueForm):
     traits = Trait.PURE | Trait.SPECULATABLE
-
-    @classmethod
-    def build(cls: type[ARank], shaped: Value) -> ARank:
-        return cls([shaped], [INDEX])
 
     def fold(self) -> Folded:
         type = self.operands[0].type
@@ -118,21 +89,9 @@ class ReshapeOp(CustomOp):
     traits = Trait.PURE
     result_name = "reshape"
     syntax = GRAMMAR.rule("reshape_op")
+    format = "$source($shape) $attributes : $signature"
     source: Value
     shape: Value
-
-    @classmethod
-    def build(cls: type[AReshape], source: Value, shape: Value, type: Type) -> AReshape:
-        return cls([source, shape], [type])
-
-    @classmethod
-    def read(cls, p: Parser, source: Token, shape: Token, attributes: Attributes | None, type: Type) -> Op:
-        signature = p.function_type(type)
-        return p.create(cls, p.resolve_each([source, shape], signature.inputs), signature.results, attributes)
-
-    def write(self, p: Printer) -> str:
-        head = f" {p.value(self.source)}({p.value(self.shape)}){p.attributes(self)}"
-        return f"{head} : {p.functional_type(self.operand_types, self.result_types)}"
 
 
 size_operands.of(ReshapeOp)(lambda op: [op.shape])

@@ -10,12 +10,11 @@ from pyopt.interfaces.memory import viewed
 from pyopt.interfaces.sizes import index_operands, size_operands
 from pyopt.ir import field
 from pyopt.ir.attributes import Attributes, DenseArray
-from pyopt.ir.core import Op, Value
+from pyopt.ir.constraints import AN_INDEX
+from pyopt.ir.core import Value
 from pyopt.ir.mixed import Mixed, as_mixed, constant_int, merge_mixed, split_mixed
 from pyopt.ir.types import DYNAMIC, Type
 from pyopt.syntax.forms import CustomOp
-from pyopt.syntax.parser import Parser, Token, merged
-from pyopt.syntax.printer import Printer
 
 if TYPE_CHECKING:
     AWindowed = TypeVar("AWindowed", bound="Windowed")
@@ -108,13 +107,11 @@ class Window(NamedTuple):
         attributes = {f"static_{name}": DenseArray(static) for name, (static, _) in zip(_PARTS, parts, strict=True)}
         return [values for _, values in parts], attributes
 
-    def write(self, p: Printer) -> str:
-        return " ".join([p.mixed(items) for items in self])
 
-
-@GRAMMAR.action
-def window(p: Parser, *written: list[Token | int]) -> Window:
-    return Window(*map(p.resolve_mixed, written))
+def window_fields() -> tuple[list[Value], list[Value], list[Value]]:
+    """Declares the operand groups `offsets`, `sizes` and `strides`."""
+    offsets, sizes, strides = (field.operands(AN_INDEX, static=f"static_{part}") for part in _PARTS)
+    return offsets, sizes, strides
 
 
 class Windowed(CustomOp):
@@ -131,13 +128,6 @@ class Windowed(CustomOp):
     ) -> AWindowed:
         groups, attributes = window.split()
         return cls.from_groups([*[[value] for value in leading], *groups], result_types, attributes)
-
-    @classmethod
-    def read_with_window(
-        cls, p: Parser, leading: Sequence[Value], window: Window, types: Sequence[Type], written: Attributes | None
-    ) -> Op:
-        groups, attributes = window.split()
-        return p.create_grouped(cls, [*[[value] for value in leading], *groups], types, merged(written, **attributes))
 
     @property
     def mixed_offsets(self) -> list[Mixed]:
@@ -185,20 +175,8 @@ class Windowed(CustomOp):
 
 
 class SliceForm(Windowed):
-    """`%source[0] [4] [1] : type to type`"""
-
     syntax = GRAMMAR.rule("slice_op")
-
-    @classmethod
-    def read(
-        cls, p: Parser, source: Token, window: Window, attributes: Attributes | None, source_type: Type, type: Type
-    ) -> Op:
-        return cls.read_with_window(p, [p.resolve(source, source_type)], window, [type], attributes)
-
-    def write(self, p: Printer) -> str:
-        source = self.operands[0]
-        head = f" {p.value(source)}{self.window.write(p)}{p.attributes(self, *self.inherent)}"
-        return f"{head} : {p.type(source.type)} to {p.type(self.result.type)}"
+    format = "$source$offsets $sizes $strides $attributes : $type(source) to $type(results)"
 
 
 size_operands.of(Windowed)(index_operands)

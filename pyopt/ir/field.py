@@ -92,25 +92,31 @@ def _in_full(attribute: Attribute, speller: Speller) -> str:
     return speller.attribute(attribute)
 
 
-def operand(constraint: Constraint = ANY, *, type: TypeRule | None = None) -> Value:
-    """`type` says how its type follows from the other fields, so that the format need not spell it."""
-    return cast("Value", Group("operands", ONE, constraint, type))
+def operand(constraint: Constraint = ANY, *, type: TypeRule | None = None, default: TypeRule | None = None) -> Value:
+    """`type` says how its type follows from the other fields, so that the format need not spell it.
+
+    `default` does the same, but the verifier does not hold the operand to it.
+    """
+    return cast("Value", Group("operands", ONE, constraint, type, default))
 
 
-def optional_operand(constraint: Constraint = ANY, *, type: TypeRule | None = None) -> Value | None:
-    return cast("Value", Group("operands", OPTIONAL, constraint, type))
+def optional_operand(
+    constraint: Constraint = ANY, *, type: TypeRule | None = None, default: TypeRule | None = None
+) -> Value | None:
+    return cast("Value", Group("operands", OPTIONAL, constraint, type, default))
 
 
-def operands(constraint: Constraint = ANY, *, type: TypeRule | None = None, static: str = "") -> list[Value]:
+def operands(
+    constraint: Constraint = ANY, *, type: TypeRule | None = None, default: TypeRule | None = None, static: str = ""
+) -> list[Value]:
     """Any number of operands. An op with two groups of varying size records `segments`.
 
     `static` names an `integers` field with which they form one list of numbers and values, such as `[4, %n]`.
     """
-    return cast("list[Value]", Group("operands", MANY, constraint, type, static=static))
+    return cast("list[Value]", Group("operands", MANY, constraint, type, default, static))
 
 
 def result(constraint: Constraint = ANY, *, type: TypeRule | None = None, default: TypeRule | None = None) -> Value:
-    """The verifier holds the result to `type`. `default` only serves where no type is given."""
     return cast("Value", Group("results", ONE, constraint, type, default))
 
 
@@ -222,12 +228,18 @@ def integers(name: str | None = None, element: Type = I64, *, required: bool = T
         name,
         _of_kind(DenseArray, lambda array: array.element is element),
         f"{element} dense array attribute",
-        wrap=lambda numbers: DenseArray(numbers, element),
+        wrap=lambda numbers: _dense_array(numbers, element),
         required=required,
         unwrap=lambda array: array.values if array else (),
         spell=lambda array, speller: str(list(array.values)),
     )
     return cast("tuple[int, ...]", declared)
+
+
+def _dense_array(numbers: Sequence[int], element: Type) -> DenseArray:
+    if any(IntegerAttr(number, element).value != number for number in numbers):
+        raise ValueError("integer value too large")
+    return DenseArray(numbers, element)
 
 
 def string(name: str | None = None) -> StringAttr:

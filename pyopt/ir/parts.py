@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import cache
 from typing import TYPE_CHECKING, Any, cast
 
 from pyopt.ir.attributes import Attribute, DenseArray
 from pyopt.ir.field import MANY, ONE, Group, Inherent
 from pyopt.ir.inference import TypeRule, unchanged
+from pyopt.ir.interned import Memo
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import DYNAMIC, Type
 
@@ -35,7 +35,7 @@ class Parts:
         given: dict[Group | Inherent, Any] = dict.fromkeys(kind.operand_groups)
         given.update(zip(ordered, positional, strict=False))
         for name, value in named.items():
-            declared = fields_of(kind).get(name) or kind.inherent.get(name)
+            declared = FIELDS[kind].get(name) or kind.inherent.get(name)
             if declared is None and name == "type" and len(kind.result_groups) == 1:
                 declared = kind.result_groups[0]
             if declared is None:
@@ -101,7 +101,7 @@ class Parts:
         raise ValueError(f"nothing gives the type of '{group.field_name}'")
 
     def _source(self, rule: TypeRule, name: str) -> Any:
-        declared = fields_of(self.kind)[name]
+        declared = FIELDS[self.kind][name]
         if isinstance(declared, Inherent):
             return declared.value(self.attributes.get(declared.name))
         types = self.types_of(declared)
@@ -111,14 +111,16 @@ class Parts:
         return list(types) if declared.arity == MANY else next(iter(types), None)
 
 
-@cache
-def fields_of(kind: Any) -> Mapping[str, Group | Inherent]:
-    """An op class's declarations, by the names of their properties."""
-    return {field.field_name: field for field in (*kind.operand_groups, *kind.inherent.values(), *kind.result_groups)}
+def _fields(kind: type[Op]) -> Mapping[str, Group | Inherent]:
+    declared: list[Group | Inherent] = [*kind.operand_groups, *kind.inherent.values(), *kind.result_groups]
+    return {field.field_name: field for field in declared}
 
 
-@cache
-def _parameters(kind: Any) -> list[Group | Inherent]:
+FIELDS = Memo(_fields)
+"""Each op class's declarations, by the names of their properties."""
+
+
+def _parameters(kind: type[Op]) -> list[Group | Inherent]:
     """What `build` takes by position: the operands, the attributes that are required, and the result types."""
     held_in_operands = [group.static for group in kind.operand_groups]
     required = [field for field in kind.inherent.values() if field.required and field.name not in held_in_operands]

@@ -9,12 +9,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from pyopt.ir.core import Op, Region, Value
 from pyopt.ir.field import MANY, ONE, Group, Inherent
-from pyopt.ir.parts import Parts, fields_of
+from pyopt.ir.interned import Memo
+from pyopt.ir.parts import FIELDS, Parts
 from pyopt.ir.types import DYNAMIC, Type
 from pyopt.syntax.parser import Parser
 
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from pyopt.syntax.printer import Printer
 
 Writer = Callable[[Any, "Printer"], str]
-_PIECE = re.compile(r"\$(\w+)(?:\(([\w, ]*)\))?|\{\{|\}\}|[{}]|[^${}]+")
+_PIECE = re.compile(r"\$(\w+)(?:\((\w[\w, ]*)\))?|\{\{|\}\}|[{}]|[^${}]+")
 _SPACES_ITSELF = re.compile(r" (?=\$(?:attributes|keyword_attributes|arrow)\b)")
 
 
@@ -65,9 +65,9 @@ class _Operands(Slot):
 
 
 class _TypedOperands(_Operands):
-    def read(self, p: Parser, parts: Parts, child: list[Value] | None) -> None:
+    def read(self, p: Parser, parts: Parts, child: list[Value] | Value | None) -> None:
         parts.set(self.group, child)
-        parts.types[self.group] = [value.type for value in child or ()]
+        parts.types[self.group] = [value.type for value in parts.operands[self.group]]
 
     def write(self, op: Op, p: Printer) -> str:
         values = self.group.values(op)
@@ -87,7 +87,7 @@ class _Attribute(Slot):
         return "" if attribute is None else self.declared.spell(attribute, p)
 
     def is_shown(self, op: Op) -> bool:
-        return self.declared.name in op.attributes
+        return bool(self.declared.name in op.attributes and getattr(op, self.declared.field_name))
 
 
 class _Types(Slot):
@@ -153,8 +153,8 @@ class _Dictionary(Slot):
         if child:
             parts.attributes = {**child, **parts.attributes}
 
-    def write(self, op: Op, p: Printer) -> str:
-        return p.attributes(op, *self.spelled, keyword=self.keyword)
+    def write(self, op: Any, p: Printer) -> str:
+        return p.attributes(op, *self.spelled, *op.unspoken_attributes(), keyword=self.keyword)
 
 
 class _Region(Slot):
@@ -264,8 +264,8 @@ class Format:
 
     def _slot(self, name: str, arguments: str | None) -> Slot:
         kind = self.kind
-        if arguments is None and name in fields_of(kind):
-            return _field_slot(fields_of(kind)[name])
+        if arguments is None and name in FIELDS[kind]:
+            return _field_slot(FIELDS[kind][name])
         fields = [field for word in re.findall(r"\w+", arguments or "") for field in self._fields(word)]
         groups = [field for field in fields if isinstance(field, Group)]
         match name:
@@ -290,8 +290,8 @@ class Format:
         return _Custom(kind, name, fields)
 
     def _fields(self, name: str) -> Sequence[Group | Inherent]:
-        if name in fields_of(self.kind):
-            return [fields_of(self.kind)[name]]
+        if name in FIELDS[self.kind]:
+            return [FIELDS[self.kind][name]]
         if name in ("operands", "results"):
             return self.kind.operand_groups if name == "operands" else self.kind.result_groups
         raise TypeError(f"the format of {self.kind.name} names '{name}', which is no field")
@@ -331,6 +331,5 @@ def _optional(anchor: Slot, pieces: Sequence[str | Writer]) -> Writer:
     return lambda op, p: _written(pieces, op, p) if anchor.is_shown(op) else ""
 
 
-@cache
-def format_of(kind: Any) -> Format:
-    return Format(kind, kind.format, kind.implied_terminator)
+FORMATS: Memo[Any, Format] = Memo(lambda kind: Format(kind, kind.format, kind.implied_terminator))
+"""By op class, each made when it is first read or printed."""

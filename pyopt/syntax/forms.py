@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from pyopt.ir import field
@@ -9,7 +10,7 @@ from pyopt.ir.attributes import Attributes
 from pyopt.ir.core import Op
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import Type
-from pyopt.syntax.formats import format_of
+from pyopt.syntax.formats import FORMATS
 from pyopt.syntax.grammar import Grammar
 from pyopt.syntax.parser import Parser, Token
 
@@ -32,11 +33,15 @@ class CustomOp(Op):
     @classmethod
     def read(cls, p: Parser, /, *children: Any, **unused: Any) -> Op:
         """Build the op from the rule's children."""
-        return format_of(cls).read(p, children)
+        return FORMATS[cls].read(p, children)
 
     def write(self, p: Printer) -> str:
         """What follows the op's name. Spell the parts in the order they appear: that numbers the aliases."""
-        return format_of(type(self)).write(self, p)
+        return FORMATS[type(self)].write(self, p)
+
+    def unspoken_attributes(self) -> Sequence[str]:
+        """Attributes that `$attributes` leaves out for now, because their values go without saying."""
+        return ()
 
 
 class Terminator(CustomOp):

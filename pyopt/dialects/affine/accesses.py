@@ -15,14 +15,13 @@ from pyopt.interfaces.sizes import size_operands
 from pyopt.ir import field
 from pyopt.ir.affine_expr import AffineExpr
 from pyopt.ir.affine_map import AffineMap
-from pyopt.ir.attributes import Attributes
 from pyopt.ir.constraints import A_MEMREF, AN_INDEX, instance
 from pyopt.ir.core import Effects, Folded, Op, Value
 from pyopt.ir.elements import DenseElements
 from pyopt.ir.traits import Effect
 from pyopt.ir.types import INDEX, MemRefType, Type, VectorType
 from pyopt.syntax.forms import CustomOp
-from pyopt.syntax.parser import Parser, Token, merged
+from pyopt.syntax.parser import Parser, Token
 from pyopt.syntax.printer import Printer
 
 _A_VECTOR = instance("vector of any type values", VectorType)
@@ -56,7 +55,7 @@ class Access(CustomOp):
     memref, indices = field.operand(A_MEMREF), field.operands(AN_INDEX)
     map = field.attribute(AffineMap, description="AffineMap attribute")
 
-    def spell_address(self, p: Printer) -> str:
+    def write_address(self, p: Printer) -> str:
         return _spell_address(p, self.memref, self.map, self.indices)
 
     def verify(self) -> None:
@@ -71,30 +70,13 @@ class Access(CustomOp):
 
 
 class Read(Access):
-    @classmethod
-    def read(cls, p: Parser, address: Address, attributes: Attributes | None, *types: Type) -> Op:
-        result_type = types[1] if types[1:] else types[0].element
-        return p.create(cls, address.operands(p, types[0]), [result_type], merged(attributes, map=address.map))
-
-    def write(self, p: Printer) -> str:
-        return f" {self.spell_address(p)}{p.attributes(self, 'map')} : {p.type(self.memref.type)}"
-
     def effects(self) -> Effects:
         return [(Effect.READ, self.memref)]
 
 
 class Write(Access):
-    value, memref, indices = field.operand(), field.operand(A_MEMREF), field.operands(AN_INDEX)
-
-    @classmethod
-    def read(cls, p: Parser, value: Token, address: Address, attributes: Attributes | None, *types: Type) -> Op:
-        place = address.operands(p, types[0])
-        stored = p.resolve(value, types[1] if types[1:] else types[0].element)
-        return p.create(cls, [stored, *place], (), merged(attributes, map=address.map))
-
-    def write(self, p: Printer) -> str:
-        head = f" {p.value(self.value)}, {self.spell_address(p)}"
-        return f"{head}{p.attributes(self, 'map')} : {p.type(self.memref.type)}"
+    value = field.operand(default=field.element_of("memref"))
+    memref, indices = field.operand(A_MEMREF), field.operands(AN_INDEX)
 
     def effects(self) -> Effects:
         return [(Effect.WRITE, self.memref)]
@@ -102,7 +84,8 @@ class Write(Access):
 
 class Load(Read, name="affine.load"):
     syntax = GRAMMAR.rule("load_op")
-    result = field.result()
+    format = "$address(memref, map, indices) $attributes : $type(memref)"
+    result = field.result(default=field.element_of("memref"))
 
     def verify_types(self) -> None:
         if self.result.type is not self.memref.type.element:
@@ -130,6 +113,7 @@ class Load(Read, name="affine.load"):
 
 class Store(Write, name="affine.store"):
     syntax = GRAMMAR.rule("store_op")
+    format = "$value, $address(memref, map, indices) $attributes : $type(memref)"
 
     def verify_types(self) -> None:
         if self.value.type is not self.memref.type.element:
@@ -146,10 +130,8 @@ def _verify_vector(op: Access, vector: Value) -> None:
 
 class VectorLoad(Read, name="affine.vector_load"):
     syntax = GRAMMAR.rule("vector_load_op")
+    format = "$address(memref, map, indices) $attributes : $type(memref), $type(result)"
     result = field.result(_A_VECTOR)
-
-    def write(self, p: Printer) -> str:
-        return f"{super().write(p)}, {p.type(self.result.type)}"
 
     def verify_types(self) -> None:
         _verify_vector(self, self.result)
@@ -157,10 +139,8 @@ class VectorLoad(Read, name="affine.vector_load"):
 
 class VectorStore(Write, name="affine.vector_store"):
     syntax = GRAMMAR.rule("vector_store_op")
+    format = "$value, $address(memref, map, indices) $attributes : $type(memref), $type(value)"
     value, memref, indices = field.operand(_A_VECTOR), field.operand(A_MEMREF), field.operands(AN_INDEX)
-
-    def write(self, p: Printer) -> str:
-        return f"{super().write(p)}, {p.type(self.value.type)}"
 
     def verify_types(self) -> None:
         _verify_vector(self, self.value)
@@ -168,16 +148,10 @@ class VectorStore(Write, name="affine.vector_store"):
 
 class Prefetch(Access, Prefetching, name="affine.prefetch"):
     syntax = GRAMMAR.rule("prefetch_op")
-
-    @classmethod
-    def read(
-        cls, p: Parser, address: Address, use: str, hint: int, cache: str, attributes: Attributes | None, type: Type
-    ) -> Op:
-        attributes = merged(attributes, map=address.map, **cls.read_hints(p, use, hint, cache))
-        return p.create(cls, address.operands(p, type), (), attributes)
-
-    def write(self, p: Printer) -> str:
-        return f" {self.spell_address(p)}{self.write_hints(p)}"
+    format = (
+        "$address(memref, map, indices), $access(is_write), locality<$locality>, $cache(is_data)"
+        " $attributes : $type(memref)"
+    )
 
     def verify_indices(self) -> None:
         if not all(is_valid_dim(index, scope_of(self)) for index in self.indices):

@@ -11,7 +11,7 @@ from pyopt.dialects.affine.operands import Applied, canonicalize_operands
 from pyopt.dialects.affine.ranges import Ranges, constant_bound
 from pyopt.dialects.affine.spelling import GRAMMAR, DimsAndSymbols, matched, spell_operands
 from pyopt.dialects.affine.validity import verify_operands
-from pyopt.families.control import Assignments, Edge, HoldsRegions, bind, require_block, spell_assignments, terminated
+from pyopt.families.control import Assignments, Edge, HoldsRegions, bind, require_block, spell_assignments
 from pyopt.ir import field
 from pyopt.ir.affine_expr import Const, Symbol
 from pyopt.ir.affine_map import AffineMap, IntegerSet
@@ -127,7 +127,7 @@ class For(Structured, name="affine.for"):
         (lower_map, lower), (upper_map, upper), step, inits = head
         attributes = merged(attributes, lowerBoundMap=lower_map, upperBoundMap=upper_map, step=IntegerAttr(step, INDEX))
         types = [value.type for value in inits]
-        return p.create_grouped(cls, [lower, upper, inits], types, attributes, [terminated(p, body, Yield)])
+        return p.create_grouped(cls, [lower, upper, inits], types, attributes, [p.terminated(body, Yield)])
 
     def write(self, p: Printer) -> str:
         head = f" {p.argument(self.body.arguments[0]).replace(': index', '', 1)}"
@@ -224,7 +224,7 @@ class If(Structured, name="affine.if"):
         if not isinstance(condition, IntegerSet):
             raise p.op_error("invalid kind of attribute specified")
         values = matched(p, condition.constraints, operands, "integer set")
-        regions = [terminated(p, then, Yield), terminated(p, otherwise, Yield) if otherwise else Region()]
+        regions = [p.terminated(then, Yield), p.terminated(otherwise, Yield) if otherwise else Region()]
         return p.create(cls, values, types or (), merged(attributes, condition=condition), regions)
 
     def write(self, p: Printer) -> str:

@@ -11,7 +11,7 @@ from pyopt.dialects.affine.operands import Applied, Inputs
 from pyopt.dialects.affine.spelling import GRAMMAR, spell_inline
 from pyopt.dialects.affine.validity import verify_operands
 from pyopt.families.buffers import ATOMIC_KINDS
-from pyopt.families.control import require_block, terminated
+from pyopt.families.control import require_block
 from pyopt.interfaces.loops import affine_counters
 from pyopt.interfaces.memory import frees_allocas
 from pyopt.interfaces.sizes import index_operands, size_operands
@@ -123,7 +123,7 @@ class Parallel(Structured, name="affine.parallel"):
     @classmethod
     def read(cls, p: Parser, head: ParallelHead, body: Region, attributes: Attributes | None) -> Op:
         operands, types, inherent = head
-        return p.create(cls, operands, types, merged(attributes, **inherent), [terminated(p, body, Yield)])
+        return p.create(cls, operands, types, merged(attributes, **inherent), [p.terminated(body, Yield)])
 
     def write(self, p: Printer) -> str:
         lower, upper = self.bounds()

@@ -7,16 +7,14 @@ from typing import TYPE_CHECKING, ClassVar, TypeVar
 
 from pyopt.dialects.index.constants import GRAMMAR, WIDTHS
 from pyopt.ir import field
-from pyopt.ir.attributes import Attributes, IntegerAttr
+from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.constraints import AN_INDEX, AN_INTEGER
-from pyopt.ir.core import Folded, Op, Value
+from pyopt.ir.core import Folded
 from pyopt.ir.mixed import constant_int
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import INDEX, bit_width
 from pyopt.support.integers import ceil_div, signed, truncating_div, truncating_rem, unsigned
 from pyopt.syntax.forms import CastForm, CustomOp
-from pyopt.syntax.parser import Parser, Token
-from pyopt.syntax.printer import Printer
 
 if TYPE_CHECKING:
     Self = TypeVar("Self", bound="Binary")
@@ -25,23 +23,13 @@ if TYPE_CHECKING:
 class Binary(CustomOp):
     traits = Trait.PURE | Trait.SPECULATABLE
     syntax = GRAMMAR.rule("binary_op")
+    format = "$lhs, $rhs $attributes"
     lhs, rhs = field.operand(AN_INDEX), field.operand(AN_INDEX)
     result = field.result(AN_INDEX)
     function: ClassVar[staticmethod[[int, int], int]]
     is_signed: ClassVar[bool] = False
     neutral: ClassVar[int | None] = None
     """The right operand that changes nothing."""
-
-    @classmethod
-    def build(cls: type[Self], lhs: Value, rhs: Value) -> Self:
-        return cls([lhs, rhs], [INDEX])
-
-    @classmethod
-    def read(cls, p: Parser, lhs: Token, rhs: Token, attributes: Attributes | None) -> Op:
-        return p.create(cls, p.resolve_all([lhs, rhs]), [INDEX], attributes)
-
-    def write(self, p: Printer) -> str:
-        return f" {p.values(self.operands)}{p.attributes(self)}"
 
     @classmethod
     def is_defined(cls, a: int, b: int, width: int) -> bool:

@@ -10,18 +10,23 @@ from pyopt.dialects.index.arithmetic import MaxS, MaxU, MinS, MinU
 from pyopt.dialects.index.constants import GRAMMAR, WIDTHS
 from pyopt.interfaces.scalars import ScalarKind, scalar_kind
 from pyopt.ir import field
-from pyopt.ir.attributes import Attributes, OpaqueAttr, bool_attr
+from pyopt.ir.attributes import OpaqueAttr, bool_attr
 from pyopt.ir.constraints import A_BOOL, AN_INDEX
-from pyopt.ir.core import Folded, Op, Value
+from pyopt.ir.core import Folded, Value
 from pyopt.ir.mixed import constant_int
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import I1
 from pyopt.support.integers import signed, unsigned
 from pyopt.syntax.forms import CustomOp
-from pyopt.syntax.parser import Parser, Token, merged
-from pyopt.syntax.printer import Printer
 
 PREDICATES = {name: OpaqueAttr(f"#index<cmp_predicate {name}>") for name in INTEGER_PREDICATES}
+_NAMES = {pred: name for name, pred in PREDICATES.items()}
+
+
+def _predicate(name: str) -> OpaqueAttr:
+    if name not in PREDICATES:
+        raise ValueError(f"expected the predicate to be one of: {', '.join(PREDICATES)}")
+    return PREDICATES[name]
 
 
 def _bounds(value: Value, read: Callable[[int, int], int], width: int) -> tuple[int, int] | None:
@@ -42,28 +47,24 @@ def _bounds(value: Value, read: Callable[[int, int], int], width: int) -> tuple[
 class Cmp(CustomOp, name="index.cmp"):
     traits = Trait.PURE | Trait.SPECULATABLE
     syntax = GRAMMAR.rule("cmp_op")
+    format = "$pred($lhs, $rhs) $attributes"
     lhs, rhs = field.operand(AN_INDEX), field.operand(AN_INDEX)
     result = field.result(A_BOOL)
     pred = field.attribute(
-        OpaqueAttr, where=lambda pred: pred in PREDICATES.values(), description="index comparison predicate kind"
+        OpaqueAttr,
+        where=lambda pred: pred in PREDICATES.values(),
+        description="index comparison predicate kind",
+        wrap=_predicate,
+        spell=lambda pred, speller: _NAMES[pred],
     )
 
     @property
     def predicate(self) -> str:
-        return next(name for name, pred in PREDICATES.items() if pred is self.pred)
+        return _NAMES[self.pred]
 
     @classmethod
     def build(cls, predicate: str, lhs: Value, rhs: Value) -> Cmp:
         return cls([lhs, rhs], [I1], {"pred": PREDICATES[predicate]})
-
-    @classmethod
-    def read(cls, p: Parser, predicate: str, lhs: Token, rhs: Token, attributes: Attributes | None) -> Op:
-        if predicate not in PREDICATES:
-            raise p.op_error(f"expected the predicate to be one of: {', '.join(PREDICATES)}")
-        return p.create(cls, p.resolve_all([lhs, rhs]), [I1], merged(attributes, pred=PREDICATES[predicate]))
-
-    def write(self, p: Printer) -> str:
-        return f" {self.predicate}({p.values(self.operands)}){p.attributes(self, 'pred')}"
 
     def answer(self, rhs: int, width: int) -> bool | None:
         """The answer at one width, if every value that `lhs` can have gives the same."""

@@ -11,7 +11,7 @@ from pyopt.interfaces.sizes import index_operands, size_operands
 from pyopt.ir import field
 from pyopt.ir.attributes import Attribute, Attributes, DenseArray
 from pyopt.ir.constraints import A_RANKED_TENSOR, AN_INDEX
-from pyopt.ir.core import OP_CLASSES, Folded, Op, Value
+from pyopt.ir.core import OP_CLASSES, Folded, Value
 from pyopt.ir.elements import DenseElements
 from pyopt.ir.mixed import Mixed, as_mixed, constant_int, merge_mixed, split_mixed
 from pyopt.ir.traits import Trait
@@ -20,9 +20,12 @@ from pyopt.rewrite.builder import Builder
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.grammar import Grammar
 from pyopt.syntax.parser import Parser, Token, merged
-from pyopt.syntax.printer import Printer
 
 GRAMMAR = Grammar("packing.lark")
+_LAYOUT_AND_DEST = (
+    "{ outer_dims_perm = $outer_dims_perm} inner_dims_pos = $inner_dims_pos inner_tiles = $inner_tiles"
+    " into $dest $attributes : $type(source) -> $type(dest)"
+)
 Size = TypeVar("Size")
 
 
@@ -102,11 +105,6 @@ class Layout(NamedTuple):
 
 
 @GRAMMAR.action
-def layout(p: Parser, outer_order: list[int] | None, tiled_axes: list[int], tiles: list[Token | int]) -> Layout:
-    return Layout(tiled_axes, p.resolve_mixed(tiles), outer_order or ())
-
-
-@GRAMMAR.action
 def padding(p: Parser, name: Token, type: Type) -> Value:
     return p.resolve(name, type)
 
@@ -116,8 +114,8 @@ class Relayout(CustomOp, DestinationStyle, ReifiesShapes):
 
     traits = Trait.PURE
     source, dest = field.operand(A_RANKED_TENSOR), field.operand(A_RANKED_TENSOR)
-    inner_tiles = field.operands(AN_INDEX)
-    output = field.result(A_RANKED_TENSOR)
+    inner_tiles = field.operands(AN_INDEX, static="static_inner_tiles")
+    output = field.result(A_RANKED_TENSOR, type=field.same_as("dest", "result type matches type of dest"))
     outer_dims_perm = field.integers(required=False)
     inner_dims_pos = field.integers()
     static_inner_tiles = field.integers()
@@ -146,17 +144,7 @@ class Relayout(CustomOp, DestinationStyle, ReifiesShapes):
         """A detached op of the same direction and padding."""
         raise NotImplementedError
 
-    def write_layout(self, p: Printer) -> str:
-        order = f" outer_dims_perm = {p.mixed(self.outer_dims_perm)}" if self.outer_dims_perm else ""
-        return (
-            f"{order} inner_dims_pos = {p.mixed(self.inner_dims_pos)} inner_tiles = {p.mixed(self.layout.tiles)}"
-            f" into {p.value(self.dest)}{p.attributes(self, *self.inherent)}"
-            f" : {p.type(self.source.type)} -> {p.type(self.dest.type)}"
-        )
-
     def verify(self) -> None:
-        if self.result.type is not self.dest.type:
-            raise self.error("failed to verify that result type matches type of dest")
         if self.static_inner_tiles.count(DYNAMIC) != len(self.inner_tiles):
             raise self.error(f"expected {self.static_inner_tiles.count(DYNAMIC)} dynamic tile sizes")
         if fault := self.layout.fault(self.plain_type, self.packed_type):
@@ -184,9 +172,10 @@ class Relayout(CustomOp, DestinationStyle, ReifiesShapes):
 class Pack(Relayout, name="linalg.pack"):
     result_name = "pack"
     syntax = GRAMMAR.rule("pack_op")
+    format = "$source{ padding_value($typed(padding_value))}" + _LAYOUT_AND_DEST
     source, dest = field.operand(A_RANKED_TENSOR), field.operand(A_RANKED_TENSOR)
     padding_value = field.optional_operand()
-    inner_tiles = field.operands(AN_INDEX)
+    inner_tiles = field.operands(AN_INDEX, static="static_inner_tiles")
 
     @property
     def plain_type(self) -> Type:
@@ -203,30 +192,6 @@ class Pack(Relayout, name="linalg.pack"):
 
     def rebuilt(self, source: Value, dest: Value, layout: Layout) -> Pack:
         return Pack.build(source, dest, layout, self.padding_value)
-
-    @classmethod
-    def read(
-        cls,
-        p: Parser,
-        source: Token,
-        padding_value: Value | None,
-        layout: Layout,
-        dest: Token,
-        attributes: Attributes | None,
-        source_type: Type,
-        dest_type: Type,
-    ) -> Op:
-        groups = [
-            [p.resolve(source, source_type)],
-            [p.resolve(dest, dest_type)],
-            [padding_value] if padding_value else [],
-            split_mixed(layout.tiles)[1],
-        ]
-        return p.create_grouped(cls, groups, [dest_type], merged(attributes, **layout.attributes))
-
-    def write(self, p: Printer) -> str:
-        padding = f" padding_value({p.typed_values([self.padding_value])})" if self.padding_value else ""
-        return f" {p.value(self.source)}{padding}{self.write_layout(p)}"
 
     def fault_with(self, source: Type, dest: Type, layout: Layout) -> str | None:
         if fault := layout.fault(source, dest):
@@ -256,6 +221,7 @@ class Pack(Relayout, name="linalg.pack"):
 class UnPack(Relayout, name="linalg.unpack"):
     result_name = "unpack"
     syntax = GRAMMAR.rule("unpack_op")
+    format = "$source" + _LAYOUT_AND_DEST
 
     @property
     def plain_type(self) -> Type:
@@ -271,23 +237,6 @@ class UnPack(Relayout, name="linalg.unpack"):
 
     def rebuilt(self, source: Value, dest: Value, layout: Layout) -> UnPack:
         return UnPack.build(source, dest, layout)
-
-    @classmethod
-    def read(
-        cls,
-        p: Parser,
-        source: Token,
-        layout: Layout,
-        dest: Token,
-        attributes: Attributes | None,
-        source_type: Type,
-        dest_type: Type,
-    ) -> Op:
-        operands = [p.resolve(source, source_type), p.resolve(dest, dest_type), *split_mixed(layout.tiles)[1]]
-        return p.create(cls, operands, [dest_type], merged(attributes, **layout.attributes))
-
-    def write(self, p: Printer) -> str:
-        return f" {p.value(self.source)}{self.write_layout(p)}"
 
     def fault_with(self, source: Type, dest: Type, layout: Layout) -> str | None:
         return layout.fault(dest, source)

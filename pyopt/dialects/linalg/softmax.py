@@ -9,25 +9,22 @@ from pyopt.families.shaped import dim_of
 from pyopt.interfaces.results import DestinationStyle, ReifiesShapes
 from pyopt.interfaces.sizes import accepts_refined_operands
 from pyopt.ir import field
-from pyopt.ir.attributes import Attributes, IntegerAttr
+from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.constraints import A_RANKED_TENSOR, A_SHAPED
-from pyopt.ir.core import Effects, Folded, Op, Value
+from pyopt.ir.core import Effects, Folded, Value
 from pyopt.ir.mixed import Mixed
 from pyopt.ir.traits import Effect
-from pyopt.ir.types import DYNAMIC, I64, MemRefType, Type, shapes_compatible
+from pyopt.ir.types import DYNAMIC, MemRefType, shapes_compatible
 from pyopt.rewrite.builder import Builder
 from pyopt.syntax.forms import CustomOp
-from pyopt.syntax.parser import Parser, merged
-from pyopt.syntax.printer import Printer
 
 
 class Softmax(CustomOp, DestinationStyle, ReifiesShapes, name="linalg.softmax"):
     syntax = GRAMMAR.rule("softmax_op")
+    format = "$attributes dimension($dimension) ins($typed(input)) outs($typed(output)) $arrow"
     input, output = field.operand(A_SHAPED), field.operand(A_SHAPED)
     result_tensors = field.results(A_RANKED_TENSOR)
-    dimension = field.attribute(
-        IntegerAttr, where=lambda axis: axis.type is I64, description="64-bit signless integer attribute"
-    )
+    dimension = field.integer()
 
     @property
     def init_positions(self) -> range:
@@ -36,24 +33,6 @@ class Softmax(CustomOp, DestinationStyle, ReifiesShapes, name="linalg.softmax"):
     @classmethod
     def build(cls, input: Value, output: Value, dimension: int) -> Softmax:
         return cls([input, output], tensor_types([output]), {"dimension": IntegerAttr(dimension)})
-
-    @classmethod
-    def read(
-        cls,
-        p: Parser,
-        attributes: Attributes | None,
-        dimension: int,
-        inputs: list[Value],
-        inits: list[Value],
-        result_types: list[Type] | None,
-    ) -> Op:
-        return p.create(cls, inputs + inits, result_types or (), merged(attributes, dimension=IntegerAttr(dimension)))
-
-    def write(self, p: Printer) -> str:
-        return (
-            f"{p.attributes(self, 'dimension')} dimension({self.dimension.value})"
-            f" ins({p.typed_values([self.input])}) outs({p.typed_values([self.output])}){p.arrow(self.result_types)}"
-        )
 
     def verify(self) -> None:
         if self.input.type.element is not self.output.type.element:

@@ -9,17 +9,17 @@ from pyopt.dialects.linalg.loops import Maps
 from pyopt.families.shaped import size_of
 from pyopt.interfaces.results import DestinationStyle, ReifiesShapes
 from pyopt.ir import field
-from pyopt.ir.attributes import Attributes, IntegerAttr
+from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.constraints import AN_INDEX
-from pyopt.ir.core import IN_PLACE, Effects, Folded, Op, Value
+from pyopt.ir.core import IN_PLACE, Effects, Folded, Value
 from pyopt.ir.mixed import Mixed
 from pyopt.ir.speculation import has_speculatable_body, has_static_shapes
 from pyopt.ir.traits import Effect, Trait
-from pyopt.ir.types import DYNAMIC, I64, INDEX, BufferType, MemRefType, TensorType, Type
+from pyopt.ir.types import DYNAMIC, INDEX, BufferType, MemRefType, TensorType, Type
 from pyopt.rewrite.builder import Builder
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.grammar import Grammar
-from pyopt.syntax.parser import Parser, Token, merged
+from pyopt.syntax.parser import Parser, Token
 from pyopt.syntax.printer import Printer
 
 GRAMMAR = Grammar("linalg.lark")
@@ -225,20 +225,12 @@ class Structured(CustomOp, DestinationStyle, ReifiesShapes):
 class Yield(CustomOp, name="linalg.yield"):
     traits = Trait.PURE | Trait.TERMINATOR
     syntax = GRAMMAR.rule("yield_op")
+    format = "{ $values} $attributes{ : $type(values)}"
     values = field.operands()
 
     @classmethod
     def build(cls, values: Sequence[Value]) -> Yield:
         return cls(values)
-
-    @classmethod
-    def read(cls, p: Parser, names: list[Token] | None, attributes: Attributes | None, types: list[Type] | None) -> Op:
-        return p.create(cls, p.resolve_each(names, types), (), attributes)
-
-    def write(self, p: Printer) -> str:
-        if not self.operands:
-            return p.attributes(self)
-        return f" {p.values(self.operands)}{p.attributes(self)} : {p.types_of(self.operands)}"
 
     def verify(self) -> None:
         parent = self.parent
@@ -261,23 +253,15 @@ class Yield(CustomOp, name="linalg.yield"):
 class Index(CustomOp, name="linalg.index"):
     traits = Trait.PURE | Trait.SPECULATABLE | Trait.POSITIONAL
     syntax = GRAMMAR.rule("index_op")
+    format = "$dim $attributes : $type(position)"
     position = field.result(AN_INDEX)
-    dim = field.attribute(
-        IntegerAttr,
-        where=lambda dim: dim.type is I64 and dim.value >= 0,
-        description="64-bit signless integer attribute whose minimum value is 0",
+    dim = field.integer(
+        where=lambda dim: dim >= 0, description="64-bit signless integer attribute whose minimum value is 0"
     )
 
     @classmethod
     def build(cls, dim: int) -> Index:
         return cls((), [INDEX], {"dim": IntegerAttr(dim)})
-
-    @classmethod
-    def read(cls, p: Parser, dim: int, attributes: Attributes | None, type: Type) -> Op:
-        return p.create(cls, (), [type], merged(attributes, dim=IntegerAttr(dim)))
-
-    def write(self, p: Printer) -> str:
-        return f" {self.dim.value}{p.attributes(self, 'dim')} : index"
 
     def verify(self) -> None:
         parent = self.parent

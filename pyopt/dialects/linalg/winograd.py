@@ -6,13 +6,9 @@ from pyopt.dialects.linalg.structured import GRAMMAR, verify_destinations
 from pyopt.interfaces.results import DestinationStyle
 from pyopt.interfaces.sizes import accepts_refined_operands
 from pyopt.ir import field
-from pyopt.ir.attributes import Attributes, IntegerAttr
 from pyopt.ir.constraints import Constraint
-from pyopt.ir.core import Op, Value
 from pyopt.ir.types import DYNAMIC, I32, RankedTensorType, Type, shapes_compatible
 from pyopt.syntax.forms import CustomOp
-from pyopt.syntax.parser import Parser, merged
-from pyopt.syntax.printer import Printer
 
 _SIZES = [(2, 3), (4, 3), (2, 5)]
 _KEYWORDS = [f"F_{m}_{r}" for m, r in _SIZES]
@@ -29,32 +25,15 @@ def _has_rank(type: Type, rank: int) -> bool:
 class Transform(CustomOp, DestinationStyle):
     syntax = GRAMMAR.rule("winograd_op")
     source_name = ""
-    fmr = field.attribute(
-        IntegerAttr,
-        where=lambda case: case.type is I32 and 0 <= case.value < len(_SIZES),
-        description="allowed 32-bit signless integer cases: 0, 1, 2",
-    )
+    fmr = field.choice(_KEYWORDS, type=I32)
+
+    def __init_subclass__(cls, name: str) -> None:
+        super().__init_subclass__(name)
+        cls.format = f"$attributes fmr($fmr) ins($typed({cls.source_name})) outs($typed(output)) -> $type(results)"
 
     @property
     def init_positions(self) -> range:
         return range(1, 2)
-
-    @classmethod
-    def read(
-        cls, p: Parser, attributes: Attributes | None, case: str, inputs: list[Value], inits: list[Value], type: Type
-    ) -> Op:
-        if case not in _KEYWORDS:
-            raise p.op_error(
-                "expected string or keyword containing one of the following enum values "
-                f"for attribute 'fmr' [{', '.join(_KEYWORDS)}]"
-            )
-        return p.create(cls, inputs + inits, [type], merged(attributes, fmr=IntegerAttr(_KEYWORDS.index(case), I32)))
-
-    def write(self, p: Printer) -> str:
-        return (
-            f"{p.attributes(self, 'fmr')} fmr({_KEYWORDS[self.fmr.value]}) ins({p.typed_values(self.operands[:1])})"
-            f" outs({p.typed_values(self.inits)}) -> {p.type(self.result.type)}"
-        )
 
     def verify(self) -> None:
         source, output = self.operand_types

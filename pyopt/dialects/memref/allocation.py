@@ -2,20 +2,17 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.memref.common import GRAMMAR, alignment_field, require_memref
+from pyopt.dialects.memref.common import GRAMMAR, alignment_field
 from pyopt.dialects.memref.layout import space_of, symbol_count
 from pyopt.families.buffers import absorb_casts, layout_of
 from pyopt.families.shaped import OneValueForm, verify_dynamic_sizes
 from pyopt.ir import field
-from pyopt.ir.attributes import Attributes
 from pyopt.ir.constraints import A_BUFFER, A_MEMREF, AN_INDEX, Constraint
 from pyopt.ir.core import Effects, Folded, Op
 from pyopt.ir.mixed import Mixed, merge_mixed
 from pyopt.ir.traits import Effect, Trait
-from pyopt.ir.types import MemRefType, Type
+from pyopt.ir.types import MemRefType
 from pyopt.syntax.forms import CustomOp
-from pyopt.syntax.parser import Parser, Token
-from pyopt.syntax.printer import Printer
 
 _A_ROW = Constraint("1D memref of any type values", lambda type: isinstance(type, MemRefType) and type.rank == 1)
 _STACK_SCOPES = frozenset(
@@ -39,6 +36,7 @@ def frees_allocas(op: Op) -> bool:
 
 class Allocation(CustomOp):
     syntax = GRAMMAR.rule("alloc_op")
+    format = "($dynamic_sizes){[$symbols]} $attributes : $type(memref)"
     dynamic_sizes, symbols = field.operands(AN_INDEX), field.operands(AN_INDEX)
     memref = field.result(A_MEMREF)
     alignment = alignment_field()
@@ -46,17 +44,6 @@ class Allocation(CustomOp):
     @property
     def mixed_sizes(self) -> list[Mixed]:
         return merge_mixed(self.memref.type.shape, self.dynamic_sizes)
-
-    @classmethod
-    def read(
-        cls, p: Parser, sizes: list[Token], symbols: list[Token] | None, attributes: Attributes | None, type: Type
-    ) -> Op:
-        require_memref(p, type)
-        return p.create_grouped(cls, [p.resolve_all(sizes), p.resolve_all(symbols)], [type], attributes)
-
-    def write(self, p: Printer) -> str:
-        symbols = f"[{p.values(self.symbols)}]" if self.symbols else ""
-        return f"({p.values(self.dynamic_sizes)}){symbols}{p.attributes(self)} : {p.type(self.memref.type)}"
 
     def verify_types(self) -> None:
         type = self.memref.type
@@ -85,19 +72,10 @@ class Alloca(Allocation, name="memref.alloca"):
 
 class Realloc(CustomOp, name="memref.realloc"):
     syntax = GRAMMAR.rule("realloc_op")
+    format = "$source{($size)} $attributes : $type(source) to $type(resized)"
     source, size = field.operand(_A_ROW), field.optional_operand(AN_INDEX)
     resized = field.result(_A_ROW)
     alignment = alignment_field()
-
-    @classmethod
-    def read(
-        cls, p: Parser, source: Token, size: Token | None, attributes: Attributes | None, source_type: Type, type: Type
-    ) -> Op:
-        return p.create(cls, [p.resolve(source, source_type), *p.resolve_all(size and [size])], [type], attributes)
-
-    def write(self, p: Printer) -> str:
-        head = f" {p.value(self.source)}{f'({p.value(self.size)})' if self.size else ''}{p.attributes(self)}"
-        return f"{head} : {p.type(self.source.type)} to {p.type(self.resized.type)}"
 
     def verify_types(self) -> None:
         source, type = self.source.type, self.resized.type

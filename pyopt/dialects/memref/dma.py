@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TypeAlias
 
-from pyopt.dialects.memref.common import GRAMMAR, resolve_element
+from pyopt.dialects.memref.common import GRAMMAR
 from pyopt.families.buffers import absorb_casts
 from pyopt.ir import field
 from pyopt.ir.attributes import Attributes
@@ -102,15 +102,8 @@ class DmaStart(CustomOp, name="memref.dma_start"):
 
 class DmaWait(CustomOp, name="memref.dma_wait"):
     syntax = GRAMMAR.rule("dma_wait_op")
+    format = "$tag[$indices], $count $attributes : $type(tag)"
     tag, indices, count = field.operand(A_MEMREF), field.operands(AN_INDEX), field.operand(AN_INDEX)
-
-    @classmethod
-    def read(cls, p: Parser, tag: Element, count: Token, attributes: Attributes | None, type: Type) -> Op:
-        return p.create(cls, [*resolve_element(p, *tag, type), p.resolve(count, INDEX)], (), attributes)
-
-    def write(self, p: Printer) -> str:
-        head = f" {_spell_element(p, self.operands[:-1])}, {p.value(self.count)}{p.attributes(self)}"
-        return f"{head} : {p.type(self.tag.type)}"
 
     def verify_types(self) -> None:
         if len(self.indices) != self.tag.type.rank:

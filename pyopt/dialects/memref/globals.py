@@ -8,7 +8,7 @@ from typing import NoReturn
 from pyopt.dialects.memref.common import GRAMMAR, alignment_field
 from pyopt.interfaces.memory import constant_data
 from pyopt.ir import field
-from pyopt.ir.attributes import UNIT, Attribute, Attributes, StringAttr, SymbolRef, TypeAttr
+from pyopt.ir.attributes import UNIT, Attribute, TypeAttr
 from pyopt.ir.constraints import Constraint
 from pyopt.ir.core import Op
 from pyopt.ir.elements import ElementsAttr
@@ -16,7 +16,7 @@ from pyopt.ir.symbols import SymbolTables
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import MemRefType, RankedTensorType, Type
 from pyopt.syntax.forms import CustomOp
-from pyopt.syntax.parser import Parser, Token, merged
+from pyopt.syntax.parser import Parser
 from pyopt.syntax.printer import Printer
 
 _A_STATIC_MEMREF = Constraint(
@@ -50,15 +50,15 @@ def initial_value(p: Parser, value: Attribute) -> Attribute:
 
 
 @GRAMMAR.action
-def global_contents(p: Parser, type: Type, value: Attribute | None) -> Attributes:
+def global_contents(p: Parser, type: Type, value: Attribute | None) -> tuple[Type, Attribute | None]:
     p.implied_type = None
-    return merged(None, type=TypeAttr(type), initial_value=value)
+    return type, value
 
 
 class Global(CustomOp, name="memref.global"):
     syntax = GRAMMAR.rule("global_op")
-    sym_name = field.attribute(StringAttr, description="string attribute")
-    sym_visibility = field.optional_attribute(StringAttr, description="string attribute")
+    format = "{ $sym_visibility}{ $constant} $sym_name : $contents(type, initial_value) $attributes"
+    sym_name, sym_visibility = field.symbol_name(), field.optional(field.string())
     type = field.attribute(
         TypeAttr, where=lambda type: isinstance(type.value, MemRefType), description="memref type attribute"
     )
@@ -66,32 +66,11 @@ class Global(CustomOp, name="memref.global"):
     """Absent for a buffer defined elsewhere, and unit for one that starts uninitialised."""
     constant, alignment = field.flag(), alignment_field()
 
-    @classmethod
-    def read(
-        cls,
-        p: Parser,
-        visibility: str | None,
-        constant: list[Token] | None,
-        name: str,
-        contents: Attributes,
-        attributes: Attributes | None,
-    ) -> Op:
-        attributes = merged(
-            attributes,
-            sym_visibility=None if visibility is None else StringAttr(visibility),
-            constant=UNIT if constant else None,
-            sym_name=StringAttr(name),
-            **contents,
-        )
-        return p.create(cls, (), (), attributes)
-
-    def write(self, p: Printer) -> str:
-        visibility, value = self.sym_visibility, self.initial_value
-        text = f" {p.attribute(visibility)}" if visibility else ""
-        text += f"{' constant' * self.constant} {p.symbol(self.sym_name.value)} : {p.type(self.type.value)}"
-        if value is not None:
-            text += f" = {value.spell_untyped(p) if isinstance(value, ElementsAttr) else 'uninitialized'}"
-        return text + p.attributes(self, "sym_name", "sym_visibility", "type", "initial_value", "constant")
+    def write_contents(self, p: Printer) -> str:
+        type, value = p.type(self.type.value), self.initial_value
+        if value is None:
+            return type
+        return f"{type} = {value.spell_untyped(p) if isinstance(value, ElementsAttr) else 'uninitialized'}"
 
     def verify_types(self) -> None:
         type, value = self.type.value, self.initial_value
@@ -113,17 +92,9 @@ class Global(CustomOp, name="memref.global"):
 class GetGlobal(CustomOp, name="memref.get_global"):
     traits = Trait.PURE | Trait.SPECULATABLE
     syntax = GRAMMAR.rule("get_global_op")
+    format = "$symbol : $type(memref) $attributes"
     memref = field.result(_A_STATIC_MEMREF)
-    symbol = field.attribute(
-        SymbolRef, "name", where=lambda symbol: len(symbol.path) == 1, description="flat symbol reference attribute"
-    )
-
-    @classmethod
-    def read(cls, p: Parser, name: str, type: Type, attributes: Attributes | None) -> Op:
-        return p.create(cls, (), [type], merged(attributes, name=SymbolRef(name)))
-
-    def write(self, p: Printer) -> str:
-        return f" {p.attribute(self.symbol)} : {p.type(self.memref.type)}{p.attributes(self, 'name')}"
+    symbol = field.symbol("name")
 
     def verify_symbol_uses(self, lookup: Callable[[Attribute], Op | None]) -> None:
         definition, name = lookup(self.symbol), self.symbol.path[0]

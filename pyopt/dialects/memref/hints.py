@@ -3,42 +3,30 @@
 from __future__ import annotations
 
 from pyopt.dialects.memref.access import Subscripted
-from pyopt.dialects.memref.common import GRAMMAR, is_power_of_two, resolve_element
+from pyopt.dialects.memref.common import GRAMMAR, is_power_of_two
 from pyopt.families.prefetching import Prefetching
 from pyopt.families.shaped import size_of
 from pyopt.interfaces.memory import viewed
 from pyopt.interfaces.results import ReifiesShapes
 from pyopt.ir import field
-from pyopt.ir.attributes import Attributes, IntegerAttr
 from pyopt.ir.constraints import A_MEMREF, AN_INDEX
-from pyopt.ir.core import Effects, Folded, Op
+from pyopt.ir.core import Effects, Folded
 from pyopt.ir.mixed import Mixed
 from pyopt.ir.traits import Effect, Trait
-from pyopt.ir.types import I32, Type
+from pyopt.ir.types import I32
 from pyopt.rewrite.builder import Builder
 from pyopt.syntax.forms import CustomOp
-from pyopt.syntax.parser import Parser, Token, merged
-from pyopt.syntax.printer import Printer
 
 
 class AssumeAlignment(CustomOp, ReifiesShapes, name="memref.assume_alignment"):
     traits = Trait.PURE | Trait.SAME_TYPES
     result_name = "assume_align"
     syntax = GRAMMAR.rule("assume_alignment_op")
+    format = "$memref, $alignment $attributes : $type(memref)"
     memref, aligned = field.operand(A_MEMREF), field.result(A_MEMREF)
-    alignment = field.attribute(
-        IntegerAttr,
-        where=lambda alignment: alignment.type is I32 and alignment.value > 0,
-        description="32-bit signless integer attribute whose value is positive",
+    alignment = field.integer(
+        type=I32, where=lambda bytes: bytes > 0, description="32-bit signless integer attribute whose value is positive"
     )
-
-    @classmethod
-    def read(cls, p: Parser, memref: Token, alignment: int, attributes: Attributes | None, type: Type) -> Op:
-        return p.create(cls, [p.resolve(memref, type)], [type], merged(attributes, alignment=p.int32(alignment)))
-
-    def write(self, p: Printer) -> str:
-        head = f" {p.value(self.memref)}, {self.alignment.value}{p.attributes(self, 'alignment')}"
-        return f"{head} : {p.type(self.memref.type)}"
 
     def verify_types(self) -> None:
         if self.memref.type is not self.aligned.type:
@@ -57,16 +45,8 @@ class AssumeAlignment(CustomOp, ReifiesShapes, name="memref.assume_alignment"):
 class DistinctObjects(CustomOp, name="memref.distinct_objects"):
     traits = Trait.PURE
     syntax = GRAMMAR.rule("distinct_objects_op")
-    memrefs, distinct = field.operands(A_MEMREF), field.results(A_MEMREF)
-
-    @classmethod
-    def read(
-        cls, p: Parser, memrefs: list[Token] | None, attributes: Attributes | None, types: list[Type] | None
-    ) -> Op:
-        return p.create(cls, p.resolve_each(memrefs, types), types or (), attributes)
-
-    def write(self, p: Printer) -> str:
-        return f" {p.values(self.operands)}{p.attributes(self)} : {p.types_of(self.operands)}"
+    format = "$memrefs $attributes : $type(memrefs)"
+    memrefs, distinct = field.operands(A_MEMREF), field.results(A_MEMREF, default=field.same_as("memrefs"))
 
     def verify_types(self) -> None:
         if self.operand_types != self.result_types:
@@ -77,25 +57,8 @@ class DistinctObjects(CustomOp, name="memref.distinct_objects"):
 
 class Prefetch(Subscripted, Prefetching, name="memref.prefetch"):
     syntax = GRAMMAR.rule("prefetch_op")
+    format = "$memref[$indices], $access(is_write), locality<$locality>, $cache(is_data) $attributes : $type(memref)"
     memref, indices = field.operand(A_MEMREF), field.operands(AN_INDEX)
-
-    @classmethod
-    def read(
-        cls,
-        p: Parser,
-        memref: Token,
-        indices: list[Token],
-        access: str,
-        locality: int,
-        cache: str,
-        attributes: Attributes | None,
-        type: Type,
-    ) -> Op:
-        attributes = merged(attributes, **cls.read_hints(p, access, locality, cache))
-        return p.create(cls, resolve_element(p, memref, indices, type), (), attributes)
-
-    def write(self, p: Printer) -> str:
-        return f" {self.write_element(p)}{self.write_hints(p)}"
 
     def verify_types(self) -> None:
         if len(self.indices) != self.memref.type.rank:

@@ -8,20 +8,18 @@ from pyopt.dialects.memref.casts import Cast
 from pyopt.dialects.memref.common import A_STRIDED_MEMREF, GRAMMAR
 from pyopt.dialects.memref.layout import is_strided, relaid, space_of, strided
 from pyopt.dialects.memref.subview import SubView
-from pyopt.families.slicing import SliceForm, Window, static_sizes, window
+from pyopt.families.slicing import SliceForm, Window, static_sizes, window_fields
 from pyopt.ir import field
-from pyopt.ir.attributes import Attributes, StridedLayout
+from pyopt.ir.attributes import StridedLayout
 from pyopt.ir.constraints import A_BUFFER, AN_INDEX, Constraint
-from pyopt.ir.core import IN_PLACE, Folded, Op, Value
+from pyopt.ir.core import IN_PLACE, Folded, Value
+from pyopt.ir.inference import TypeRule
 from pyopt.ir.mixed import Mixed, as_mixed
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import DYNAMIC, INDEX, Type, spell_size
 from pyopt.syntax.forms import CustomOp
-from pyopt.syntax.parser import Parser, Token
-from pyopt.syntax.printer import Printer
 
-GRAMMAR.action(window)
-
+_ONE_AN_AXIS = TypeRule(lambda source: [INDEX] * source.rank, "source")
 _A_BASE = Constraint("strided memref of any type values of rank 0", lambda type: is_strided(type) and not type.rank)
 
 
@@ -42,14 +40,8 @@ def refined(window: Window, type: Type) -> Window:
 class Extraction(CustomOp):
     traits = Trait.PURE | Trait.SPECULATABLE
     syntax = GRAMMAR.rule("metadata_op")
+    format = "$source : $type(source) -> $type(results) $attributes"
     source: Value
-
-    @classmethod
-    def read(cls, p: Parser, source: Token, type: Type, types: list[Type], attributes: Attributes | None) -> Op:
-        return p.create(cls, [p.resolve(source, type)], types, attributes)
-
-    def write(self, p: Printer) -> str:
-        return f" {p.typed_values(self.operands)} -> {p.types_of(self.results)}{p.attributes(self)}"
 
 
 class ExtractAlignedPointer(Extraction, name="memref.extract_aligned_pointer_as_index"):
@@ -59,8 +51,9 @@ class ExtractAlignedPointer(Extraction, name="memref.extract_aligned_pointer_as_
 
 class ExtractStridedMetadata(Extraction, name="memref.extract_strided_metadata"):
     source = field.operand(A_STRIDED_MEMREF)
-    base, offset = field.result(_A_BASE), field.result(AN_INDEX)
-    sizes, strides = field.results(AN_INDEX), field.results(AN_INDEX)
+    base = field.result(_A_BASE, default=TypeRule(lambda source: relaid(source, (), None), "source"))
+    offset = field.result(AN_INDEX)
+    sizes, strides = field.results(AN_INDEX, default=_ONE_AN_AXIS), field.results(AN_INDEX, default=_ONE_AN_AXIS)
 
     @property
     def known_window(self) -> Window:
@@ -84,8 +77,9 @@ class ReinterpretCast(SliceForm, name="memref.reinterpret_cast"):
     traits = Trait.PURE
     result_name = "reinterpret_cast"
     syntax = GRAMMAR.rule("reinterpret_cast_op")
+    format = "$source to offset: $offsets, sizes: $sizes, strides: $strides $attributes : $type(source) to $type(view)"
     source = field.operand(A_BUFFER)
-    offsets, sizes, strides = field.operands(AN_INDEX), field.operands(AN_INDEX), field.operands(AN_INDEX)
+    offsets, sizes, strides = window_fields()
     view = field.result(A_STRIDED_MEMREF)
 
     @classmethod
@@ -99,11 +93,6 @@ class ReinterpretCast(SliceForm, name="memref.reinterpret_cast"):
     @property
     def known_window(self) -> Window:
         return refined(self.window, self.view.type)
-
-    def write(self, p: Printer) -> str:
-        offset, sizes, strides = map(p.mixed, self.window)
-        head = f" {p.value(self.source)} to offset: {offset}, sizes: {sizes}, strides: {strides}"
-        return f"{head}{p.attributes(self, *self.inherent)} : {p.type(self.source.type)} to {p.type(self.view.type)}"
 
     def verify_types(self) -> None:
         source, type = self.source.type, self.view.type

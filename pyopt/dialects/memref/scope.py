@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pyopt.dialects.memref.common import GRAMMAR
-from pyopt.families.control import Edge, HoldsRegions, require_block, terminated
+from pyopt.families.control import Edge, HoldsRegions, require_block
 from pyopt.ir.attributes import Attributes
 from pyopt.ir.core import Op, Region
 from pyopt.ir.traits import Trait
@@ -24,7 +24,7 @@ class AllocaScope(HoldsRegions, name="memref.alloca_scope"):
 
     @classmethod
     def read(cls, p: Parser, types: list[Type] | None, region: Region, attributes: Attributes | None) -> Op:
-        return p.create(cls, (), types or (), attributes, [terminated(p, region, AllocaScopeReturn)])
+        return p.create(cls, (), types or (), attributes, [p.terminated(region, AllocaScopeReturn)])
 
     def write(self, p: Printer) -> str:
         types = f" -> ({p.types(self.result_types)})" if self.results else ""

@@ -8,11 +8,11 @@ from functools import reduce
 
 from pyopt.dialects.memref.layout import is_strided, plus, relaid, space_of, strided, times
 from pyopt.families.buffers import layout_of
-from pyopt.families.slicing import SliceForm, Window, rank_reduction, static_sizes, without_axes
+from pyopt.families.slicing import SliceForm, Window, rank_reduction, static_sizes, window_fields, without_axes
 from pyopt.interfaces.sizes import result_sizes
 from pyopt.ir import field
 from pyopt.ir.attributes import StridedLayout
-from pyopt.ir.constraints import A_MEMREF, AN_INDEX
+from pyopt.ir.constraints import A_MEMREF
 from pyopt.ir.core import Folded, Value
 from pyopt.ir.mixed import Mixed, merge_mixed
 from pyopt.ir.traits import Trait
@@ -52,7 +52,7 @@ class SubView(SliceForm, name="memref.subview"):
     traits = Trait.PURE
     result_name = "subview"
     source = field.operand(A_MEMREF)
-    offsets, sizes, strides = field.operands(AN_INDEX), field.operands(AN_INDEX), field.operands(AN_INDEX)
+    offsets, sizes, strides = window_fields()
     view = field.result(A_MEMREF)
 
     @classmethod

@@ -11,15 +11,15 @@ from pyopt.interfaces.sizes import index_operands, result_sizes, size_operands
 from pyopt.ir import field
 from pyopt.ir.affine_expr import AffineExpr
 from pyopt.ir.affine_map import AffineMap
-from pyopt.ir.attributes import Attributes, StridedLayout
+from pyopt.ir.attributes import StridedLayout
 from pyopt.ir.constraints import A_MEMREF, AN_INDEX, Constraint
-from pyopt.ir.core import IN_PLACE, Folded, Op
+from pyopt.ir.core import IN_PLACE, Folded
+from pyopt.ir.interned import Speller
 from pyopt.ir.mixed import Mixed, constant_int, merge_mixed
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import I8, MemRefType, Type
+from pyopt.ir.types import I8, MemRefType
 from pyopt.syntax.forms import CustomOp
-from pyopt.syntax.parser import Parser, Token, merged
-from pyopt.syntax.printer import Printer
+from pyopt.syntax.parser import Parser
 
 _BYTES = Constraint(
     "1D memref of 8-bit signless integer values",
@@ -27,31 +27,23 @@ _BYTES = Constraint(
 )
 
 
+@GRAMMAR.action
+def bare_map(p: Parser, counts: tuple[int, int], results: list[AffineExpr]) -> AffineMap:
+    dims, symbols = counts
+    return AffineMap(dims, results, symbols)
+
+
+def _spell_bare(map: AffineMap, speller: Speller) -> str:
+    return map.spell(speller).removeprefix("affine_map<").removesuffix(">")
+
+
 class Transpose(CustomOp, name="memref.transpose"):
     traits = Trait.PURE | Trait.SPECULATABLE
     result_name = "transpose"
     syntax = GRAMMAR.rule("transpose_op")
+    format = "$source $permutation $attributes : $type(source) to $type(view)"
     source, view = field.operand(A_STRIDED_MEMREF), field.result(A_STRIDED_MEMREF)
-    permutation = field.attribute(AffineMap, description="AffineMap attribute")
-
-    @classmethod
-    def read(
-        cls,
-        p: Parser,
-        source: Token,
-        counts: tuple[int, int],
-        results: list[AffineExpr],
-        attributes: Attributes | None,
-        source_type: Type,
-        type: Type,
-    ) -> Op:
-        attributes = merged(attributes, permutation=AffineMap(counts[0], results, counts[1]))
-        return p.create(cls, [p.resolve(source, source_type)], [type], attributes)
-
-    def write(self, p: Printer) -> str:
-        permutation = self.permutation.spell(p).removeprefix("affine_map<").removesuffix(">")
-        head = f" {p.value(self.source)} {permutation}{p.attributes(self, 'permutation')}"
-        return f"{head} : {p.type(self.source.type)} to {p.type(self.view.type)}"
+    permutation = field.attribute(AffineMap, description="AffineMap attribute", spell=_spell_bare)
 
     def verify_types(self) -> None:
         source, type = self.source.type, self.view.type
@@ -82,29 +74,13 @@ class View(CustomOp, name="memref.view"):
     traits = Trait.PURE
     result_name = "view"
     syntax = GRAMMAR.rule("view_op")
+    format = "$source[$byte_shift][$dynamic_sizes] $attributes : $type(source) to $type(view)"
     source, byte_shift, dynamic_sizes = field.operand(_BYTES), field.operand(AN_INDEX), field.operands(AN_INDEX)
     view = field.result(A_MEMREF)
 
     @property
     def mixed_sizes(self) -> list[Mixed]:
         return merge_mixed(self.view.type.shape, self.dynamic_sizes)
-
-    @classmethod
-    def read(
-        cls,
-        p: Parser,
-        source: Token,
-        shift: Token,
-        sizes: list[Token],
-        attributes: Attributes | None,
-        source_type: Type,
-        type: Type,
-    ) -> Op:
-        return p.create(cls, [p.resolve(source, source_type), *p.resolve_all([shift, *sizes])], [type], attributes)
-
-    def write(self, p: Printer) -> str:
-        head = f" {p.value(self.source)}[{p.value(self.byte_shift)}][{p.values(self.dynamic_sizes)}]"
-        return f"{head}{p.attributes(self)} : {p.type(self.source.type)} to {p.type(self.view.type)}"
 
     def verify_types(self) -> None:
         source, type = self.source.type, self.view.type

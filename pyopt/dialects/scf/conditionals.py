@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyopt.dialects.scf.flow import GRAMMAR, RegionBranch, Yield
-from pyopt.families.control import require_block, terminated
+from pyopt.families.control import require_block
 from pyopt.ir import field
-from pyopt.ir.attributes import TRUE, UNIT, Attributes, DenseArray
+from pyopt.ir.attributes import TRUE, Attributes, DenseArray
 from pyopt.ir.constraints import A_BOOL, AN_INDEX
 from pyopt.ir.core import IN_PLACE, Block, Folded, Op, Region, Value
 from pyopt.ir.traits import Trait
@@ -50,7 +50,7 @@ class If(RegionBranch, name="scf.if"):
         otherwise: Region | None,
         attributes: Attributes | None,
     ) -> Op:
-        regions = [terminated(p, then, Yield), terminated(p, otherwise, Yield) if otherwise else Region()]
+        regions = [p.terminated(then, Yield), p.terminated(otherwise, Yield) if otherwise else Region()]
         return p.create(cls, [p.resolve(condition, I1)], types or (), attributes, regions)
 
     def write(self, p: Printer) -> str:
@@ -109,7 +109,7 @@ class IndexSwitch(RegionBranch, name="scf.index_switch"):
         default: Region,
     ) -> Op:
         attributes = merged(attributes, cases=DenseArray([value for value, _ in cases]))
-        regions = [terminated(p, default, Yield), *[region for _, region in cases]]
+        regions = [p.terminated(default, Yield), *[region for _, region in cases]]
         return p.create(cls, [p.resolve(arg, INDEX)], types or (), attributes, regions)
 
     def write(self, p: Printer) -> str:
@@ -156,21 +156,12 @@ class ExecuteRegion(RegionBranch, name="scf.execute_region"):
     traits = Trait.RECURSIVE_EFFECTS | Trait.RUNS_REGIONS_ONCE
     region_count = 1
     syntax = GRAMMAR.rule("execute_region_op")
+    format = "$arrow{ $no_inline} $region $attributes"
     no_inline = field.flag()
 
     @classmethod
     def build(cls, result_types: Sequence[Type], region: Region) -> ExecuteRegion:
         return cls((), result_types, None, [region])
-
-    @classmethod
-    def read(
-        cls, p: Parser, types: list[Type] | None, no_inline: object, region: Region, attributes: Attributes | None
-    ) -> Op:
-        return p.create(cls, (), types or (), merged(attributes, no_inline=UNIT if no_inline else None), [region])
-
-    def write(self, p: Printer) -> str:
-        head = f"{p.arrow(self.result_types)}{' no_inline' * self.no_inline}"
-        return f"{head} {p.region(self.regions[0])}{p.attributes(self, 'no_inline')}"
 
     def verify(self) -> None:
         if not self.regions[0].blocks:

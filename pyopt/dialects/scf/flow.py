@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
 from pyopt.families.control import Edge, HoldsRegions
-from pyopt.ir.core import Block, Op, Value
+from pyopt.ir.core import Block, Op
 from pyopt.syntax.forms import Terminator
 from pyopt.syntax.grammar import Grammar
 
@@ -14,10 +12,6 @@ GRAMMAR = Grammar("scf.lark")
 
 class Yield(Terminator, name="scf.yield"):
     parents = ("scf.execute_region", "scf.for", "scf.if", "scf.index_switch", "scf.while")
-
-    @classmethod
-    def build(cls, values: Sequence[Value] = ()) -> Yield:
-        return cls(values)
 
 
 class RegionBranch(HoldsRegions):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyopt.dialects.scf.flow import GRAMMAR
-from pyopt.families.control import Assignments, HoldsRegions, bind, require_block, spell_assignments, terminated
+from pyopt.families.control import Assignments, HoldsRegions, bind, require_block, spell_assignments
 from pyopt.interfaces.loops import combines_in_parallel, parallel_destination, shared_output_init
 from pyopt.interfaces.memory import frees_allocas
 from pyopt.interfaces.results import DestinationStyle
@@ -125,7 +125,7 @@ class Forall(HoldsRegions, DestinationStyle, name="scf.forall"):
         ranges, outputs = head
         groups, attributes = _split(ranges, attributes)
         types = [value.type for value in outputs]
-        return p.create_grouped(cls, [*groups, outputs], types, attributes, [terminated(p, body, InParallel.build)])
+        return p.create_grouped(cls, [*groups, outputs], types, attributes, [p.terminated(body, InParallel.build)])
 
     def write(self, p: Printer) -> str:
         ranges = self.ranges

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyopt.dialects.scf.flow import GRAMMAR, RegionBranch, Yield, require_end
-from pyopt.families.control import Assignments, Edge, bind, require_block, spell_assignments, terminated
+from pyopt.families.control import Assignments, Edge, bind, require_block, spell_assignments
 from pyopt.interfaces.loops import continuation_condition
 from pyopt.interfaces.memory import frees_allocas
 from pyopt.interfaces.sizes import size_operands
@@ -15,7 +15,7 @@ from pyopt.ir.constraints import A_BOOL, A_SIGNLESS_INTEGER, AN_INDEX
 from pyopt.ir.core import Block, Op, Region, Value
 from pyopt.ir.mixed import constant_int
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import I1, INDEX, FunctionType, Type
+from pyopt.ir.types import INDEX, FunctionType, Type
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.parser import Argument, Parser, Token, merged
 from pyopt.syntax.printer import Printer
@@ -67,7 +67,7 @@ class For(RegionBranch, name="scf.for"):
     def read(cls, p: Parser, head: tuple[bool, list[Value]], body: Region, attributes: Attributes | None) -> Op:
         unsigned, operands = head
         attributes = merged(attributes, unsignedCmp=UNIT if unsigned else None)
-        return p.create(cls, operands, [value.type for value in operands[3:]], attributes, [terminated(p, body, Yield)])
+        return p.create(cls, operands, [value.type for value in operands[3:]], attributes, [p.terminated(body, Yield)])
 
     def write(self, p: Printer) -> str:
         variable, lower, upper, step = map(p.value, (self.induction_var, *self.operands[:3]))
@@ -119,19 +119,8 @@ class Condition(CustomOp, name="scf.condition"):
     traits = Trait.PURE | Trait.TERMINATOR
     parents = ("scf.while",)
     syntax = GRAMMAR.rule("condition_op")
+    format = "($condition) $attributes{ $typed(args)}"
     condition, args = field.operand(A_BOOL), field.operands()
-
-    @classmethod
-    def build(cls, condition: Value, args: Sequence[Value]) -> Condition:
-        return cls([condition, *args])
-
-    @classmethod
-    def read(cls, p: Parser, condition: Token, attributes: Attributes | None, args: list[Value] | None) -> Op:
-        return p.create(cls, [p.resolve(condition, I1), *(args or ())], (), attributes)
-
-    def write(self, p: Printer) -> str:
-        head = f"({p.value(self.condition)}){p.attributes(self)}"
-        return f"{head} {p.typed_values(self.args)}" if self.args else head
 
 
 @GRAMMAR.action

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyopt.dialects.scf.flow import GRAMMAR, require_end
-from pyopt.families.control import HoldsRegions, require_block, terminated
+from pyopt.families.control import HoldsRegions, require_block
 from pyopt.interfaces.memory import frees_allocas
 from pyopt.interfaces.sizes import index_operands, size_operands
 from pyopt.ir import field
@@ -53,7 +53,7 @@ class Parallel(HoldsRegions, name="scf.parallel"):
     @classmethod
     def read(cls, p: Parser, groups: list[list[Value]], body: Region, attributes: Attributes | None) -> Op:
         types = [value.type for value in groups[-1]]
-        return p.create_grouped(cls, groups, types, attributes, [terminated(p, body, Reduce)])
+        return p.create_grouped(cls, groups, types, attributes, [p.terminated(body, Reduce)])
 
     def write(self, p: Printer) -> str:
         variables, lower, upper = p.values(self.body.arguments), p.values(self.lower_bound), p.values(self.upper_bound)
@@ -136,18 +136,8 @@ class ReduceReturn(CustomOp, name="scf.reduce.return"):
     traits = Trait.PURE | Trait.TERMINATOR
     parents = ("scf.reduce",)
     syntax = GRAMMAR.rule("reduce_return_op")
+    format = "$value $attributes : $type(value)"
     value = field.operand()
-
-    @classmethod
-    def build(cls, value: Value) -> ReduceReturn:
-        return cls([value])
-
-    @classmethod
-    def read(cls, p: Parser, value: Token, attributes: Attributes | None, type: Type) -> Op:
-        return p.create(cls, [p.resolve(value, type)], (), attributes)
-
-    def write(self, p: Printer) -> str:
-        return f" {p.value(self.value)}{p.attributes(self)} : {p.type(self.value.type)}"
 
     def verify(self) -> None:
         if self.block and self.block.arguments and self.value.type is not (type := self.block.arguments[0].type):

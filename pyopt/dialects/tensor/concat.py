@@ -10,26 +10,23 @@ from pyopt.dialects.tensor.sizes import Dim
 from pyopt.families.shaped import dim_of
 from pyopt.interfaces.results import ReifiesShapes
 from pyopt.ir import affine_expr, field
-from pyopt.ir.attributes import Attributes, IntegerAttr
+from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.constraints import A_RANKED_TENSOR
-from pyopt.ir.core import Folded, Op, Value
+from pyopt.ir.core import Folded, Value
 from pyopt.ir.mixed import Mixed
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import DYNAMIC, I64, RankedTensorType, Type, shapes_compatible
+from pyopt.ir.types import DYNAMIC, RankedTensorType, Type, shapes_compatible
 from pyopt.rewrite.builder import Builder
 from pyopt.syntax.forms import CustomOp
-from pyopt.syntax.parser import Parser, Token, merged
-from pyopt.syntax.printer import Printer
 
 
 class Concat(CustomOp, ReifiesShapes, name="tensor.concat"):
     traits = Trait.PURE | Trait.SPECULATABLE_IF_STATIC
     result_name = "concat"
     syntax = GRAMMAR.rule("concat_op")
+    format = "dim($dim) $inputs $attributes : $signature"
     inputs, joined = field.operands(A_RANKED_TENSOR), field.result(A_RANKED_TENSOR)
-    dim = field.attribute(
-        IntegerAttr, where=lambda dim: dim.type is I64, description="64-bit signless integer attribute"
-    )
+    dim = field.integer()
 
     @classmethod
     def build(cls, axis: int, inputs: Sequence[Value], type: Type | None = None) -> Concat:
@@ -45,16 +42,6 @@ class Concat(CustomOp, ReifiesShapes, name="tensor.concat"):
     @property
     def axis(self) -> int:
         return self.dim.value
-
-    @classmethod
-    def read(cls, p: Parser, axis: int, inputs: list[Token] | None, attributes: Attributes | None, type: Type) -> Op:
-        signature = p.function_type(type)
-        attributes = merged(attributes, dim=IntegerAttr(axis))
-        return p.create(cls, p.resolve_each(inputs, signature.inputs), signature.results, attributes)
-
-    def write(self, p: Printer) -> str:
-        head = f" dim({self.axis}) {p.values(self.operands)}{p.attributes(self, 'dim')}"
-        return f"{head} : {p.functional_type(self.operand_types, self.result_types)}"
 
     def verify(self) -> None:
         inputs, type = self.operand_types, self.result.type

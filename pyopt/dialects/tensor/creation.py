@@ -5,12 +5,12 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 
-from pyopt.dialects.tensor.common import A_STATIC_TENSOR, GRAMMAR, require_ranked
+from pyopt.dialects.tensor.common import A_STATIC_TENSOR, GRAMMAR
 from pyopt.families.shaped import OneValueForm, verify_dynamic_sizes
 from pyopt.interfaces.results import ReifiesShapes
 from pyopt.interfaces.sizes import result_sizes, size_operands
 from pyopt.ir import field
-from pyopt.ir.attributes import ArrayAttr, Attribute, Attributes, FloatAttr, IntegerAttr
+from pyopt.ir.attributes import ArrayAttr, Attribute, FloatAttr, IntegerAttr
 from pyopt.ir.constraints import A_RANKED_TENSOR, AN_INDEX
 from pyopt.ir.core import Folded, Op, Region, Value
 from pyopt.ir.elements import DenseElements
@@ -19,8 +19,6 @@ from pyopt.ir.traits import Trait
 from pyopt.ir.types import INDEX, ComplexType, FloatType, IndexType, IntegerType, RankedTensorType, Type
 from pyopt.rewrite.builder import Builder
 from pyopt.syntax.forms import CustomOp
-from pyopt.syntax.parser import Parser, Token
-from pyopt.syntax.printer import Printer
 
 
 class Sized(CustomOp, ReifiesShapes):
@@ -43,42 +41,24 @@ class Sized(CustomOp, ReifiesShapes):
 
 class Empty(Sized, name="tensor.empty"):
     syntax = GRAMMAR.rule("empty_op")
+    format = "($dynamic_sizes) $attributes : $type(tensor)"
 
     @classmethod
     def build(cls, sizes: Sequence[Mixed], element: Type, encoding: Attribute | None = None) -> Empty:
         shape, dynamic = split_mixed(sizes)
         return cls(dynamic, [RankedTensorType(shape, element, encoding)])
 
-    @classmethod
-    def read(cls, p: Parser, sizes: list[Token], attributes: Attributes | None, type: Type) -> Op:
-        return p.create(cls, p.resolve_all(sizes), [type], attributes)
-
-    def write(self, p: Printer) -> str:
-        return f"({p.values(self.operands)}){p.attributes(self)} : {p.type(self.result.type)}"
-
 
 class Splat(Sized, name="tensor.splat"):
     result_name = "splat"
     syntax = GRAMMAR.rule("splat_op")
-    input, dynamic_sizes = field.operand(), field.operands(AN_INDEX)
+    format = "$input{[$dynamic_sizes]} $attributes : $type(tensor)"
+    input = field.operand(type=field.element_of("tensor", "operand type matches element type of result"))
+    dynamic_sizes = field.operands(AN_INDEX)
 
     @classmethod
     def build(cls, input: Value, type: Type, dynamic_sizes: Sequence[Value] = ()) -> Splat:
         return cls([input, *dynamic_sizes], [type])
-
-    @classmethod
-    def read(cls, p: Parser, input: Token, sizes: list[Token] | None, attributes: Attributes | None, type: Type) -> Op:
-        require_ranked(p, type)
-        return p.create(cls, [p.resolve(input, type.element), *p.resolve_all(sizes)], [type], attributes)
-
-    def write(self, p: Printer) -> str:
-        sizes = f"[{p.values(self.dynamic_sizes)}]" if self.dynamic_sizes else ""
-        return f" {p.value(self.input)}{sizes}{p.attributes(self)} : {p.type(self.result.type)}"
-
-    def verify(self) -> None:
-        if self.input.type is not self.result.type.element:
-            raise self.error("failed to verify that operand type matches element type of result")
-        super().verify()
 
     def fold(self) -> Folded:
         scalar, type = self.input.constant, self.result.type
@@ -91,10 +71,6 @@ class Yield(OneValueForm, name="tensor.yield"):
     traits = Trait.PURE | Trait.TERMINATOR
     parents = ("tensor.generate", "tensor.pad")
     value = field.operand()
-
-    @classmethod
-    def build(cls, value: Value) -> Yield:
-        return cls([value])
 
 
 def yielded_type(op: Op) -> Type:
@@ -112,18 +88,11 @@ class Generate(Sized, name="tensor.generate"):
     region_count = 1
     result_name = "generated"
     syntax = GRAMMAR.rule("generate_op")
+    format = "$dynamic_sizes $region $attributes : $type(tensor)"
 
     @classmethod
     def build(cls, type: Type, dynamic_sizes: Sequence[Value], region: Region) -> Generate:
         return cls(dynamic_sizes, [type], None, [region])
-
-    @classmethod
-    def read(cls, p: Parser, sizes: list[Token] | None, body: Region, attributes: Attributes | None, type: Type) -> Op:
-        return p.create(cls, p.resolve_all(sizes), [type], attributes, [body])
-
-    def write(self, p: Printer) -> str:
-        head = f" {p.values(self.operands)} {p.region(self.regions[0])}"
-        return f"{head}{p.attributes(self)} : {p.type(self.result.type)}"
 
     def verify_regions(self) -> None:
         yielded, type = yielded_type(self), self.result.type
@@ -139,29 +108,18 @@ class FromElements(CustomOp, name="tensor.from_elements"):
     traits = Trait.PURE | Trait.SPECULATABLE
     result_name = "from_elements"
     syntax = GRAMMAR.rule("from_elements_op")
-    elements, tensor = field.operands(), field.result(A_STATIC_TENSOR)
+    format = "$elements $attributes : $type(tensor)"
+    elements = field.operands(type=field.element_of("tensor", "operand types match result element type"))
+    tensor = field.result(A_STATIC_TENSOR)
 
     @classmethod
     def build(cls, elements: Sequence[Value], type: Type | None = None) -> FromElements:
         return cls(elements, [type or RankedTensorType([len(elements)], elements[0].type)])
 
-    @classmethod
-    def read(cls, p: Parser, elements: list[Token] | None, attributes: Attributes | None, type: Type) -> Op:
-        require_ranked(p, type)
-        if not type.is_static:
-            raise p.op_error(f"'result' must be {A_STATIC_TENSOR.description}, but got '{type}'")
-        found, count = len(elements or ()), math.prod(type.shape)
+    def verify_types(self) -> None:
+        found, count = len(self.operands), math.prod(self.result.type.shape)
         if found != count:
-            raise p.op_error(f"number of operands and types do not match: got {found} operands and {count} types")
-        return p.create(cls, p.resolve_all(elements, type.element), [type], attributes)
-
-    def write(self, p: Printer) -> str:
-        return f" {p.values(self.operands)}{p.attributes(self)} : {p.type(self.result.type)}"
-
-    def verify(self) -> None:
-        type = self.result.type
-        if len(self.operands) != math.prod(type.shape) or any(v.type is not type.element for v in self.operands):
-            raise self.error("failed to verify that operand types match result element type")
+            raise self.error(f"number of operands and types do not match: got {found} operands and {count} types")
 
     def fold(self) -> Folded:
         if not isinstance(self.result.type.element, (IntegerType, IndexType, FloatType, ComplexType)):

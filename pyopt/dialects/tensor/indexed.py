@@ -3,19 +3,15 @@
 from __future__ import annotations
 
 from itertools import pairwise
-from typing import Any
 
 from pyopt.dialects.tensor.common import GRAMMAR, holds_indices, resized_splat
 from pyopt.families.slicing import without_axes
 from pyopt.ir import field
-from pyopt.ir.attributes import DenseArray
 from pyopt.ir.constraints import A_RANKED_TENSOR, Constraint
-from pyopt.ir.core import Folded, Op
+from pyopt.ir.core import Folded
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import Type
 from pyopt.syntax.forms import CustomOp
-from pyopt.syntax.parser import Parser, merged
-from pyopt.syntax.printer import Printer
 
 _INDICES = Constraint("ranked tensor of signless integer or index values", holds_indices)
 
@@ -28,20 +24,6 @@ class _Indexed(CustomOp):
     axes: tuple[int, ...]
     unique = field.flag()
     outcome = field.result(A_RANKED_TENSOR)
-
-    @classmethod
-    def read(cls, p: Parser, *parts: Any) -> Op:
-        *operands, axes, unique, attributes, type = parts
-        signature = p.function_type(type)
-        attributes = merged(attributes, unique=unique, **{cls.axes_name: DenseArray(axes)})
-        return p.create(cls, p.resolve_each(operands, signature.inputs), signature.results, attributes)
-
-    def write(self, p: Printer) -> str:
-        *tensors, indices = map(p.value, self.operands)
-        head = f" {' into '.join(tensors)}[{indices}] {self.axes_name}({p.mixed(self.axes)}){' unique' * self.unique}"
-        return (
-            f"{head}{p.attributes(self, *self.inherent)} : {p.functional_type(self.operand_types, self.result_types)}"
-        )
 
     def verify_axes(self, whole: Type, role: str) -> None:
         name, axes = self.axes_name, self.axes
@@ -72,6 +54,7 @@ class _Indexed(CustomOp):
 class Gather(_Indexed, name="tensor.gather"):
     result_name = "gather"
     syntax = GRAMMAR.rule("gather_op")
+    format = "$source[$indices] gather_dims($axes){ $unique} $attributes : $signature"
     source, indices = field.operand(A_RANKED_TENSOR), field.operand(_INDICES)
     axes_name = "gather_dims"
     axes = field.integers(axes_name)
@@ -87,6 +70,7 @@ class Gather(_Indexed, name="tensor.gather"):
 class Scatter(_Indexed, name="tensor.scatter"):
     result_name = "scatter"
     syntax = GRAMMAR.rule("scatter_op")
+    format = "$source into $dest[$indices] scatter_dims($axes){ $unique} $attributes : $signature"
     source, dest, indices = field.operand(A_RANKED_TENSOR), field.operand(A_RANKED_TENSOR), field.operand(_INDICES)
     axes_name = "scatter_dims"
     axes = field.integers(axes_name)

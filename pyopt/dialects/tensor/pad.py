@@ -12,27 +12,14 @@ from pyopt.families.slicing import static_sizes
 from pyopt.interfaces.results import ReifiesShapes
 from pyopt.ir import field
 from pyopt.ir.affine_expr import Dim
-from pyopt.ir.attributes import UNIT, Attribute, Attributes, DenseArray
 from pyopt.ir.constraints import A_RANKED_TENSOR, AN_INDEX
-from pyopt.ir.core import Block, Folded, Op, Region, Value
+from pyopt.ir.core import Block, Folded, Region, Value
 from pyopt.ir.effects import is_effect_free
-from pyopt.ir.mixed import Mixed, constant_int, merge_mixed, split_mixed
+from pyopt.ir.mixed import Mixed, constant_int, merge_mixed
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import DYNAMIC, INDEX, RankedTensorType, Type
 from pyopt.rewrite.builder import Builder
 from pyopt.syntax.forms import CustomOp
-from pyopt.syntax.parser import Parser, Token, merged
-from pyopt.syntax.printer import Printer
-
-
-def _parts(
-    source: Value, low: Sequence[Mixed], high: Sequence[Mixed], nofold: bool, written: Attributes | None = None
-) -> tuple[list[list[Value]], Attributes]:
-    (static_low, dynamic_low), (static_high, dynamic_high) = split_mixed(low), split_mixed(high)
-    attributes = merged(
-        written, static_low=DenseArray(static_low), static_high=DenseArray(static_high), nofold=UNIT if nofold else None
-    )
-    return [[source], dynamic_low, dynamic_high], attributes
 
 
 class Pad(CustomOp, ReifiesShapes, name="tensor.pad"):
@@ -40,7 +27,9 @@ class Pad(CustomOp, ReifiesShapes, name="tensor.pad"):
     region_count = 1
     result_name = "padded"
     syntax = GRAMMAR.rule("pad_op")
-    source, low, high = field.operand(A_RANKED_TENSOR), field.operands(AN_INDEX), field.operands(AN_INDEX)
+    format = "$source{ $nofold} low$low high$high $region $attributes : $type(source) to $type(padded)"
+    source = field.operand(A_RANKED_TENSOR)
+    low, high = field.operands(AN_INDEX, static="static_low"), field.operands(AN_INDEX, static="static_high")
     padded = field.result(A_RANKED_TENSOR)
     static_low, static_high, nofold = field.integers(), field.integers(), field.flag()
 
@@ -57,8 +46,8 @@ class Pad(CustomOp, ReifiesShapes, name="tensor.pad"):
         """`padding` is the scalar to pad with, or a region that computes it."""
         if isinstance(padding, Value):
             padding = Region(Block([INDEX] * source.type.rank, [Yield.build(padding)]))
-        groups, attributes = _parts(source, low, high, nofold)
-        return cls.from_groups(groups, [type or cls.infer_type(source.type, low, high)], attributes, [padding])
+        type = type or cls.infer_type(source.type, low, high)
+        return super().build(source, low, high, type, nofold=nofold, regions=[padding])
 
     @staticmethod
     def infer_type(source: Type, low: Sequence[Mixed], high: Sequence[Mixed], known: Sequence[int] = ()) -> Type:
@@ -92,28 +81,6 @@ class Pad(CustomOp, ReifiesShapes, name="tensor.pad"):
     def crops(self) -> bool:
         """Whether an amount is a negative constant."""
         return any((constant_int(amount) or 0) < 0 for amount in self.mixed_low + self.mixed_high)
-
-    @classmethod
-    def read(
-        cls,
-        p: Parser,
-        source: Token,
-        nofold: Attribute | None,
-        low: list[Token | int],
-        high: list[Token | int],
-        body: Region,
-        written: Attributes | None,
-        source_type: Type,
-        type: Type,
-    ) -> Op:
-        value = p.resolve(source, source_type)
-        groups, attributes = _parts(value, p.resolve_mixed(low), p.resolve_mixed(high), bool(nofold), written)
-        return p.create_grouped(cls, groups, [type], attributes, [body])
-
-    def write(self, p: Printer) -> str:
-        edges = f"{' nofold' * self.nofold} low{p.mixed(self.mixed_low)} high{p.mixed(self.mixed_high)}"
-        head = f" {p.value(self.source)}{edges} {p.region(self.regions[0])}{p.attributes(self, *self.inherent)}"
-        return f"{head} : {p.type(self.source.type)} to {p.type(self.result.type)}"
 
     def verify(self) -> None:
         source, type = self.source.type, self.result.type

@@ -3,26 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, TypeVar
 
 from pyopt.dialects.tensor.common import resized_splat
 from pyopt.families.shaped import GRAMMAR, sizes_of
-from pyopt.families.slicing import SliceForm, Window, Windowed, rank_reduction, static_sizes, without_axes
+from pyopt.families.slicing import (
+    SliceForm,
+    Window,
+    Windowed,
+    rank_reduction,
+    static_sizes,
+    window_fields,
+    without_axes,
+)
 from pyopt.interfaces.loops import combines_in_parallel, parallel_destination
 from pyopt.interfaces.results import DestinationStyle, ReifiesShapes
 from pyopt.ir import field
-from pyopt.ir.attributes import Attributes
-from pyopt.ir.constraints import A_RANKED_TENSOR, AN_INDEX
+from pyopt.ir.constraints import A_RANKED_TENSOR
 from pyopt.ir.core import IN_PLACE, Folded, Op, Value
 from pyopt.ir.mixed import Mixed, as_mixed
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import Type
 from pyopt.rewrite.builder import Builder
-from pyopt.syntax.parser import Parser, Token
-from pyopt.syntax.printer import Printer
-
-if TYPE_CHECKING:
-    AnInsertion = TypeVar("AnInsertion", bound="SliceInsertion")
 
 
 class Slice(Windowed):
@@ -64,7 +65,7 @@ class ExtractSlice(Slice, SliceForm, ReifiesShapes, name="tensor.extract_slice")
     traits = Trait.PURE
     result_name = "extracted_slice"
     source = field.operand(A_RANKED_TENSOR)
-    offsets, sizes, strides = field.operands(AN_INDEX), field.operands(AN_INDEX), field.operands(AN_INDEX)
+    offsets, sizes, strides = window_fields()
     extracted = field.result(A_RANKED_TENSOR)
 
     @classmethod
@@ -107,19 +108,9 @@ class ExtractSlice(Slice, SliceForm, ReifiesShapes, name="tensor.extract_slice")
 
 class SliceInsertion(Slice):
     syntax = GRAMMAR.rule("insert_slice_op")
+    format = "$source into $dest$offsets $sizes $strides $attributes : $type(source) into $type(dest)"
     source, dest = field.operand(A_RANKED_TENSOR), field.operand(A_RANKED_TENSOR)
-    offsets, sizes, strides = field.operands(AN_INDEX), field.operands(AN_INDEX), field.operands(AN_INDEX)
-
-    @classmethod
-    def build(
-        cls: type[AnInsertion],
-        source: Value,
-        dest: Value,
-        offsets: Sequence[Mixed],
-        sizes: Sequence[Mixed],
-        strides: Sequence[Mixed],
-    ) -> AnInsertion:
-        return cls.with_window([source, dest], Window(offsets, sizes, strides), [dest.type] * len(cls.result_groups))
+    offsets, sizes, strides = window_fields()
 
     @property
     def whole(self) -> Value:
@@ -134,29 +125,11 @@ class SliceInsertion(Slice):
         """The op before which its operands may be computed: nothing else can stand beside a parallel insertion."""
         return self if self.results or self.parent is None else self.parent
 
-    @classmethod
-    def read(
-        cls,
-        p: Parser,
-        source: Token,
-        dest: Token,
-        window: Window,
-        attributes: Attributes | None,
-        source_type: Type,
-        type: Type,
-    ) -> Op:
-        tensors = [p.resolve(source, source_type), p.resolve(dest, type)]
-        return cls.read_with_window(p, tensors, window, [type] * len(cls.result_groups), attributes)
-
-    def write(self, p: Printer) -> str:
-        head = f" {p.value(self.source)} into {p.value(self.dest)}{self.window.write(p)}"
-        return f"{head}{p.attributes(self, *self.inherent)} : {p.type(self.source.type)} into {p.type(self.dest.type)}"
-
 
 class InsertSlice(SliceInsertion, DestinationStyle, ReifiesShapes, name="tensor.insert_slice"):
     traits = Trait.PURE
     result_name = "inserted_slice"
-    updated = field.result(A_RANKED_TENSOR)
+    updated = field.result(A_RANKED_TENSOR, type=field.same_as("dest", "expected result type to match dest type"))
 
     @property
     def init_positions(self) -> range:
@@ -164,11 +137,6 @@ class InsertSlice(SliceInsertion, DestinationStyle, ReifiesShapes, name="tensor.
 
     def reify_shapes(self, builder: Builder) -> list[list[Mixed]]:
         return [sizes_of(builder, self.dest)]
-
-    def verify(self) -> None:
-        if self.result.type is not self.dest.type:
-            raise self.error("failed to verify that expected result type to match dest type")
-        super().verify()
 
     def fold(self) -> Folded:
         source, dest, window = self.source, self.dest, self.window
