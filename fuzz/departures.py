@@ -70,7 +70,7 @@ STAND_INS = {
         "transforms.unused_operands.reaches_each_element_once_at_most": _yes,
     },
     "sizes no loop by an axis that may be longer": {
-        "transforms.fusion.elementwise.Edge._misleads_about_sizes": _no,
+        "transforms.fusion.elementwise.FusionCandidate._misleads_about_sizes": _no,
         "transforms.unit_dims.dropping._misstates_a_size": _no,
     },
     "leaves a producer that reads memory where it is": {"transforms.fusion.elementwise._depends_on_memory": _no},

@@ -10,7 +10,7 @@ from pyopt import registry
 from pyopt.analysis.callers import Callers
 from pyopt.analysis.control_flow import possible_targets, region_edges, taken_successor
 from pyopt.dialects.func import FunctionReturn
-from pyopt.families.control import Edge
+from pyopt.families.control import ControlTransfer
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.branching import Branching
 from pyopt.ir.core import Block, CloneMap, InPlace, Op, Value
@@ -136,7 +136,7 @@ class ConstantPropagation:
                     self._flow(values, block.arguments)
                     self._reach(block)
 
-    def _follow_edges(self, op: Op, source: Op, edges: list[Edge]) -> None:
+    def _follow_edges(self, op: Op, source: Op, edges: list[ControlTransfer]) -> None:
         if source.operands and source.operands[0] not in self.facts and self._is_selecting(source, edges):
             return
         targets = possible_targets(op, source, self._selector(source))
@@ -152,7 +152,7 @@ class ConstantPropagation:
             self._reach(entry)
 
     @staticmethod
-    def _is_selecting(source: Op, edges: list[Edge]) -> bool:
+    def _is_selecting(source: Op, edges: list[ControlTransfer]) -> bool:
         """Whether its first operand steers, and is not just passed on."""
         return all(edge.start for edge in edges if edge.source is source)
 

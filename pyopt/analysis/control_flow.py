@@ -5,7 +5,7 @@ from __future__ import annotations
 from pyopt.dialects import cf, scf
 from pyopt.dialects.affine import loops as affine
 from pyopt.dialects.memref.scope import AllocaScope
-from pyopt.families.control import Edge
+from pyopt.families.control import ControlTransfer
 from pyopt.interfaces import interface
 from pyopt.ir.attributes import Attribute, IntegerAttr
 from pyopt.ir.core import Op, Use, Value
@@ -15,7 +15,7 @@ Target = int | None
 
 
 @interface
-def region_edges(op: Op) -> list[Edge] | None:
+def region_edges(op: Op) -> list[ControlTransfer] | None:
     """The edges along which the op passes values on; None if nothing is known of how its regions run.
 
     A result or region argument that no edge feeds is computed by the op itself, as an induction variable is.
@@ -24,27 +24,29 @@ def region_edges(op: Op) -> list[Edge] | None:
 
 
 @region_edges.of(scf.RegionBranch)
-def _declared_edges(op: scf.RegionBranch) -> list[Edge]:
+def _declared_edges(op: scf.RegionBranch) -> list[ControlTransfer]:
     return op.edges()
 
 
 @region_edges.of(scf.Forall, scf.Parallel)
-def _no_edges(op: Op) -> list[Edge]:
+def _no_edges(op: Op) -> list[ControlTransfer]:
     return []
 
 
 @region_edges.of(affine.If, AllocaScope)
-def _yielded_edges(op: Op) -> list[Edge]:
-    return [Edge(block.terminator, 0, op.results) for region in op.regions for block in region.blocks]
+def _yielded_edges(op: Op) -> list[ControlTransfer]:
+    return [ControlTransfer(block.terminator, 0, op.results) for region in op.regions for block in region.blocks]
 
 
 @region_edges.of(affine.For)
-def _carried_edges(op: affine.For) -> list[Edge]:
+def _carried_edges(op: affine.For) -> list[ControlTransfer]:
     sources = (op, len(op.operands) - len(op.inits)), (op.body.terminator, 0)
-    return [Edge(*source, *target) for source in sources for target in ((op.iter_args, 0), (op.results, None))]
+    return [
+        ControlTransfer(*source, *target) for source in sources for target in ((op.iter_args, 0), (op.results, None))
+    ]
 
 
-def fed_inputs(edges: list[Edge]) -> dict[Use, list[Value]]:
+def fed_inputs(edges: list[ControlTransfer]) -> dict[Use, list[Value]]:
     """For each operand that is passed on, the results and region arguments that it may become."""
     inputs: dict[Use, list[Value]] = {}
     for edge in edges:

@@ -11,6 +11,7 @@ from pyopt.dialects import arith
 from pyopt.dialects.arith.base import Binary, Predicate, Scalar
 from pyopt.dialects.arith.flags import FASTMATH, GRAMMAR, fastmath_field, optional_fastmath_field
 from pyopt.dialects.math import IntegerExponent
+from pyopt.interfaces.scalars import ScalarKind, scalar_kind
 from pyopt.ir import field
 from pyopt.ir.attributes import ArrayAttr, Attribute, FloatAttr, IntegerAttr
 from pyopt.ir.constraints import A_BOOL, A_FLOAT, A_SIGNLESS_INTEGER, Constraint, instance
@@ -296,3 +297,9 @@ DIALECT = Dialect(
     canonicalizations="pyopt.patterns.complex:PATTERNS",
     execution="pyopt.interpreter.rules.complex",
 )
+
+
+scalar_kind.always(ScalarKind.SUM, Add)
+scalar_kind.always(ScalarKind.DIFFERENCE, Sub)
+scalar_kind.always(ScalarKind.PRODUCT, Mul)
+scalar_kind.always(ScalarKind.COMPARISON, Comparison)

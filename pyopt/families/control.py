@@ -33,7 +33,7 @@ class HoldsRegions(CustomOp):
         return has_speculatable_body(self)
 
 
-class Edge(NamedTuple):
+class ControlTransfer(NamedTuple):
     """Control passes from `source`, whose operands from `start` on become `inputs`."""
 
     source: Op

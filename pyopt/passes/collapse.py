@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt.dialects.linalg import Contraction, Copy, Generic, Structured, Windowed
+from pyopt.dialects.linalg import Contraction, Copy, Generic, SlidingWindow, Structured
 from pyopt.ir.core import Op
 from pyopt.rewrite.driver import apply_greedily, apply_once
 from pyopt.rewrite.observers import accept, decline
@@ -35,7 +35,7 @@ def chosen_loops(dims: Sequence[int]) -> Pattern:
 def _starts_an_accumulation(op: Structured) -> bool:
     """Back ends look for a bias right behind a contraction's `outs`: with a reshape between, IREE may not compile."""
     uses = [use for result in op.results for use in result.uses]
-    return any(isinstance(user, (Contraction, Windowed)) and at in user.init_positions for user, at in uses)
+    return any(isinstance(user, (Contraction, SlidingWindow)) and at in user.init_positions for user, at in uses)
 
 
 @pattern(Generic, Copy)

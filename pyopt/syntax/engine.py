@@ -66,12 +66,12 @@ class Engine:
         lexer, _, starts, states, productions = grammar.tables
         lex: Callable[[str, int], Any] = lexer.match
         text = self.text
-        state = states[starts[rule]]
-        stack = [state]
+        moves, default, contextual, gotos, _ = states[starts[rule]]
+        stack = [gotos]  # Of the states passed through, a reduction needs no more than this.
         values: list[Any] = [None]  # Absent options pick this None.
         token = None
         while True:
-            moves, move, contextual, _, _ = state
+            move = default
             if contextual and (special := self._match_contextual(contextual, position)):
                 token, move = special
             elif moves:
@@ -82,15 +82,15 @@ class Engine:
                 move = moves.get(spelling) or moves.get(kind, move)
 
             if move > 0:
-                state = states[move]
+                moves, default, contextual, gotos, nested = states[move]
                 assert token is not None
-                if state[4] is None:
+                if nested is None:
                     values.append(token)
                     position = token.end()
                     if len(stack) > _MAX_STACK:
                         raise self.error(TOO_DEEP, token)
                 else:
-                    values.append(self.readers[state[4]](token))
+                    values.append(self.readers[nested](token))
                     position = self.position
                 token = None
             elif move:
@@ -102,10 +102,10 @@ class Engine:
                     self.position = position
                     return result
                 values.append(result)
-                state = states[stack[-1][3][name]]
+                moves, default, contextual, gotos, _ = states[stack[-1][name]]
             else:
                 raise self._unexpected(grammar, rule if len(stack) == 1 else "", moves, lex(text, position))
-            stack.append(state)
+            stack.append(gotos)
 
     def _match_contextual(self, patterns: tuple[tuple[str, int], ...], position: int) -> tuple[Token, int] | None:
         for pattern, move in patterns:
@@ -129,7 +129,8 @@ class Engine:
         _, kinds, _, states, _ = grammar.tables
         expected: dict[str, None] = {}
         for key, move in moves.items():
-            terminal = (move > 0 and states[move][4]) or (isinstance(key, int) and kinds[key])
+            *_, nested = states[move] if move > 0 else (None,)
+            terminal = nested or (isinstance(key, int) and kinds[key])
             expected[_DESCRIPTIONS[terminal] if terminal else f"'{key}'"] = None
         # What is usually optional comes last, so that the message starts as upstream's does.
         *others, last = sorted(expected, key=_USUALLY_OPTIONAL.__contains__) or ["something else"]

@@ -5,13 +5,12 @@ from __future__ import annotations
 from pyopt import registry
 from pyopt.analysis.call_graph import calls_in
 from pyopt.dialects.func import DirectCall, Function, FunctionReturn
-from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Block, Op, Region
 from pyopt.ir.effects import is_effect_free
 from pyopt.ir.interned import Memo
 from pyopt.ir.locations import UNKNOWN, CallSiteLocation, Location
 from pyopt.ir.traits import Trait
-from pyopt.patterns.splicing import splice_before
+from pyopt.patterns.cf.splicing import splice_before
 from pyopt.rewrite.rewriter import Rewriter
 
 
@@ -65,13 +64,12 @@ def _is_straight(callee: Function) -> bool:
 
 def _stays_affine(op: Op, call: DirectCall, callee: Function) -> bool:
     """Inside an affine loop, the callee's top-level values are no longer symbols by position alone."""
-    if op.name not in ("affine.apply", "affine.load", "affine.store"):
-        return is_effect_free(op) and not any(inner.dialect == "affine" for inner in op.walk())
     from pyopt.dialects import affine
+    from pyopt.dialects.affine.accesses import Load, Store
 
-    inputs = op.operands[{"affine.apply": 0, "affine.load": 1, "affine.store": 2}[op.name] :]
-    map = op.attributes["map"]
-    assert isinstance(map, AffineMap)
+    if not isinstance(op, (affine.Apply, Load, Store)):
+        return is_effect_free(op) and not any(inner.dialect == "affine" for inner in op.walk())
+    inputs, map = op.map_operands if isinstance(op, affine.Apply) else op.indices, op.map
     for position, value in enumerate(inputs):
         is_valid = affine.is_valid_dim if position < map.dim_count else affine.is_valid_symbol
         if not (value.constant if value.producer else is_valid(call.operands[value.index])):

@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from pyopt.dialects import arith
+from pyopt.dialects import arith, math
 from pyopt.dialects.linalg import (
     PARALLEL,
     REDUCTION,
@@ -27,25 +27,17 @@ from pyopt.dialects.linalg.bodies import UnsupportedTypesError
 from pyopt.dialects.linalg.indexed import notation_iterators, notation_maps, steps_attribute, window_loops
 from pyopt.dialects.linalg.named import CAST_UNSIGNED
 from pyopt.dialects.linalg.structured import scalar_type
+from pyopt.interfaces.scalars import ScalarKind, scalar_kind
 from pyopt.ir.affine_expr import Add, AffineExpr, Const, Dim, Mul
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import ArrayAttr, Attribute, Attributes
 from pyopt.ir.core import Block, Op, Value
-from pyopt.ir.types import I1, FloatType
+from pyopt.ir.types import I1, ComplexType, FloatType
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 
-_POINTWISE = {"math.exp": "exp", "arith.addf": "add", "arith.subf": "sub", "arith.mulf": "mul", "arith.divf": "div"}
-_COMMUTATIVE = ("arith.addf", "arith.mulf", "arith.addi", "arith.muli", "complex.add", "complex.mul")
-_UNUSUAL_IN_WINDOWS = (
-    "arith.trunci",
-    "arith.truncf",
-    "arith.fptosi",
-    "arith.fptoui",
-    "arith.index_cast",
-    "arith.ori",
-    "complex.add",
-)
+_POINTWISE = {math.Exp: "exp", arith.AddF: "add", arith.SubF: "sub", arith.MulF: "mul", arith.DivF: "div"}
+_UNUSUAL_IN_WINDOWS = ScalarKind.NARROWING, ScalarKind.FLOAT_TO_INTEGER, ScalarKind.OR
 """Upstream leaves a convolution or pooling generic if it narrows, or works on booleans or complex numbers."""
 _PERMISSIONS = ("fastmath", "overflowFlags")
 """Attributes that only allow more results, so that an op without them is still right."""
@@ -95,14 +87,14 @@ def _pointwise(op: Generic) -> Named | None:
     """A body of one op that takes each input once, in any order."""
     scalar, *rest = op.body.ops
     arguments = op.body.arguments[:-1]
-    if len(rest) != 1 or scalar.name not in _POINTWISE or op.yielded != scalar.results:
+    if len(rest) != 1 or type(scalar) not in _POINTWISE or op.yielded != scalar.results:
         return None
     if not op.loop_count or not all(map.is_identity for map in op.maps):
         return None
     if scalar.operands not in (arguments, arguments[::-1]) or not isinstance(scalar.result.type, FloatType):
         return None
     inputs = [op.operands[argument.index] for argument in scalar.operands]
-    return catalog.named_op(_POINTWISE[scalar.name]).build(inputs, op.inits)
+    return catalog.named_op(_POINTWISE[type(scalar)]).build(inputs, op.inits)
 
 
 def _matmul(op: Generic) -> Named | None:
@@ -130,7 +122,9 @@ def _matmul(op: Generic) -> Named | None:
 
 def _windowed(op: Generic) -> Named | None:
     """A convolution or pooling whose loops come in the named op's own order."""
-    if any(scalar.name in _UNUSUAL_IN_WINDOWS for scalar in op.body.ops):
+    if isinstance(op.inits[0].type.element, ComplexType) or any(
+        scalar_kind(scalar) in _UNUSUAL_IN_WINDOWS or isinstance(scalar, arith.IndexCast) for scalar in op.body.ops
+    ):
         return None
     for name, notation in _windowed_rows():
         if notation_iterators(notation) != op.iterators or notation_maps(notation)[1:] != op.maps[1:]:
@@ -204,7 +198,8 @@ def _same_value(defined: Value, found: Value, body: Block, commute: bool) -> boo
     expected, actual = defined.producer, found.producer
     if found.block is not body or expected is None or actual is None:
         return found.block is body and expected is actual and defined.index == found.index
-    orders = [actual.operands, actual.operands[::-1]] if commute and actual.name in _COMMUTATIVE else [actual.operands]
+    commutes = commute and scalar_kind(actual) in (ScalarKind.SUM, ScalarKind.PRODUCT)
+    orders = [actual.operands, actual.operands[::-1]] if commutes else [actual.operands]
     return _meaning(expected) == _meaning(actual) and any(
         all(_same_value(a, b, body, commute) for a, b in zip(expected.operands, order, strict=True)) for order in orders
     )

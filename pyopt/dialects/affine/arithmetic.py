@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from pyopt.dialects.affine.spelling import GRAMMAR, DimsAndSymbols, spell_operands
-from pyopt.dialects.affine.validity import is_valid_dim, is_valid_symbol, scope_of
+from pyopt.dialects.affine.validity import is_index_arithmetic, is_valid_dim, is_valid_symbol, scope_of
 from pyopt.ir import field
 from pyopt.ir.affine_expr import AffineExpr, Binary, CeilDiv, Const, Dim, FloorDiv, Mod, Symbol, Variable
 from pyopt.ir.affine_map import AffineMap
@@ -139,3 +139,6 @@ class Min(Extremum, name="affine.min"):
 class Max(Extremum, name="affine.max"):
     def choose(self, numbers: list[int]) -> int:
         return max(numbers)
+
+
+is_index_arithmetic.always(True, Apply)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from pyopt.dialects.affine.arithmetic import Apply, MapOp, Max, Min
 from pyopt.dialects.affine.operands import Applied, Inputs, canonicalize_operands
+from pyopt.interfaces import interface
 from pyopt.ir.affine_expr import Add, AffineExpr, Dim, Symbol, Variable
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.affine_simplify import simplify_map
@@ -13,6 +14,12 @@ from pyopt.ir.attributes import DenseArray, IntegerAttr
 from pyopt.ir.core import Op, Value
 from pyopt.ir.mixed import Mixed
 from pyopt.rewrite.builder import Builder
+
+
+@interface
+def splits_into_digits(op: Op) -> bool:
+    """Whether its results are the digits of its first operand, in the radices of its `static_basis`."""
+    return False
 
 
 class _Composition(Inputs):
@@ -42,7 +49,7 @@ class _Composition(Inputs):
             (expr,) = self.absorb(*canonicalize_operands(op.map, op.operands))
             self.results = [result.rebuild(lambda part: expr if part is variable else None) for result in self.results]
             self.replaced.add(variable)
-        elif op and op.name == "affine.delinearize_index" and len(op.operands) == 1 and value is op.results[-1]:
+        elif op and splits_into_digits(op) and len(op.operands) == 1 and value is op.results[-1]:
             self._undo_delinearization(op)
 
     def _undo_delinearization(self, op: Op) -> None:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from pyopt.dialects.affine.composition import splits_into_digits
 from pyopt.dialects.affine.spelling import GRAMMAR
+from pyopt.dialects.affine.validity import is_index_arithmetic
 from pyopt.ir import field
 from pyopt.ir.attributes import FALSE, TRUE, UNIT, Attribute, Attributes, DenseArray, IntegerAttr
 from pyopt.ir.constraints import AN_INDEX
@@ -159,3 +161,7 @@ class Linearize(RadixOp, name="affine.linearize_index"):
                 return None
             total = total * (radix or 0) + number
         return IntegerAttr(total, INDEX)
+
+
+is_index_arithmetic.always(True, RadixOp)
+splits_into_digits.always(True, Delinearize)

@@ -11,7 +11,10 @@ from pyopt.dialects.affine.operands import Applied, canonicalize_operands
 from pyopt.dialects.affine.ranges import Ranges, constant_bound
 from pyopt.dialects.affine.spelling import GRAMMAR, DimsAndSymbols, matched, spell_operands
 from pyopt.dialects.affine.validity import verify_operands
-from pyopt.families.control import Assignments, Edge, HoldsRegions, bind, require_block, spell_assignments
+from pyopt.families.control import Assignments, ControlTransfer, HoldsRegions, bind, require_block, spell_assignments
+from pyopt.interfaces.loops import affine_counters
+from pyopt.interfaces.memory import frees_allocas
+from pyopt.interfaces.sizes import index_operands, size_operands
 from pyopt.ir import field
 from pyopt.ir.affine_expr import Const, Symbol
 from pyopt.ir.affine_map import AffineMap, IntegerSet
@@ -33,7 +36,7 @@ ForHead = tuple[Applied, Applied, int, list[Value]]
 class Yield(Terminator, name="affine.yield"):
     def verify(self) -> None:
         parent = self.parent
-        if not isinstance(parent, Structured):
+        if not isinstance(parent, LoopOrConditional):
             raise self.error("only terminates affine.if/for/parallel regions")
         if len(parent.results) != len(self.operands):
             raise self.error("parent of yield must have same number of results as the yield operands")
@@ -41,7 +44,7 @@ class Yield(Terminator, name="affine.yield"):
             raise self.error("types mismatch between yield op and its parent")
 
 
-class Structured(HoldsRegions):
+class LoopOrConditional(HoldsRegions):
     def spell_region(self, p: Printer, index: int = 0) -> str:
         return p.region(self.regions[index], arguments=False, terminator=bool(self.results))
 
@@ -110,7 +113,7 @@ def _folded_bound(map: AffineMap, operands: list[Value], choose: Callable[[Itera
     return (AffineMap(0, [choose(numbers)]), []) if len(numbers) == len(map.results) else (map, operands)
 
 
-class For(Structured, name="affine.for"):
+class For(LoopOrConditional, name="affine.for"):
     region_count = 1
     syntax = GRAMMAR.rule("for_op")
     lower_operands, upper_operands, inits = field.operands(AN_INDEX), field.operands(AN_INDEX), field.operands()
@@ -203,7 +206,7 @@ class For(Structured, name="affine.for"):
         return self.step.value == 1 and super().is_speculatable()
 
 
-class If(Structured, name="affine.if"):
+class If(LoopOrConditional, name="affine.if"):
     traits = HoldsRegions.traits | Trait.RUNS_REGIONS_ONCE
     region_count = 2
     syntax = GRAMMAR.rule("if_op")
@@ -244,7 +247,7 @@ class If(Structured, name="affine.if"):
             raise self.error("operand count and condition integer set dimension and symbol count must match")
         verify_operands(self, map, self.operands)
         if not self.regions[1].blocks:
-            Edge(self, len(self.operands), self.results).verify(self)
+            ControlTransfer(self, len(self.operands), self.results).verify(self)
 
     def fold(self) -> Folded:
         map, operands = self.condition.constraints, self.operands
@@ -256,3 +259,8 @@ class If(Structured, name="affine.if"):
         self.set_operands(operands)
         self.set_attribute("condition", IntegerSet(map, self.condition.equalities))
         return IN_PLACE
+
+
+affine_counters.of(For)(lambda op: op.body.arguments[:1])
+frees_allocas.always(True, For)
+size_operands.of(For)(index_operands)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import islice
 
 from pyopt.dialects.affine.composition import compose
-from pyopt.dialects.affine.loops import Structured, Yield
+from pyopt.dialects.affine.loops import LoopOrConditional, Yield
 from pyopt.dialects.affine.operands import Applied, Inputs
 from pyopt.dialects.affine.spelling import GRAMMAR, spell_inline
 from pyopt.dialects.affine.validity import verify_operands
@@ -100,7 +100,7 @@ def _groups_field(name: str) -> DenseElements:
     return field.attribute(DenseElements, name, where=lambda sizes: sizes.type.element is I32, description=description)
 
 
-class Parallel(Structured, name="affine.parallel"):
+class Parallel(LoopOrConditional, name="affine.parallel"):
     """Each bound is a group of its map's results: their maximum below, their minimum above."""
 
     region_count = 1

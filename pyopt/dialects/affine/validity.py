@@ -1,24 +1,31 @@
 """Which values may stand for dims and for symbols.
 
 A symbol keeps one value throughout an affine scope; a dim may also follow the affine loops in it.
-Loops and the ops of later dialects are known here by name, so that this module loads none of them.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
+from pyopt.families.shaped import DimOp
+from pyopt.interfaces import interface
+from pyopt.interfaces.loops import affine_counters
+from pyopt.interfaces.memory import is_shape_cast
+from pyopt.interfaces.sizes import result_sizes
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Op, Region, Value
 from pyopt.ir.mixed import constant_int
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import DYNAMIC, INDEX
-
-_DIM_OPS = "memref.dim", "tensor.dim"
-_INDEX_ARITHMETIC = "affine.apply", "affine.delinearize_index", "affine.linearize_index"
+from pyopt.ir.types import INDEX, BufferType
 
 Needs = Sequence[Value] | None
 """The values on whose validity another's depends; None if it is invalid whatever they are."""
+
+
+@interface
+def is_index_arithmetic(op: Op) -> bool:
+    """Whether its results are valid dims when its operands are."""
+    return False
 
 
 def scope_of(op: Op) -> Region | None:
@@ -33,8 +40,7 @@ def scope_of(op: Op) -> Region | None:
 def induction_loop(value: Value) -> Op | None:
     """The `affine.for` or `affine.parallel` that counts with this value."""
     loop = value.block.parent if value.producer is None and value.block else None
-    counts = loop and (loop.name == "affine.parallel" or (loop.name == "affine.for" and value.index == 0))
-    return loop if counts else None
+    return loop if loop and value in affine_counters(loop) else None
 
 
 def is_valid_symbol(value: Value, scope: Region | None = None) -> bool:
@@ -88,7 +94,7 @@ def _symbol_needs(value: Value, scope: Region | None) -> Needs:
     op = value.producer
     if op is None:
         return None
-    if op.name in _DIM_OPS:
+    if isinstance(op, DimOp):
         return () if _is_top_level(op.operands[0]) else _size_needs(*op.operands)
     may_divide_by_zero = op.traits & Trait.DIVISION and not op.is_speculatable()
     return op.operands if op.traits & Trait.PURE and not op.regions and not may_divide_by_zero else None
@@ -97,21 +103,17 @@ def _symbol_needs(value: Value, scope: Region | None) -> Needs:
 def _size_needs(shaped: Value, index: Value) -> Needs:
     """The operand that gave a new buffer or view this size."""
     axis, op = constant_int(index), shaped.producer
-    while op and op.name == "memref.cast" and op.operands[0].type.has_rank:
+    while op and is_shape_cast(op) and op.operands[0].type.has_rank:
         op = op.operands[0].producer
-    if axis is None or op is None or op.name not in ("memref.alloc", "memref.view", "memref.subview"):
+    sizes = result_sizes(op) if op and isinstance(shaped.type, BufferType) else None
+    if axis is None or sizes is None or not 0 <= axis < len(sizes):
         return None
-    shape = op.result.type.shape
-    if not 0 <= axis < len(shape):
-        return None
-    if shape[axis] != DYNAMIC:
-        return ()
-    first = {"memref.alloc": 0, "memref.view": 2}.get(op.name, sum(op.segments[:2]))
-    return op.operands[first + shape[:axis].count(DYNAMIC) :][:1]
+    size = sizes[axis]
+    return () if isinstance(size, int) else [size]
 
 
 def _dim_needs(value: Value, scope: Region | None) -> Needs:
     op = value.producer
-    if op and op.name in _INDEX_ARITHMETIC and not _is_visible_from(value, scope):
+    if op and is_index_arithmetic(op) and not _is_visible_from(value, scope):
         return op.operands
     return () if induction_loop(value) or is_valid_symbol(value, scope) else None

@@ -7,7 +7,7 @@ from pyopt.dialects import arith
 from pyopt.dialects.linalg import catalog
 from pyopt.dialects.linalg.catalog import named_op
 from pyopt.dialects.linalg.generic import ITERATOR_TYPE, Generic
-from pyopt.dialects.linalg.indexed import Contraction, Convolution, Pooling, Windowed
+from pyopt.dialects.linalg.indexed import Contraction, Convolution, Pooling, SlidingWindow
 from pyopt.dialects.linalg.movement import Broadcast, Transpose
 from pyopt.dialects.linalg.named import ENUMERATIONS, Copy, Elementwise, Fill, Named, Pointwise
 from pyopt.dialects.linalg.structured import PARALLEL, REDUCTION, Index, Structured, Yield
@@ -35,11 +35,11 @@ __all__ = [
     "Pointwise",
     "Pooling",
     "Reduce",
+    "SlidingWindow",
     "Softmax",
     "Structured",
     "Transpose",
     "UnPack",
-    "Windowed",
     "Yield",
     "named_op",
 ]

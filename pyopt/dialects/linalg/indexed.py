@@ -14,6 +14,7 @@ from pyopt.dialects.linalg import bodies
 from pyopt.dialects.linalg.loops import Maps
 from pyopt.dialects.linalg.named import MEMOIZED_MAPS, Named
 from pyopt.dialects.linalg.structured import PARALLEL, REDUCTION
+from pyopt.interfaces.scalars import added_product
 from pyopt.ir import field
 from pyopt.ir.affine_expr import AffineExpr, Dim
 from pyopt.ir.affine_map import AffineMap
@@ -95,15 +96,11 @@ class Contraction(Indexed):
         super().verify_regions()
         if not all(map.is_projected_permutation for map in self.maps):
             raise self.plain_error("expected indexing maps to be projected permutations")
-        total = _before_casts(self.yielded[0])
-        if total is not None and total.name in bodies.BINARY["add"]:
-            multiply = bodies.BINARY["mul"][bodies.BINARY["add"].index(total.name)]
-            if any(term and term.name == multiply for term in map(_before_casts, total.operands)):
-                return
-        raise self.plain_error("expected add/mul op in the body")
+        if added_product(_before_casts(self.yielded[0]), _before_casts) is None:
+            raise self.plain_error("expected add/mul op in the body")
 
 
-class Windowed(Indexed):
+class SlidingWindow(Indexed):
     """Slides a window, whose shape the second input gives, over the first input."""
 
     @property
@@ -123,9 +120,9 @@ class Windowed(Indexed):
             raise self.plain_error("unexpected loop dimension for convolution op")
 
 
-class Convolution(Windowed):
+class Convolution(SlidingWindow):
     pass
 
 
-class Pooling(Windowed):
+class Pooling(SlidingWindow):
     pass

@@ -6,12 +6,14 @@ from collections.abc import Sequence
 
 from pyopt.dialects.linalg import loops
 from pyopt.dialects.linalg.loops import Maps
+from pyopt.families.buffers import absorb_casts
 from pyopt.families.shaped import size_of
 from pyopt.interfaces.results import DestinationStyle, ReifiesShapes
+from pyopt.interfaces.sizes import accepts_refined_operands
 from pyopt.ir import field
 from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.constraints import AN_INDEX
-from pyopt.ir.core import IN_PLACE, Effects, Folded, Value
+from pyopt.ir.core import Effects, Folded, Value
 from pyopt.ir.mixed import Mixed
 from pyopt.ir.speculation import has_speculatable_body, has_static_shapes
 from pyopt.ir.traits import Effect, Trait
@@ -185,15 +187,9 @@ class Structured(CustomOp, DestinationStyle, ReifiesShapes):
 
     def fold(self) -> Folded:
         """Reads and writes through a memref.cast of a ranked buffer."""
-        folded = None
-        for position, value in enumerate(() if self.results else self.operands):
-            cast = value.producer
-            if cast is not None and cast.name == "memref.cast" and cast.operands[0].type.has_rank:
-                operands = [*self.operand_types[:position], cast.operands[0].type, *self.operand_types[position + 1 :]]
-                if not loops.indexing_fault(self.maps, tuple(operands), self.loop_count):
-                    self.set_operand(position, cast.operands[0])
-                    folded = IN_PLACE
-        return folded
+        if self.results:
+            return None
+        return absorb_casts(self, fits=lambda types: not loops.indexing_fault(self.maps, tuple(types), self.loop_count))
 
     def verify_regions(self) -> None:
         types = tuple([value.type for value in self.operands])
@@ -278,3 +274,6 @@ class Index(CustomOp, name="linalg.index"):
         if isinstance(parent, Structured) and parent.static_loop_sizes[self.dim.value] == 1:
             return IntegerAttr(0, INDEX)
         return None
+
+
+accepts_refined_operands.always(True, Structured)

@@ -2,7 +2,7 @@
 
 from pyopt.dialects import arith
 from pyopt.dialects.memref.access import Copy, Load, Store
-from pyopt.dialects.memref.allocation import Alloc, Alloca, Allocation, Dealloc, Realloc, frees_allocas
+from pyopt.dialects.memref.allocation import Alloc, Alloca, Allocation, Dealloc, Realloc
 from pyopt.dialects.memref.atomics import AtomicRMW, GenericAtomicRMW
 from pyopt.dialects.memref.casts import Cast, MemorySpaceCast, before_cast, can_cast, cast_to
 from pyopt.dialects.memref.dma import DmaStart, DmaWait
@@ -52,7 +52,6 @@ __all__ = [
     "before_cast",
     "can_cast",
     "cast_to",
-    "frees_allocas",
     "is_collapsible",
 ]
 

@@ -27,7 +27,7 @@ class Subscripted(CustomOp):
         return absorb_casts(self, len(self.operands) - len(self.indices) - 1)
 
 
-class Plain(Subscripted):
+class LoadOrStore(Subscripted):
     """A load or a store. Generic form shows `nontemporal` only if it was written."""
 
     nontemporal = field.optional(field.integer(type=I1))
@@ -37,7 +37,7 @@ class Plain(Subscripted):
         return ["nontemporal"] if self.nontemporal is FALSE else []
 
 
-class Load(Plain, name="memref.load"):
+class Load(LoadOrStore, name="memref.load"):
     syntax = GRAMMAR.rule("load_op")
     format = "$memref[$indices] $attributes : $type(memref)"
     memref, indices = field.operand(A_MEMREF), field.operands(AN_INDEX)
@@ -51,7 +51,7 @@ class Load(Plain, name="memref.load"):
         return [(Effect.READ, self.memref)]
 
 
-class Store(Plain, name="memref.store"):
+class Store(LoadOrStore, name="memref.store"):
     syntax = GRAMMAR.rule("store_op")
     format = "$value, $memref[$indices] $attributes : $type(memref)"
     value = field.operand(type=field.element_of("memref", "type of 'value' matches element type of 'memref'"))

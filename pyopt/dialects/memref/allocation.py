@@ -6,32 +6,17 @@ from pyopt.dialects.memref.common import GRAMMAR, alignment_field
 from pyopt.dialects.memref.layout import space_of, symbol_count
 from pyopt.families.buffers import absorb_casts, layout_of
 from pyopt.families.shaped import OneValueForm, verify_dynamic_sizes
+from pyopt.interfaces.memory import frees_allocas
+from pyopt.interfaces.sizes import index_operands, result_sizes, size_operands
 from pyopt.ir import field
 from pyopt.ir.constraints import A_BUFFER, A_MEMREF, AN_INDEX, Constraint
-from pyopt.ir.core import Effects, Folded, Op
+from pyopt.ir.core import Effects, Folded
 from pyopt.ir.mixed import Mixed, merge_mixed
 from pyopt.ir.traits import Effect, Trait
 from pyopt.ir.types import MemRefType
 from pyopt.syntax.forms import CustomOp
 
 _A_ROW = Constraint("1D memref of any type values", lambda type: isinstance(type, MemRefType) and type.rank == 1)
-_STACK_SCOPES = frozenset(
-    [
-        "func.func",
-        "util.func",
-        "memref.alloca_scope",
-        "scf.for",
-        "scf.forall",
-        "scf.parallel",
-        "affine.for",
-        "affine.parallel",
-    ]
-)
-
-
-def frees_allocas(op: Op) -> bool:
-    """Whether what an `alloca` makes inside the op lasts only until its region ends."""
-    return op.name in _STACK_SCOPES
 
 
 class Allocation(CustomOp):
@@ -103,3 +88,7 @@ class Dealloc(OneValueForm, name="memref.dealloc"):
 
     def fold(self) -> Folded:
         return absorb_casts(self)
+
+
+result_sizes.of(Allocation)(lambda op: op.mixed_sizes)
+size_operands.of(Allocation, Realloc)(index_operands)

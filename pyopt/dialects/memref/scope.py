@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from pyopt.dialects.memref.common import GRAMMAR
-from pyopt.families.control import Edge, HoldsRegions, require_block
+from pyopt.families.control import ControlTransfer, HoldsRegions, require_block
+from pyopt.interfaces.memory import frees_allocas
 from pyopt.ir.attributes import Attributes
 from pyopt.ir.core import Op, Region
 from pyopt.ir.traits import Trait
@@ -37,4 +38,7 @@ class AllocaScope(HoldsRegions, name="memref.alloca_scope"):
         self.require_terminators(AllocaScopeReturn)
 
     def verify_regions(self) -> None:
-        Edge(self.body.terminator, 0, self.results).verify(self)
+        ControlTransfer(self.body.terminator, 0, self.results).verify(self)
+
+
+frees_allocas.always(True, AllocaScope)

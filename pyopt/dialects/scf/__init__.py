@@ -5,13 +5,13 @@ from pyopt.dialects.scf.flow import RegionBranch, Yield
 from pyopt.dialects.scf.forall import Forall, InParallel
 from pyopt.dialects.scf.loops import Condition, For, While
 from pyopt.dialects.scf.parallel import Parallel, Reduce, ReduceReturn
-from pyopt.families.control import Edge
+from pyopt.families.control import ControlTransfer
 from pyopt.ir.dialect import Dialect
 
 __all__ = [
     "DIALECT",
     "Condition",
-    "Edge",
+    "ControlTransfer",
     "ExecuteRegion",
     "For",
     "Forall",

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from pyopt.dialects.scf.flow import GRAMMAR, RegionBranch, Yield
 from pyopt.families.control import require_block
+from pyopt.interfaces.scalars import ScalarKind, scalar_kind
 from pyopt.ir import field
 from pyopt.ir.attributes import TRUE, Attributes, DenseArray
 from pyopt.ir.constraints import A_BOOL, AN_INDEX
@@ -34,7 +35,9 @@ class If(RegionBranch, name="scf.if"):
     def negated_condition(self) -> Value | None:
         """`x`, if the condition is `x xor true`."""
         xor = self.condition.producer
-        return xor.operands[0] if xor and xor.name == "arith.xori" and xor.operands[1].constant is TRUE else None
+        if xor and scalar_kind(xor) is ScalarKind.XOR and xor.operands[1].constant is TRUE:
+            return xor.operands[0]
+        return None
 
     @classmethod
     def build(cls, result_types: Sequence[Type], condition: Value, then: Region, otherwise: Region | None = None) -> If:

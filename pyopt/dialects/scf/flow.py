@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pyopt.families.control import Edge, HoldsRegions
+from pyopt.families.control import ControlTransfer, HoldsRegions
 from pyopt.ir.core import Block, Op
 from pyopt.syntax.forms import Terminator
 from pyopt.syntax.grammar import Grammar
@@ -17,10 +17,10 @@ class Yield(Terminator, name="scf.yield"):
 class RegionBranch(HoldsRegions):
     """Its results and region arguments each take one of the values that are passed along its edges."""
 
-    def edges(self) -> list[Edge]:
+    def edges(self) -> list[ControlTransfer]:
         """By default each region runs at most once, and yields the results."""
         ends = [block.last for region in self.regions for block in region.blocks]
-        return [Edge(end, 0, self.results) for end in ends if isinstance(end, Yield)]
+        return [ControlTransfer(end, 0, self.results) for end in ends if isinstance(end, Yield)]
 
     def verify_regions(self) -> None:
         for edge in self.edges():

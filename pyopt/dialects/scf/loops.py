@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyopt.dialects.scf.flow import GRAMMAR, RegionBranch, Yield, require_end
-from pyopt.families.control import Assignments, Edge, bind, require_block, spell_assignments
+from pyopt.families.control import Assignments, ControlTransfer, bind, require_block, spell_assignments
 from pyopt.interfaces.loops import continuation_condition
 from pyopt.interfaces.memory import frees_allocas
 from pyopt.interfaces.sizes import size_operands
@@ -80,9 +80,11 @@ class For(RegionBranch, name="scf.for"):
         body = p.region(self.regions[0], arguments=False, terminator=bool(self.results))
         return f"{head} {body}{p.attributes(self, 'unsignedCmp')}"
 
-    def edges(self) -> list[Edge]:
+    def edges(self) -> list[ControlTransfer]:
         targets = (self.iter_args, 0), (self.results, None)
-        return [Edge(*source, *target) for source in ((self, 3), (self.body.terminator, 0)) for target in targets]
+        return [
+            ControlTransfer(*source, *target) for source in ((self, 3), (self.body.terminator, 0)) for target in targets
+        ]
 
     def verify(self) -> None:
         if not self.lower_bound.type is self.upper_bound.type is self.step.type:
@@ -173,12 +175,12 @@ class While(RegionBranch, name="scf.while"):
         regions = f"{p.region(self.regions[0], arguments=False)} do {p.region(self.regions[1])}"
         return f"{inits} : {type} {regions}{p.attributes(self, keyword=True)}"
 
-    def edges(self) -> list[Edge]:
+    def edges(self) -> list[ControlTransfer]:
         return [
-            Edge(self, 0, self.before.arguments, 0),
-            Edge(self.condition_op, 1, self.results),
-            Edge(self.condition_op, 1, self.after.arguments, 1),
-            Edge(self.after.terminator, 0, self.before.arguments, 0),
+            ControlTransfer(self, 0, self.before.arguments, 0),
+            ControlTransfer(self.condition_op, 1, self.results),
+            ControlTransfer(self.condition_op, 1, self.after.arguments, 1),
+            ControlTransfer(self.after.terminator, 0, self.before.arguments, 0),
         ]
 
     def verify(self) -> None:

@@ -10,6 +10,7 @@ from pyopt.dialects.tensor.creation import Yield, yielded_type
 from pyopt.families.shaped import dim_of
 from pyopt.families.slicing import static_sizes
 from pyopt.interfaces.results import ReifiesShapes
+from pyopt.interfaces.sizes import index_operands, size_operands
 from pyopt.ir import field
 from pyopt.ir.affine_expr import Dim
 from pyopt.ir.constraints import A_RANKED_TENSOR, AN_INDEX
@@ -116,3 +117,6 @@ class Pad(CustomOp, ReifiesShapes, name="tensor.pad"):
                 terms = [dim_of(builder, self.source, axis), *edge]
                 sizes[axis] = builder.index(affine.composed_apply(builder, Dim(0) + Dim(1) + Dim(2), terms))
         return [sizes]
+
+
+size_operands.of(Pad)(index_operands)

@@ -6,7 +6,7 @@ from pyopt.dialects.affine.accesses import Access
 from pyopt.dialects.affine.loops import If
 from pyopt.ir.affine_expr import Const
 from pyopt.patterns.affine.index_maps import simplified
-from pyopt.patterns.blocks import only_yields, replace_by_block
+from pyopt.rewrite.blocks import only_yields, replace_by_block
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.memref import Alloca, AllocaScope, frees_allocas
+from pyopt.dialects.memref import Alloca, AllocaScope
+from pyopt.interfaces.memory import frees_allocas
 from pyopt.ir.core import Op
 from pyopt.ir.traits import Trait
 from pyopt.rewrite.pattern import pattern

@@ -6,8 +6,8 @@ from pyopt.dialects import arith
 from pyopt.dialects.scf import If, Yield
 from pyopt.ir.attributes import FALSE, TRUE
 from pyopt.ir.core import Block, Region, Value
-from pyopt.patterns.blocks import only_yields, replace_by_block
 from pyopt.patterns.scf.edits import boolean, replace_yield, users_in
+from pyopt.rewrite.blocks import only_yields, replace_by_block
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 

@@ -9,9 +9,9 @@ from pyopt.ir.core import Op, Value
 from pyopt.ir.symbols import SymbolTables
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import DYNAMIC, RankedTensorType, Type
-from pyopt.patterns.blocks import only_yields, replace_by_block
 from pyopt.patterns.scf.edits import replace_yield
 from pyopt.patterns.scf.trip_count import trip_count
+from pyopt.rewrite.blocks import only_yields, replace_by_block
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from pyopt.dialects import cf, func
 from pyopt.dialects.scf import ExecuteRegion, IndexSwitch, Yield
 from pyopt.ir.mixed import constant_int
-from pyopt.patterns.blocks import replace_by_block
-from pyopt.patterns.splicing import splice_before
+from pyopt.patterns.cf.splicing import splice_before
+from pyopt.rewrite.blocks import replace_by_block
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 from pyopt.dialects import arith
 from pyopt.dialects.scf import Condition, If, While
 from pyopt.ir.core import Value
-from pyopt.patterns.blocks import only_yields
 from pyopt.patterns.scf.edits import boolean
+from pyopt.rewrite.blocks import only_yields
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 

@@ -12,19 +12,17 @@ from pyopt.dialects.tensor import (
     preserves_static_information,
 )
 from pyopt.interfaces.results import DestinationStyle
+from pyopt.interfaces.sizes import accepts_refined_operands
 from pyopt.ir.types import shapes_compatible
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
-
-_TIED_TO_SIZES = {"tensor.insert_slice", "linalg.pack", "linalg.unpack", "scf.forall"}
-"""Their attributes or block arguments repeat their operands' sizes, so each has a pattern of its own."""
 
 
 @pattern(DestinationStyle, benefit=2)
 def absorb_operand_casts(op: DestinationStyle, rewriter: Rewriter) -> bool:
     """op(cast(x)) = cast(op(x)), for casts that only forget sizes. It comes first, so that the rest see those sizes."""
     operands = [*map(before_cast, op.operands)]
-    if operands == op.operands or op.name in _TIED_TO_SIZES:
+    if operands == op.operands or not accepts_refined_operands(op):
         return False
     if not op.accepts_operand_types([value.type for value in operands]):
         return False

@@ -23,7 +23,7 @@ from pyopt.rewrite.pattern import Pattern, pattern
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.fusion.collapsing import collapsing_patterns
 from pyopt.transforms.fusion.constants import inline_constant_input, read_fill_value
-from pyopt.transforms.fusion.elementwise import Edge, Fuser
+from pyopt.transforms.fusion.elementwise import Fuser, FusionCandidate
 from pyopt.transforms.fusion.expansion import expansion_patterns
 from pyopt.transforms.fusion.scheduling import plan_hoist
 from pyopt.transforms.fusion.siblings import SiblingEdge, fold_transpose_into_producer, siblings_before
@@ -56,7 +56,7 @@ def _is_cheap_to_copy(producer: Generic) -> bool:
     return len(producer.results) == 1 and (only_moves_data(producer) or only_widens(producer))
 
 
-def _plan(edge: Edge, fuser: Fuser, several_uses: bool) -> list[Op] | str:
+def _plan(edge: FusionCandidate, fuser: Fuser, several_uses: bool) -> list[Op] | str:
     """The ops to hoist first (see `plan_hoist`), or why the edge stays as it is."""
     producer, consumer = edge.producer, edge.consumer
     if len(producer.operands) + len(consumer.operands) > _MOST_OPERANDS:
@@ -75,7 +75,7 @@ def _plan(edge: Edge, fuser: Fuser, several_uses: bool) -> list[Op] | str:
     return plan_hoist(producer, consumer)
 
 
-def _carry_out(edge: Edge, hoisted: Sequence[Op], fuser: Fuser, rewriter: Rewriter) -> None:
+def _carry_out(edge: FusionCandidate, hoisted: Sequence[Op], fuser: Fuser, rewriter: Rewriter) -> None:
     for op in hoisted[:-1]:
         rewriter.move_before(op, hoisted[-1])
     rewriter.before(edge.consumer)
@@ -92,7 +92,7 @@ def _producer_fusion(several_uses: bool) -> Pattern:
             producer = value.producer
             if not isinstance(producer, Generic):
                 continue
-            edge = Edge(consumer, position, producer)
+            edge = FusionCandidate(consumer, position, producer)
             fuser = copying if _is_cheap_to_copy(producer) else sharing
             reason = edge.obstacle() or _waste(producer, consumer, position)
             if not reason:

@@ -20,7 +20,7 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.fusion.control import Control
 
 
-class Edge:
+class FusionCandidate:
     """An input of one generic that is a result of another, and how the two would fuse."""
 
     def __init__(self, consumer: Generic, position: int, producer: Generic) -> None:
@@ -154,7 +154,7 @@ class Fuser:
             self._plain.add(op.body)
         return op.body in self._plain
 
-    def obstacle(self, edge: Edge) -> str | None:
+    def obstacle(self, edge: FusionCandidate) -> str | None:
         if reason := edge.obstacle():
             return reason
         if not self.is_plain(edge.producer) and _depends_on_memory(edge):
@@ -164,7 +164,7 @@ class Fuser:
             return "a loop would lose its size"
         return None
 
-    def _is_spent(self, edge: Edge) -> bool:
+    def _is_spent(self, edge: FusionCandidate) -> bool:
         """Whether nothing will need the producer, neither for its results nor for its effects."""
         producer = edge.producer
         effects = [] if self.is_plain(producer) else all_effects(producer)
@@ -174,7 +174,7 @@ class Fuser:
             user is edge.consumer for result in producer.results for user, _ in result.uses
         )
 
-    def fuse(self, edge: Edge, rewriter: Rewriter) -> Generic:
+    def fuse(self, edge: FusionCandidate, rewriter: Rewriter) -> Generic:
         """Replace the consumer by the fused op, inserted at the rewriter's point."""
         producer, consumer, kept = edge.producer, edge.consumer, edge.kept_results
         operands, maps, order = edge.layout
@@ -211,7 +211,7 @@ def _may_access_memory(op: Op) -> bool:
     return effects is None or any(value for _, value in effects)
 
 
-def _depends_on_memory(edge: Edge) -> bool:
+def _depends_on_memory(edge: FusionCandidate) -> bool:
     """Whether the producer's body must run where it is.
 
     A call may reach a global. So it moves only if it then runs as often and in the same order, and overtakes no access.
@@ -243,7 +243,12 @@ def _is_longer(a: Block, b: Block) -> bool:
 
 
 def _join_bodies(
-    edge: Edge, first: Block, kept: Sequence[Value], order: list[tuple[Generic, int]], fused: Op, rewriter: Rewriter
+    edge: FusionCandidate,
+    first: Block,
+    kept: Sequence[Value],
+    order: list[tuple[Generic, int]],
+    fused: Op,
+    rewriter: Rewriter,
 ) -> Block:
     """Give `fused` the ops of `first` and then the consumer's, moving the shorter body into the longer."""
     consumer, second = edge.consumer, edge.consumer.body
@@ -286,12 +291,12 @@ def elementwise_fusion(control: Control, *, share: bool = False) -> Pattern:
 
     @pattern(Generic)
     def fuse_elementwise(consumer: Generic, rewriter: Rewriter) -> bool:
-        """Fuse the first input that is legal (see `Edge.obstacle`) and that the policy wants."""
+        """Fuse the first input that is legal (see `FusionCandidate.obstacle`) and that the policy wants."""
         for position, value in enumerate(consumer.inputs):
             producer = value.producer
             if not isinstance(producer, Generic):
                 continue
-            edge = Edge(consumer, position, producer)
+            edge = FusionCandidate(consumer, position, producer)
             if wants_remarks():  # The user should hear of what is illegal before what is unwanted.
                 reason = fuser.obstacle(edge) or control(consumer, position)
             else:

@@ -14,10 +14,10 @@ from pyopt.ir.types import DYNAMIC
 from pyopt.rewrite.observers import accept
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.fusion.elementwise import Edge
+from pyopt.transforms.fusion.elementwise import FusionCandidate
 
 
-class SiblingEdge(Edge):
+class SiblingEdge(FusionCandidate):
     """An edge that carries no value: iteration i of the fused op is iteration i of both."""
 
     def __init__(self, later: Generic, earlier: Generic) -> None:

@@ -12,7 +12,7 @@ from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 
 
-@pattern(linalg.Contraction, linalg.Windowed)
+@pattern(linalg.Contraction, linalg.SlidingWindow)
 def absorb_extension(op: linalg.Named, rewriter: Rewriter) -> bool:
     """op(extend(x)) is op(x), if the producer does exactly what the op would then do to x.
 
