@@ -10,7 +10,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import NoReturn
 
-from pyopt.support.diagnostics import Error, Place, Source
+from pyopt.support.diagnostics import Error, Place, Source, causes, story
 from pyopt.support.recursion import deep_recursion
 
 _WINDOW = 160
@@ -55,13 +55,8 @@ def report_crash(fault: Exception, source: Source | None = None, flags: Sequence
         return show("error", "out of memory")
     if os.environ.get("PYOPT_TRACEBACK") == "1":
         traceback.print_exception(fault)
-    causes: list[BaseException] = [fault]
-    while cause := causes[-1].__cause__:
-        causes.append(cause)
-    *context, origin = causes
-    story = [*map(str, context), origin.message if isinstance(origin, Error) else f"{type(origin).__name__}: {origin}"]
-    places = [place for cause in causes if (place := getattr(cause, "place", None))]
-    show("internal error", ": ".join(story), places[-1] if places else None)
+    places = [place for cause in causes(fault) if (place := getattr(cause, "place", None))]
+    show("internal error", story(fault), places[-1] if places else None)
     if source is not None:
         try:
             with tempfile.NamedTemporaryFile("w", -1, "utf-8", None, ".mlir", "pyopt-crash-", delete=False) as file:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 from pyopt.dialects import arith, tensor
 from pyopt.families.buffers import absorb_casts
 from pyopt.families.shaped import OneValueForm, verify_dynamic_sizes
@@ -10,15 +12,16 @@ from pyopt.interfaces.sizes import accepts_refined_operands, index_operands, siz
 from pyopt.ir import field
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.constraints import A_BOOL, A_BUFFER, A_SHAPED, A_TENSOR, AN_INDEX, instance
-from pyopt.ir.core import Effects, Folded, Value
+from pyopt.ir.core import Effects, Folded, Op, Value
 from pyopt.ir.dialect import Dialect
 from pyopt.ir.inference import TypeRule
 from pyopt.ir.mixed import Mixed, merge_mixed
 from pyopt.ir.traits import Effect, Trait
-from pyopt.ir.types import DYNAMIC, I1, BufferType, TensorType, shapes_compatible
+from pyopt.ir.types import DYNAMIC, I1, BufferType, RankedTensorType, TensorType, UnrankedTensorType, shapes_compatible
 from pyopt.rewrite.builder import Builder
 from pyopt.syntax.forms import CastForm, CustomOp
 from pyopt.syntax.grammar import Grammar
+from pyopt.syntax.parser import Parser
 
 GRAMMAR = Grammar("bufferization.lark")
 
@@ -86,6 +89,14 @@ class ToTensor(Conversion, name="bufferization.to_tensor"):
     format = "$source{ $restrict}{ $writable} $attributes : $type(source) to $type(contents)"
     source, contents = field.operand(_BUFFER_LIKE), field.result(_TENSOR_LIKE)
     restrict, writable = field.flag(), field.flag()
+
+    @classmethod
+    def read(cls, p: Parser, /, *children: Any, **unused: Any) -> Op:
+        *head, buffer, type = children
+        implied = (
+            RankedTensorType(buffer.shape, buffer.element) if buffer.has_rank else UnrankedTensorType(buffer.element)
+        )
+        return super().read(p, *head, buffer, type or implied)
 
     def effects(self) -> Effects:
         return [(Effect.READ, self.source)]

@@ -13,6 +13,7 @@ from pyopt.dialects.arith.base import (
     MAPPABLE,
     Binary,
     Predicate,
+    RoundsToNearest,
     Scalar,
     Unary,
     joined,
@@ -266,7 +267,8 @@ class FloatTernary(Scalar):
         return cls.create([a, b, c], [a.type], **inherent)
 
 
-class Fma(FloatTernary, name="math.fma"):
+class Fma(FloatTernary, RoundsToNearest, name="math.fma"):
+    syntax = GRAMMAR.rule("rounded_ternary_op")
     a, b, c = field.operand(FLOAT_LIKE), field.operand(FLOAT_LIKE), field.operand(FLOAT_LIKE)
 
 

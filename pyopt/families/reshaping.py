@@ -201,6 +201,11 @@ class Expand(Regroup):
         return p.create(cls, [src, *dynamic], [type], attributes)
 
     @classmethod
+    def omitted_attributes(cls, result_types: Sequence[Type]) -> Attributes:
+        is_static = len(result_types) == 1 and result_types[0].is_static
+        return {"static_output_shape": DenseArray(result_types[0].shape)} if is_static else {}
+
+    @classmethod
     def _omitted_sizes(cls, p: Parser, source: Value, reassociation: Attribute, type: Type) -> Sequence[Mixed]:
         """The ops that compute dynamic sizes go before the op being read."""
         if type.is_static:

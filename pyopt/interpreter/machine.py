@@ -79,6 +79,11 @@ def no_rule(op: Op, *_: object) -> NoReturn:
     raise Unsupported(f"'{op.name}' cannot be executed", op.place())
 
 
+def _has_unknown_properties(op: Op) -> bool:
+    """Such an op has the name of one that pyopt knows, but may mean something else."""
+    return bool(op.traits & Trait.UNREGISTERED) and registry.find_op(op.name) is not None
+
+
 def is_lanewise(op: Op) -> bool:
     """Whether every op of this one's body can work on arrays in place of scalars."""
 
@@ -86,6 +91,8 @@ def is_lanewise(op: Op) -> bool:
         return not any(isinstance(type, ShapedType) for type in types)
 
     def accepts(inner: Op) -> bool:
+        if _has_unknown_properties(inner):
+            return False
         if inner.traits & Trait.TERMINATOR:
             return not inner.traits & Trait.UNREGISTERED and not inner.regions
         element = accessed_element(inner)
@@ -134,7 +141,7 @@ class Machine:
 
     def rule_of(self, op: Op) -> Rule:
         """A subclass may wrap the rule, to watch the op or to change what it does."""
-        return find_rule(op.name) or no_rule
+        return no_rule if _has_unknown_properties(op) else find_rule(op.name) or no_rule
 
     def before_summing(self, combiner: Op, terms: Array, count: int) -> Array:
         """For a subclass to change: the terms, or one factor of each, that are about to be combined all at once."""

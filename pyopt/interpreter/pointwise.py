@@ -11,7 +11,7 @@ from pyopt.interpreter.errors import require_equal
 from pyopt.interpreter.machine import Frame, evaluates
 from pyopt.interpreter.numbers import Data, format_of, integers_of
 from pyopt.interpreter.values import Array, either
-from pyopt.ir.attributes import EnumAttr
+from pyopt.ir.attributes import EnumAttr, IntegerAttr
 from pyopt.ir.core import Op
 from pyopt.ir.types import ShapedType, Type
 
@@ -51,6 +51,11 @@ def read(op: Op, operands: Sequence[Array], reader: Reader) -> list[Data]:
 def flags(op: Op, name: str) -> list[str]:
     attribute = op.attributes.get(name)
     return attribute.value.replace(" ", "").split(",") if isinstance(attribute, EnumAttr) else []
+
+
+def rounding_mode(op: Op) -> int | None:
+    attribute = op.attributes.get("roundingmode")
+    return attribute.value if isinstance(attribute, IntegerAttr) else None
 
 
 def finish(op: Op, operands: Sequence[Array], data: Any, poison: Data | None = None, result: int = 0) -> Array:

@@ -109,6 +109,9 @@ class Op:
     has_segments: ClassVar[bool] = False
     inherent: ClassVar[Mapping[str, field.Inherent]] = {}
 
+    authors: tuple[str, ...] = ()
+    """The last few patterns that built or changed this op, for the verifier to name if it is invalid."""
+
     def __init_subclass__(cls, name: str = "") -> None:
         if name:
             cls.name, cls.dialect = name, name.partition(".")[0]

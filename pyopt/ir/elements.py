@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from pyopt.ir.attributes import ArrayAttr, Attribute, FloatAttr, IntegerAttr, TypedAttr, scalar_from_bits
 from pyopt.ir.interned import Speller
-from pyopt.ir.types import I1, ComplexType, Type, bit_width
+from pyopt.ir.types import I1, ComplexType, IntegerType, Type, bit_width
 from pyopt.support.excerpts import Excerpt
 from pyopt.support.spelling import name_or_string, quote
 
@@ -17,6 +17,10 @@ def storage_bytes(element: Type) -> int:
     if isinstance(element, ComplexType):
         return 2 * storage_bytes(element.part)
     return max(1, (bit_width(element) + 7) // 8)
+
+
+def is_boolean(element: Type) -> bool:
+    return isinstance(element, IntegerType) and element.width == 1
 
 
 def _nest(literals: list[str], shape: Sequence[int]) -> str:
@@ -106,9 +110,14 @@ class DenseElements(ElementsAttr):
         starts = range(0, len(data), size)
         return [scalar_from_bits(int.from_bytes(data[start : start + size], "little"), part) for start in starts]
 
-    def spell_contents(self, hex_above: int | None, bulk: Callable[[Excerpt], str] = str) -> str:
+    def spell_contents(self, speller: Speller, hex_above: int | None) -> str:
         if not self.is_splat and hex_above is not None and self.count > hex_above:
-            return f'"0x{bulk(_as_hex(pack_bits(self.data)) if self.type.element is I1 else self.hex)}"'
+            if not is_boolean(self.type.element) or speller.boolean_form == "bytes":
+                return f'"0x{speller.bulk(self.hex)}"'
+            if speller.boolean_form == "bits":
+                return f'"0x{speller.bulk(_as_hex(pack_bits(self.data)))}"'
+        if is_boolean(self.type.element) and not self.is_splat and self.count:  # Masks are large.
+            return _nest(["true" if byte else "false" for byte in self.data], self.type.shape)
         scalars = self._scalars(str(self.hex))
         if bit_width(_part(self.type)) == 1:  # Signed and unsigned ones too.
             scalars = [IntegerAttr(scalar.bits, I1) for scalar in scalars]
@@ -118,7 +127,7 @@ class DenseElements(ElementsAttr):
         return _nest(literals, () if self.is_splat else self.type.shape) if literals else ""
 
     def spell_data(self, speller: Speller) -> str:
-        return f"dense<{self.spell_contents(speller.hex_above, speller.bulk)}>"
+        return f"dense<{self.spell_contents(speller, speller.hex_above)}>"
 
 
 def _as_hex(data: bytes) -> Excerpt:
@@ -130,7 +139,7 @@ def _part(type: Type) -> Type:
 
 
 def pack_bits(booleans: bytes) -> bytes:
-    """In hex form, `i1` data takes one bit an element."""
+    """In LLVM 22's hex form, `i1` data takes one bit an element."""
     digits = booleans[::-1].translate(bytes.maketrans(b"\0\1", b"01"))
     return int(digits, 2).to_bytes((len(booleans) + 7) // 8, "little")
 
@@ -148,12 +157,12 @@ class DenseStrings(ElementsAttr):
         is_splat = len(set(strings)) == 1
         return cls.intern(type, tuple(strings[:1] if is_splat else strings), is_splat)
 
-    def spell_contents(self, hex_above: int | None) -> str:
+    def spell_contents(self, speller: Speller, hex_above: int | None) -> str:
         literals = [quote(string) for string in self.strings]
         return _nest(literals, () if self.is_splat else self.type.shape) if literals else ""
 
     def spell_data(self, speller: Speller) -> str:
-        return f"dense<{self.spell_contents(None)}>"
+        return f"dense<{self.spell_contents(speller, None)}>"
 
 
 class SparseElements(ElementsAttr):
@@ -167,7 +176,8 @@ class SparseElements(ElementsAttr):
     def spell_data(self, speller: Speller) -> str:
         if not self.indices.count:
             return "sparse<>"
-        return f"sparse<{self.indices.spell_contents(None)}, {self.values.spell_contents(speller.hex_above)}>"
+        indices = self.indices.spell_contents(speller, None)
+        return f"sparse<{indices}, {self.values.spell_contents(speller, speller.hex_above)}>"
 
 
 class Resource:

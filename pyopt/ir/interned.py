@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar
 from weakref import WeakValueDictionary
 
 from pyopt.support.excerpts import Excerpt
@@ -12,6 +12,9 @@ from pyopt.support.spelling import name_or_string
 
 DYNAMIC = INT64_MIN
 """Stands for `?` among sizes, offsets and strides."""
+
+BooleanForm = Literal["bits", "bytes"]
+"""What one `i1` takes in hex data: LLVM 22 reads only the first, and later releases only the second."""
 
 if TYPE_CHECKING:
     Self = TypeVar("Self", bound="Interned")
@@ -129,6 +132,8 @@ class Speller:
 
     hex_above: int | None = 100
     elide_above: int | None = None
+    boolean_form: BooleanForm | None = None
+    """None spells booleans as a list however many they are, which every release reads."""
 
     def __init__(self) -> None:
         spellings: Memo[Interned, str] = Memo(self._spell)

@@ -19,16 +19,33 @@ _MAY_BE_GRAPH = Trait.GRAPH | Trait.UNREGISTERED
 
 def verify(root: Op) -> None:
     """Raise an Error for the first fault in `root`."""
-    verifier = _Verifier()
-    verifier.check_op(root)
-    for op in verifier.symbol_users:
-        op.verify_symbol_uses(partial(verifier.symbols.lookup, op))
-    for user, index in verifier.unproven_uses:
-        _check_distant_use(root, user, index, verifier.dominators)
+    verifier = _Verifier(root)
+    try:
+        verifier.check_op(root)
+        for op in verifier.symbol_users:
+            verifier.current = op
+            op.verify_symbol_uses(partial(verifier.symbols.lookup, op))
+        for user, index in verifier.unproven_uses:
+            verifier.current = user
+            _check_distant_use(root, user, index, verifier.dominators)
+    except Error as error:
+        _name_authors(error, verifier.current)
+        raise
+
+
+def _name_authors(error: Error, invalid: Op) -> None:
+    """The fault may be in a body that a pattern built whole, or in a terminator that it gave to one."""
+    terminators = [block.last for region in invalid.regions for block in region.blocks if block.last]
+    for op in invalid, *terminators, *invalid.ancestors():
+        if op.authors:
+            patterns = " and then ".join([f"pattern '{name}'" for name in op.authors])
+            error.message += f" ('{op.name}' was built or changed by {patterns})"
+            return
 
 
 class _Verifier:
-    def __init__(self) -> None:
+    def __init__(self, root: Op) -> None:
+        self.current = root
         self.valid_signatures: dict[Hashable, bool] = {}
         """Whether ops with each signature also need `check_place`."""
         self.symbols = SymbolTables()
@@ -39,6 +56,7 @@ class _Verifier:
         self.dominators: dict[Region, dict[Block, range]] = {}
 
     def check_op(self, op: Op) -> None:
+        self.current = op
         operands, attributes = op.operands, op.attributes
         signature: list[object] = [type(op), op.segments, len(op.regions), len(op.successors), len(operands)]
         for value in operands + op.results:
@@ -81,6 +99,7 @@ class _Verifier:
             for block in region.blocks:
                 self.check_block(block, op, needs_end=len(region.blocks) > 1 or not op.traits & _MAY_LACK_TERMINATOR)
         self.visible = outer
+        self.current = op
         op.verify_regions()
         if op.traits & Trait.SYMBOL_TABLE:
             self.symbols.tables[op]

@@ -12,7 +12,7 @@ from pyopt.ir.traits import Trait
 from pyopt.ir.verifier import verify
 from pyopt.passes.options import outside_brackets, read_options, spell_options
 from pyopt.rewrite.observers import Listener, listening
-from pyopt.support.diagnostics import Error
+from pyopt.support.diagnostics import Error, story
 from pyopt.support.suggestions import did_you_mean
 
 ANY_OP = "any"
@@ -79,6 +79,9 @@ class Instrument(Listener):
 
 class PassFault(Exception):
     """A fault in a pass rather than in its input; `__cause__` holds what went wrong."""
+
+    def __str__(self) -> str:
+        return f"{super().__str__()}: {story(self.__cause__)}" if self.__cause__ else super().__str__()
 
 
 def parse_flag(name: str, options: str = "") -> Pipeline:

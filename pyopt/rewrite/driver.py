@@ -9,6 +9,7 @@ from pyopt.ir.core import Block, InPlace, Op, Region
 from pyopt.ir.effects import is_dead
 from pyopt.ir.interned import Memo
 from pyopt.ir.traits import Trait
+from pyopt.ir.verifier import verify
 from pyopt.rewrite import folding
 from pyopt.rewrite.constants import ConstantPool
 from pyopt.rewrite.observers import listeners, rewritten
@@ -21,8 +22,10 @@ Simplify = Literal["disabled", "normal", "aggressive"]
 
 # Only a rewrite that never stops makes a chain of rewrites this long, or needs this many passes over the region.
 _BASE_DEPTH, _DEPTH_PER_OP = 5_000, 50
+_EARLY_DEPTH, _DEPTH_PER_NEW_OP = 50, 10
 _SUSPECT_ITERATION = 1_000
 _SUSPECTS = 100
+_EARLIER_AUTHORS = 2
 
 
 def apply_greedily(
@@ -76,7 +79,17 @@ def try_patterns(op: Op, patterns: list[Pattern], rewriter: Rewriter) -> str | N
         except (Error, InternalError):
             raise
         except Exception as fault:
-            raise InternalError(pattern.name, op.name, op.place()) from fault
+            raise InternalError(pattern.name, op.name, op.place()) from _invalidity(op) or fault
+    return None
+
+
+def _invalidity(op: Op) -> Error | None:
+    """A rewrite that fails on an invalid op is not to blame; the pattern that built the op is."""
+    try:
+        if op.authors and op.block is not None:
+            verify(op)
+    except Error as error:
+        return error
     return None
 
 
@@ -92,6 +105,8 @@ class _Driver(Rewriter):
         """The length of the chain of rewrites, each caused by the one before, that ends in the current one."""
         self.depth_limit = _BASE_DEPTH
         self.suspects: list[str] = []
+        self.touched: list[Op] = []
+        """The ops that the current rewrite has built or changed."""
 
     def push(self, op: Op) -> None:
         """Queue the op and then its ancestors, provided that it lies within the scope."""
@@ -108,11 +123,13 @@ class _Driver(Rewriter):
 
     def inserted(self, op: Op) -> None:
         self.push(op)
+        self.touched.append(op)
         for listener in self.listeners:
             listener.inserted(op)
 
     def modified(self, op: Op) -> None:
         self.push(op)
+        self.touched.append(op)
         for listener in self.listeners:
             listener.modified(op)
 
@@ -178,6 +195,7 @@ class _Driver(Rewriter):
         while worklist and max_rewrites:
             op, depth = worklist.popitem()
             self.depth = depth + 1
+            self.touched.clear()
             has_fold, patterns = plans[type(op)]
             if is_dead(op):
                 self.erase(op)
@@ -186,6 +204,9 @@ class _Driver(Rewriter):
                 name = "fold"
             elif patterns and (name := try_patterns(op, patterns, self)):
                 max_rewrites -= 1
+                self.sign(name)
+                if depth < _EARLY_DEPTH:  # What unrolling makes is as good as input; what a runaway makes is not.
+                    self.depth_limit += _DEPTH_PER_NEW_OP * len(self.touched)
             else:
                 continue
             changed = True
@@ -194,6 +215,11 @@ class _Driver(Rewriter):
             if depth >= self.depth_limit and max_rewrites < 0 and name:
                 self.suspect(name, op)
         return changed
+
+    def sign(self, pattern: str) -> None:
+        for op in self.touched:
+            if pattern not in op.authors:
+                op.authors = (*op.authors[-_EARLIER_AUTHORS:], pattern)
 
     def suspect(self, name: str, op: Op) -> None:
         """Let a runaway go on for long enough to show which rewrites take part in it, then stop it."""
@@ -209,7 +235,7 @@ class _Driver(Rewriter):
         try:
             folded = folding.fold(op)
         except Exception as fault:
-            raise InternalError("fold", op.name, op.place()) from fault
+            raise InternalError("fold", op.name, op.place()) from _invalidity(op) or fault
         if folded is None:
             return False
         if isinstance(folded, InPlace):

@@ -67,3 +67,15 @@ class InternalError(Exception):
         self.rewrite = rewrite
         self.op_name = op_name
         self.place = place
+
+
+def causes(fault: BaseException) -> list[BaseException]:
+    """The fault, what it was raised from, and so on."""
+    return [fault, *causes(fault.__cause__)] if fault.__cause__ else [fault]
+
+
+def story(fault: BaseException) -> str:
+    """One line that leads from a fault to its origin."""
+    *context, origin = causes(fault)
+    ending = origin.message if isinstance(origin, Error) else f"{type(origin).__name__}: {origin}"
+    return ": ".join([*[BaseException.__str__(cause) for cause in context], ending])

@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 
 from pyopt.ir.affine_expr import AffineExpr, Const, Dim, Symbol
-from pyopt.ir.attributes import Attributes, SymbolRef
+from pyopt.ir.attributes import UNIT, Attribute, Attributes, SymbolRef
 from pyopt.ir.core import Block, Value
 from pyopt.ir.locations import Location
 from pyopt.ir.types import Type
@@ -22,6 +22,16 @@ action = COMMON.action
 @action
 def typed_values(p: Parser, tokens: list[Token], types: list[Type]) -> list[Value]:
     return p.resolve_each(tokens, types)
+
+
+@action
+def joined_attributes(p: Parser, *parts: Attributes | None) -> Attributes | None:
+    return {name: value for part in parts if part for name, value in part.items()} or None
+
+
+@action
+def spelled_property(p: Parser, name: str, value: Attribute | None) -> Attributes:
+    return {name: value or UNIT}
 
 
 def integer_value(p: Parser, token: Token) -> int:

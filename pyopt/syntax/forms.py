@@ -35,6 +35,16 @@ class CustomOp(Op):
         """Build the op from the rule's children."""
         return FORMATS[cls].read(p, children)
 
+    @classmethod
+    def variant(cls, attributes: Attributes) -> type[Op]:
+        """The class for an op written with these attributes: another, if one of them changes what the op means."""
+        return cls
+
+    @classmethod
+    def omitted_attributes(cls, result_types: Sequence[Type]) -> Attributes:
+        """Required attributes that an earlier LLVM's generic form lacked, where they follow from the types."""
+        return {}
+
     def write(self, p: Printer) -> str:
         """What follows the op's name. Spell the parts in the order they appear: that numbers the aliases."""
         return FORMATS[type(self)].write(self, p)

@@ -6,10 +6,17 @@ import math
 from typing import Any, NamedTuple
 
 from pyopt.ir.attributes import Attribute, DenseArray, OpaqueAttr, bool_attr, scalar_from_bits
-from pyopt.ir.elements import DenseElements, DenseStrings, ResourceElements, SparseElements, storage_bytes, unpack_bits
+from pyopt.ir.elements import (
+    DenseElements,
+    DenseStrings,
+    ResourceElements,
+    SparseElements,
+    is_boolean,
+    storage_bytes,
+    unpack_bits,
+)
 from pyopt.ir.types import (
     F64,
-    I1,
     I64,
     ComplexType,
     FloatType,
@@ -148,14 +155,25 @@ def hex_digits(p: Parser, token: Token) -> Excerpt:
 
 def _from_hex(p: Parser, token: Token, type: Type) -> DenseElements:
     digits, count = hex_digits(p, token), math.prod(type.shape)
-    if type.element is I1:
-        if digits[:3] in ("00", "FF"):
-            return DenseElements.from_bits(type, [str(digits) == "FF"])
-        if len(digits) // 2 == (count + 7) // 8:
-            return DenseElements.from_bytes(type, unpack_bits(bytes.fromhex(str(digits)), count))
-    elif len(digits) // 2 in (storage_bytes(type.element), count * storage_bytes(type.element)):
+    size = storage_bytes(type.element)
+    if is_boolean(type.element) and (booleans := _booleans(p, bytes.fromhex(str(digits)), count)):
+        return DenseElements.from_bytes(type, booleans)
+    if len(digits) // 2 in (size, count * size):
         return DenseElements(type, digits)
     raise p.error(f"elements hex data size is invalid for provided type: '{type}'", token)
+
+
+def _booleans(p: Parser, data: bytes, count: int) -> bytes | None:
+    """A byte for each element, or one for a splat. LLVM 22 packs them in bits, and later releases do not."""
+    if len(data) == 1 and (count == 1 or data in (b"\x00", b"\xff")):  # Every release reads these alike.
+        return bytes([any(data)])
+    if len(data) == (count + 7) // 8:
+        p.boolean_forms.add("bits")
+        return unpack_bits(data, count)
+    if len(data) in (1, count):
+        p.boolean_forms.add("bytes")
+        return data.translate(b"\0" + b"\1" * 255)
+    return None
 
 
 def _static(p: Parser, type: Type) -> Type:

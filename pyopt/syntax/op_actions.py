@@ -7,11 +7,14 @@ from pyopt.ir.attributes import Attribute, Attributes, DictionaryAttr
 from pyopt.ir.core import Block, Op, Region, UnregisteredOp
 from pyopt.ir.interned import Interned
 from pyopt.ir.locations import Location, SourceLocation
+from pyopt.ir.traits import Trait
 from pyopt.ir.types import Type
 from pyopt.support.suggestions import did_you_mean
+from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.grammar import CORE, word
 from pyopt.syntax.limits import MAX_EXPANSION, MAX_NESTING
 from pyopt.syntax.parser import Argument, Parser, Token
+from pyopt.syntax.retired import renaming
 
 action = CORE.action
 
@@ -109,18 +112,34 @@ def generic_op(
     if len(operands) != len(signature.inputs):
         plural = "s" * (len(operands) != 1)
         raise p.error(f"expected {len(operands)} operand type{plural} but had {len(signature.inputs)}")
-    if properties is not None:
-        if issubclass(kind, UnregisteredOp):
-            attributes = {**(attributes or {}), UnregisteredOp.PROPERTIES: properties}
-        elif not (kind.inherent or kind.has_segments):
-            raise p.error(f"invalid properties {properties} for op {name}: this operation does not support properties")
-        elif isinstance(properties, DictionaryAttr):
-            known = {*kind.inherent, *["operandSegmentSizes", "operand_segment_sizes"] * kind.has_segments}
-            attributes = {**(attributes or {}), **{key: value for key, value in properties.items if key in known}}
-        else:
-            raise p.error(f"invalid properties {properties} for op {name}: expected DictionaryAttr to set properties")
+    inherent: Attributes = {}
+    if properties is not None and issubclass(kind, UnregisteredOp):
+        inherent = {UnregisteredOp.PROPERTIES: properties}
+    elif properties is not None:
+        inherent = _properties(p, kind, properties)
+    attributes = {**(attributes or {}), **inherent}
+    if issubclass(kind, CustomOp):
+        attributes = {**kind.omitted_attributes(signature.results), **attributes}
+        kind = kind.variant(attributes)
     values = p.resolve_each(operands, signature.inputs)
-    return p.create(kind, values, signature.results, attributes, regions or (), successors or ())
+    op = p.create(kind, values, signature.results, attributes, regions or (), successors or ())
+    if unknown := [key for key in inherent if key in op.attributes and key not in kind.inherent]:
+        from pyopt.syntax.unknown_properties import leave_alone
+
+        leave_alone(op, unknown)
+    return op
+
+
+def _properties(p: Parser, kind: type[Op], properties: Attribute) -> Attributes:
+    has_properties = kind.inherent or kind.has_segments
+    if isinstance(properties, DictionaryAttr) and (
+        has_properties or (properties.items and not kind.traits & Trait.TERMINATOR)
+    ):
+        return properties.entries
+    fault = (
+        "expected DictionaryAttr to set properties" if has_properties else "this operation does not support properties"
+    )
+    raise p.error(f"invalid properties {properties} for op {kind.name}: {fault}")
 
 
 def unknown_op(p: Parser, name: str) -> type[Op]:
@@ -138,6 +157,6 @@ def unknown_op(p: Parser, name: str) -> type[Op]:
     elif not dialect.allows_unknown_ops:
         raise p.error(
             f"unregistered operation '{name}' found in dialect ('{namespace}') that does not allow unknown operations"
-            + did_you_mean(name, registry.op_names(namespace))
+            + (renaming(name) or did_you_mean(name, registry.op_names(namespace)))
         )
     return registry.unregistered_op(name)

@@ -9,7 +9,7 @@ from pyopt.ir.affine_expr import AffineExpr
 from pyopt.ir.attributes import Attribute, Attributes, DenseArray, DistinctAttr, IntegerAttr
 from pyopt.ir.core import Block, BlockArgument, Op, Region, Value
 from pyopt.ir.elements import Resource
-from pyopt.ir.interned import Interned, Memo
+from pyopt.ir.interned import BooleanForm, Interned, Memo
 from pyopt.ir.locations import Location, SourceLocation, WrittenLocation
 from pyopt.ir.mixed import Mixed
 from pyopt.ir.traits import Trait
@@ -57,6 +57,8 @@ class Parser(Engine):
         self.deferred_locations: list[tuple[WrittenLocation, Token]] = []
         self.resources = Memo(Resource)
         self.external_resources: dict[str, dict[str, str]] = {}
+        self.boolean_forms: set[BooleanForm] = set()
+        """How the file has written `i1` data in hex."""
         self.distinct: dict[int, DistinctAttr] = {}
         self.entry_arguments: Sequence[Argument] = ()
         self.op_class: type[Op] | None = None

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from pyopt.ir.attributes import Attribute, DenseArray
 from pyopt.ir.core import Block, BlockArgument, Op, Region, UnregisteredOp, Use, Value
-from pyopt.ir.interned import Interned, Speller
+from pyopt.ir.interned import BooleanForm, Interned, Speller
 from pyopt.ir.mixed import Mixed
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import I32, Type, spell_results
@@ -17,7 +17,7 @@ from pyopt.support.spelling import name_or_string, quote
 from pyopt.syntax.aliases import Aliases
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.names import Names
-from pyopt.syntax.resources import resource_section
+from pyopt.syntax.resources import BOOLEAN_FORMS, resource_section
 
 
 class PrintOptions(NamedTuple):
@@ -29,6 +29,8 @@ class PrintOptions(NamedTuple):
     elide_resources_above: int | None = None
     locations: bool = False
     keep_names: bool = False
+    boolean_form: BooleanForm | None = None
+    """By default, that of the file which the op was read from."""
 
 
 _BULK_SIZE = 4096
@@ -45,6 +47,8 @@ def print_pieces(root: Op, options: PrintOptions) -> Iterator[str]:
     """The text of `print_op` in parts, so that no weight is copied whole. An op inside another uses no aliases."""
     if root.parent is not None:
         options = options._replace(local_scope=True)
+    if options.boolean_form is None:
+        options = options._replace(boolean_form=BOOLEAN_FORMS.get([root, *root.ancestors()][-1]))
     names = _names(root, options)
     printer = Printer(options, names, Aliases())
     text = printer.op(root) + "\n"
@@ -92,6 +96,7 @@ class Printer(Speller):
         super().__init__()
         self.options = options
         self.hex_above, self.elide_above = options.hex_above, options.elide_above
+        self.boolean_form = options.boolean_form
         self.names = names
         self.aliases = aliases
         self.skipped_aliases = False

@@ -17,7 +17,8 @@ from pyopt.syntax.grammar import CORE, offset, word
 from pyopt.syntax.known_ops import KnownOps
 from pyopt.syntax.limits import MAX_NESTING, TOO_DEEP
 from pyopt.syntax.parser import Parser, Scope, Token
-from pyopt.syntax.resources import EXTERNAL_RESOURCES
+from pyopt.syntax.resources import BOOLEAN_FORMS, EXTERNAL_RESOURCES
+from pyopt.syntax.retired import renaming
 
 # Guesses at where a nested terminal ends. A guess is remembered only once the grammar has read
 # exactly that text, so a wrong one costs time and nothing else.
@@ -39,6 +40,8 @@ def parse(
     root = reader.read_file(implicit_module)
     if reader.external_resources:
         EXTERNAL_RESOURCES[root] = reader.external_resources
+    if len(reader.boolean_forms) == 1:
+        BOOLEAN_FORMS[root] = reader.boolean_forms.pop()
     return root
 
 
@@ -154,6 +157,8 @@ class Reader(Parser):
     def _unknown_op_message(self, name: str, kind: type[Op] | None) -> str:
         if kind is not None:
             return f"custom op '{name}' has no custom assembly form; write it in generic form"
+        if successor := renaming(name):
+            return f"custom op '{name}' is unknown{successor}"
         dialect, dot, _ = name.partition(".")
         if dot and (found := registry.find_dialect(dialect)):
             advice = _GENERIC_FORM_ADVICE * (found.is_partial or found.allows_unknown_ops)

@@ -1,4 +1,4 @@
-"""Prints the `{-# ... #-}` section that ends a file."""
+"""Prints the `{-# ... #-}` section that ends a file, and holds what a parsed file has besides its ops."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 
 from pyopt.ir.core import Op
 from pyopt.ir.elements import Resource
+from pyopt.ir.interned import BooleanForm
 from pyopt.support.excerpts import Excerpt
 from pyopt.support.spelling import name_or_string
 
@@ -15,6 +16,10 @@ Groups = dict[str, dict[str, str]]
 
 EXTERNAL_RESOURCES: WeakKeyDictionary[Op, Groups] = WeakKeyDictionary()
 """What other tools left in each parsed file, by its top-level op. No op refers to these, and they print unchanged."""
+
+
+BOOLEAN_FORMS: WeakKeyDictionary[Op, BooleanForm] = WeakKeyDictionary()
+"""How each parsed file wrote `i1` data in hex, by its top-level op, if it did so and in one way."""
 
 
 def _braced(entries: list[str], indent: str) -> str:

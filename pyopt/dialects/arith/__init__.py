@@ -1,5 +1,7 @@
 """Integer and float arithmetic on scalars, vectors and tensors."""
 
+from functools import partial
+
 from pyopt.dialects.arith.base import Binary, FloatUnary, Scalar, Unary
 from pyopt.dialects.arith.bitwise import AndI, OrI, ShLI, ShRSI, ShRUI, XOrI
 from pyopt.dialects.arith.casts import (
@@ -65,7 +67,7 @@ from pyopt.dialects.arith.integer import (
     Overflowing,
     SubI,
 )
-from pyopt.ir.dialect import Dialect
+from pyopt.ir.dialect import Dialect, load
 
 __all__ = [
     "DIALECT",
@@ -156,5 +158,9 @@ DIALECT = Dialect(
     enumerations=[FASTMATH, OVERFLOW],
     canonicalizations="pyopt.patterns.arith:PATTERNS",
     execution="pyopt.interpreter.rules.arith",
+    lazy_ops={
+        f"arith.{name}": partial(load, "pyopt.dialects.arith.later")
+        for name in ("convertf", "flush_denormals", "maximumnumf", "minimumnumf", "subui_extended")
+    },
     is_complete=True,
 )

@@ -10,6 +10,7 @@ from pyopt.ir import field
 from pyopt.ir.attributes import Attribute, Attributes
 from pyopt.ir.constraints import A_BOOL, A_FLOAT, A_SIGNLESS_INTEGER, AN_INDEX, like
 from pyopt.ir.core import Op, Value
+from pyopt.ir.dialect import load
 from pyopt.ir.speculation import has_static_shapes
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import I1, FloatType, Type, VectorType, bit_width, shapes_compatible
@@ -56,7 +57,7 @@ class Scalar(CustomOp):
     """`%a, %b flags {attributes} : type`, where the type is that of every operand."""
 
     traits = UNIFORM
-    keywords: ClassVar[tuple[str, ...]] = ("roundingmode", "fastmath", "overflowFlags", "isExact")
+    keywords: ClassVar[tuple[str, ...]] = ("roundingmode", "fastmath", "overflowFlags", "isExact", "nonNeg")
     """The inherent attributes that are spelled as flags, in order."""
 
     @classmethod
@@ -75,7 +76,8 @@ class Scalar(CustomOp):
     @classmethod
     def read(cls, p: Parser, operands: list[Token], *rest: Any) -> Op:
         *dictionaries, type = rest
-        return p.create(cls, p.resolve_all(operands, type), cls.infer(type), joined(dictionaries))
+        attributes = joined(dictionaries)
+        return p.create(cls.variant(attributes), p.resolve_all(operands, type), cls.infer(type), attributes)
 
     def write(self, p: Printer) -> str:
         return f" {p.values(self.operands)}{self.write_attributes(p)} : {self.write_types(p)}"
@@ -103,6 +105,17 @@ class Scalar(CustomOp):
     def is_speculatable(self) -> bool:
         """Tensors whose sizes disagree are undefined behaviour."""
         return super().is_speculatable() and (has_static_shapes(self) or len(set(self.operands)) == 1)
+
+
+class RoundsToNearest(Scalar):
+    """Releases after LLVM 22 let it name a rounding mode. It is then another class, which no rewrite takes for this."""
+
+    @classmethod
+    def variant(cls, attributes: Attributes) -> type[Op]:
+        if "roundingmode" not in attributes:
+            return cls
+        kind: type[Op] = load("pyopt.dialects.arith.later:with_rounding_mode")(cls)
+        return kind
 
 
 class Unary(Scalar):

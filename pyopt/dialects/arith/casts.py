@@ -103,6 +103,17 @@ class Cast(Scalar):
         return IN_PLACE
 
 
+class FromUnsigned(Cast):
+    """`nneg`, which came after LLVM 22, makes the result poison if the source's top bit is set."""
+
+    syntax = GRAMMAR.rule("unsigned_cast_op")
+    non_neg = field.flag("nonNeg")
+
+    def read_instead(self, source: Value) -> Folded:
+        self.set_attribute("nonNeg", None)  # It spoke of the old source.
+        return super().read_instead(source)
+
+
 class Widening(Cast):
     def is_compatible(self) -> bool:
         return self.growth > 0
@@ -119,7 +130,7 @@ class ExtI(Widening):
         return self.read_instead(inner.source) if isinstance(inner, type(self)) else self.fold_integer()
 
 
-class ExtUI(ExtI, name="arith.extui"):
+class ExtUI(ExtI, FromUnsigned, name="arith.extui"):
     pass
 
 
@@ -207,7 +218,7 @@ class IntegerToFloat(Cast):
         )
 
 
-class UIToFP(IntegerToFloat, name="arith.uitofp"):
+class UIToFP(IntegerToFloat, FromUnsigned, name="arith.uitofp"):
     pass
 
 
@@ -251,7 +262,7 @@ class IndexCast(IndexConversion, name="arith.index_cast"):
     is_signed = True
 
 
-class IndexCastUI(IndexConversion, name="arith.index_castui"):
+class IndexCastUI(IndexConversion, FromUnsigned, name="arith.index_castui"):
     pass
 
 

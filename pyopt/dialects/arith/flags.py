@@ -15,6 +15,7 @@ GRAMMAR = Grammar("arith.lark")
 FASTMATH = Flags("arith.fastmath", ("reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn"), ",", "fast")
 OVERFLOW = Flags("arith.overflow", ("nsw", "nuw"), ", ")
 ROUNDING_MODES: tuple[Rounding, ...] = "to_nearest_even", "downward", "upward", "toward_zero", "to_nearest_away"
+_KEYWORDS = {"isExact": "exact", "nonNeg": "nneg"}
 _FASTMATH_NOUN = "Floating point fast math flags"
 
 
@@ -64,15 +65,20 @@ def exact(p: Parser) -> Attributes:
 
 
 @GRAMMAR.action
+def nneg(p: Parser) -> Attributes:
+    return {"nonNeg": UNIT}
+
+
+@GRAMMAR.action
 def rounding(p: Parser, mode: Token) -> Attributes:
     return {"roundingmode": IntegerAttr(ROUNDING_MODES.index(word(mode)), I32)}
 
 
 def spell_flags(op: Op, names: list[str]) -> str:
-    return "".join([f" {_spell(op.attributes[name])}" for name in names])
+    return "".join([f" {_spell(name, op.attributes[name])}" for name in names])
 
 
-def _spell(flag: Attribute) -> str:
+def _spell(name: str, flag: Attribute) -> str:
     if isinstance(flag, EnumAttr):
         return f"{flag.kind.partition('.')[2]}<{flag.value}>"
-    return ROUNDING_MODES[flag.value] if isinstance(flag, IntegerAttr) else "exact"
+    return ROUNDING_MODES[flag.value] if isinstance(flag, IntegerAttr) else _KEYWORDS[name]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from typing import ClassVar
 
-from pyopt.dialects.arith.base import COMMUTATIVE, FLOAT_LIKE, Binary, FloatUnary, format_of
+from pyopt.dialects.arith.base import COMMUTATIVE, FLOAT_LIKE, Binary, FloatUnary, RoundsToNearest, format_of
 from pyopt.dialects.arith.flags import FASTMATH, GRAMMAR, fastmath_field
 from pyopt.dialects.arith.folding import fold_floats, is_float, uniform_bits
 from pyopt.interfaces.scalars import ScalarKind, scalar_kind
@@ -41,16 +41,20 @@ class Arithmetic(FloatBinary):
         return fold_floats(self, self.compute)
 
 
-class AddF(Arithmetic, name="arith.addf"):
+class BasicArithmetic(Arithmetic, RoundsToNearest):
+    syntax = GRAMMAR.rule("rounded_binary_op")
+
+
+class AddF(BasicArithmetic, name="arith.addf"):
     traits = COMMUTATIVE
     compute, neutral = staticmethod(float_arithmetic.add), -0.0
 
 
-class SubF(Arithmetic, name="arith.subf"):
+class SubF(BasicArithmetic, name="arith.subf"):
     compute, neutral = staticmethod(float_arithmetic.subtract), 0.0
 
 
-class MulF(Arithmetic, name="arith.mulf"):
+class MulF(BasicArithmetic, name="arith.mulf"):
     traits = COMMUTATIVE
     compute, neutral = staticmethod(float_arithmetic.multiply), 1.0
 
@@ -59,7 +63,7 @@ class MulF(Arithmetic, name="arith.mulf"):
         return self.rhs if is_zero and {"nnan", "nsz"} <= FASTMATH.members(self.fastmath) else super().fold()
 
 
-class DivF(Arithmetic, name="arith.divf"):
+class DivF(BasicArithmetic, name="arith.divf"):
     compute, neutral = staticmethod(float_arithmetic.divide), 1.0
 
 

@@ -114,9 +114,10 @@ class Extended(IntegerBinary):
         return (self.lhs, zero) if zero else None
 
 
-class AddUIExtended(Extended, name="arith.addui_extended"):
+class Carrying(Extended):
+    """Its second result is the bit that the first has no room for."""
+
     syntax = GRAMMAR.rule("add_extended_op")
-    sum, overflow = field.result(INTEGER_LIKE), field.result(BOOL_LIKE)
 
     @classmethod
     def infer(cls, type: Type) -> list[Type]:
@@ -129,6 +130,10 @@ class AddUIExtended(Extended, name="arith.addui_extended"):
 
     def write_types(self, p: Printer) -> str:
         return p.types_of(self.results)
+
+
+class AddUIExtended(Carrying, name="arith.addui_extended"):
+    sum, overflow = field.result(INTEGER_LIKE), field.result(BOOL_LIKE)
 
     def result_names(self) -> tuple[str, str]:
         return "sum", "overflow"

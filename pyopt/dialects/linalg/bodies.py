@@ -28,6 +28,12 @@ UNARY = {
     "tanh": "math.tanh",
     "erf": "math.erf",
 }
+NAMED_UNARY = tuple(UNARY)
+"""Those that are also ops of their own. The rest came after LLVM 22, as kinds of `linalg.elementwise`."""
+UNARY |= {
+    name: f"math.{name}"
+    for name in ("sin", "cos", "tan", "acos", "acosh", "asin", "asinh", "atan", "atanh", "log10", "log1p", "log2")
+}
 
 # The op for floats, integers, booleans and complex numbers.
 BINARY = {

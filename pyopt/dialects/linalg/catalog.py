@@ -8,7 +8,7 @@ from pyopt.dialects.linalg import bodies
 from pyopt.dialects.linalg.indexed import Contraction, Convolution, Indexed, Pooling, steps_field, window_loops
 from pyopt.dialects.linalg.named import Named, Pointwise
 
-POINTWISE = {name: name for name in (*bodies.UNARY, "add", "sub", "mul", "div", "div_unsigned", "powf", "select")}
+POINTWISE = {name: name for name in (*bodies.NAMED_UNARY, "add", "sub", "mul", "div", "div_unsigned", "powf", "select")}
 POINTWISE |= {"max": "max_signed", "min": "min_signed"}
 
 CONTRACTIONS = {

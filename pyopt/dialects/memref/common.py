@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from pyopt.dialects.memref.layout import is_strided
 from pyopt.ir import field
-from pyopt.ir.attributes import IntegerAttr
+from pyopt.ir.attributes import Attribute, Attributes, IntegerAttr
 from pyopt.ir.constraints import Constraint
 from pyopt.ir.types import I64
 from pyopt.syntax.grammar import Grammar
+from pyopt.syntax.parser import Parser
 
 GRAMMAR = Grammar("memref.lark")
 
@@ -24,3 +25,18 @@ def alignment_field() -> IntegerAttr | None:
         where=lambda alignment: alignment.type is I64 and is_power_of_two(alignment.value),
         description="64-bit signless integer attribute whose value is positive and whose value is a power of two > 0",
     )
+
+
+@GRAMMAR.action
+def alignment(p: Parser, size: int) -> Attributes:
+    return {"alignment": IntegerAttr(size)}
+
+
+@GRAMMAR.action
+def nontemporal(p: Parser, flag: Attribute) -> Attributes:
+    return {"nontemporal": flag}
+
+
+@GRAMMAR.action
+def invariant(p: Parser, flag: Attribute) -> Attributes:
+    return {"invariant": flag}

@@ -9,7 +9,7 @@ from pyopt.families.control import HoldsRegions, require_block
 from pyopt.interfaces.memory import frees_allocas
 from pyopt.interfaces.sizes import index_operands, size_operands
 from pyopt.ir import field
-from pyopt.ir.attributes import Attributes
+from pyopt.ir.attributes import UNIT, Attributes
 from pyopt.ir.constraints import AN_INDEX
 from pyopt.ir.core import Block, Op, Region, Value
 from pyopt.ir.mixed import constant_int
@@ -18,6 +18,7 @@ from pyopt.ir.types import INDEX, Type
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.parser import Argument, Parser, Token
 from pyopt.syntax.printer import Printer
+from pyopt.syntax.unknown_properties import leave_alone
 
 
 @GRAMMAR.action
@@ -51,9 +52,15 @@ class Parallel(HoldsRegions, name="scf.parallel"):
         return cls.from_groups([lower, upper, step, inits], [value.type for value in inits], None, [body])
 
     @classmethod
-    def read(cls, p: Parser, groups: list[list[Value]], body: Region, attributes: Attributes | None) -> Op:
+    def read(
+        cls, p: Parser, unsigned: object, groups: list[list[Value]], body: Region, attributes: Attributes | None
+    ) -> Op:
         types = [value.type for value in groups[-1]]
-        return p.create_grouped(cls, groups, types, attributes, [p.terminated(body, Reduce)])
+        op = p.create_grouped(cls, groups, types, attributes, [p.terminated(body, Reduce)])
+        if unsigned:  # It came after LLVM 22, and no rewrite allows for it.
+            op.set_attribute("unsignedCmp", UNIT)
+            leave_alone(op, ["unsignedCmp"])
+        return op
 
     def write(self, p: Printer) -> str:
         variables, lower, upper = p.values(self.body.arguments), p.values(self.lower_bound), p.values(self.upper_bound)

@@ -20,14 +20,16 @@ from pyopt.interpreter.pointwise import (
     flags,
     read,
     require_same_shapes,
+    rounding_mode,
     signed,
     stored,
     unsigned,
 )
+from pyopt.interpreter.rounding import TOWARD_ZERO, exactly, round_to
 from pyopt.interpreter.values import Array, choose, constant, either
 from pyopt.ir.attributes import Attribute, IntegerAttr
 from pyopt.ir.core import Op
-from pyopt.ir.types import Type
+from pyopt.ir.types import FloatType, Type
 
 
 def maximum(a: Data, b: Data) -> Data:
@@ -45,10 +47,8 @@ def _ignoring_nan(pick: Kernel) -> Kernel:
 
 define("arith", stored, {"andi": operator.and_, "ori": operator.or_, "xori": operator.xor})
 define("arith", signed, {"maxsi": np.maximum, "minsi": np.minimum, "extsi": np.asarray, "index_cast": np.asarray})
-define("arith", unsigned, {"maxui": np.maximum, "minui": np.minimum, "extui": np.asarray, "index_castui": np.asarray})
+define("arith", unsigned, {"maxui": np.maximum, "minui": np.minimum})
 define("arith", signed, {"sitofp": np.asarray})
-define("arith", unsigned, {"uitofp": np.asarray})
-define("arith", stored, {"addf": np.add, "subf": np.subtract, "mulf": np.multiply, "divf": np.divide}, rounds=True)
 define(
     "arith",
     stored,
@@ -60,8 +60,35 @@ define(
         "minimumf": minimum,
         "maxnumf": _ignoring_nan(maximum),
         "minnumf": _ignoring_nan(minimum),
+        "maximumnumf": _ignoring_nan(maximum),
+        "minimumnumf": _ignoring_nan(minimum),
     },
 )
+
+
+def _arithmetic(kernel: Kernel, op: Op, frame: Frame, *operands: Array) -> Array:
+    data = read(op, operands, stored)
+    if mode := rounding_mode(op):
+        adds = kernel in (operator.add, operator.sub)
+        return finish(op, operands, exactly(kernel, data, floats_of(op.result.type), mode, adds=adds))
+    return finish(op, operands, kernel(*data))
+
+
+for _op, _kernel in ("addf", operator.add), ("subf", operator.sub), ("mulf", operator.mul), ("divf", operator.truediv):
+    evaluates(f"arith.{_op}", lanewise=True, rounds=True)(partial(_arithmetic, _kernel))
+
+
+@evaluates("arith.extui", "arith.index_castui", "arith.uitofp", lanewise=True)
+def from_unsigned(op: Op, frame: Frame, operand: Array) -> Array:
+    type = op.operands[0].type
+    poison = signed(operand.data, type) < 0 if "nonNeg" in op.attributes else None
+    return finish(op, [operand], unsigned(operand.data, type), poison)
+
+
+@evaluates("arith.flush_denormals", lanewise=True)
+def flush_denormals(op: Op, frame: Frame, x: Array) -> Array:
+    is_subnormal = np.abs(x.data) < float(floats_of(op.result.type).info.smallest_normal)
+    return finish(op, [x], np.where(is_subnormal, np.copysign(0, x.data), x.data))
 
 
 def _value(op: Op) -> Array:
@@ -166,6 +193,12 @@ def add_with_carry(op: Op, frame: Frame, *operands: Array) -> list[Array]:
     return [finish(op, operands, a + b), finish(op, operands, a + b > format.mask, result=1)]
 
 
+@evaluates("arith.subui_extended", lanewise=True)
+def subtract_with_borrow(op: Op, frame: Frame, *operands: Array) -> list[Array]:
+    a, b = map(integers_of(op.result.type).widened, read(op, operands, unsigned))
+    return [finish(op, operands, a - b), finish(op, operands, a < b, result=1)]
+
+
 @evaluates("arith.mulsi_extended", "arith.mului_extended", lanewise=True)
 def multiply_extended(op: Op, frame: Frame, *operands: Array) -> list[Array]:
     format = integers_of(op.result.type)
@@ -236,32 +269,40 @@ def float_to_integer(op: Op, frame: Frame, operand: Array) -> Array:
     return finish(op, [operand], exact, ~fits)
 
 
-@evaluates("arith.truncf", lanewise=True, rounds=True)
+_SCALE = FloatType("f8E8M0FNU")
+
+
+def _narrowed(data: Data, type: Type, mode: int | None) -> Data:
+    """With no mode, a scale is the exponent's bits, as upstream's lowering takes them."""
+    format = floats_of(type)
+    if type.element is _SCALE:
+        size = np.abs(data) if mode is None else data
+        size = np.where(size < 0, np.nan, np.maximum(size, float(format.info.min)))
+        return round_to(format, size, TOWARD_ZERO if mode is None else mode)
+    return round_to(format, data, mode) if mode else format.fit(data)
+
+
+@evaluates("arith.truncf", "arith.convertf", lanewise=True, rounds=True)
 def truncf(op: Op, frame: Frame, operand: Array) -> Array:
-    format, exact = floats_of(op.result.type), operand.data
     if frame.machine.strategy == "backward" and {"contract", "fast"}.intersection(flags(op, "fastmath")):
         return operand  # The flag allows this rounding to be left out.
-    nearest = format.fit(exact)
-    if "roundingmode" not in op.attributes:
-        return finish(op, [operand], nearest)
-    beyond = np.where(exact > nearest, format.info.max, format.info.min).astype(format.exact)
-    beyond = np.where(np.abs(exact) > float(format.info.max), np.copysign(np.inf, exact - nearest), beyond)
-    other = np.nextafter(nearest.astype(format.exact), beyond.astype(format.exact)).astype(format.dtype)
-    other = np.where(exact == nearest, nearest, other)
-    down, up = np.minimum(nearest, other), np.maximum(nearest, other)
-    away = np.where(exact - down == up - exact, np.where(exact < 0, down, up), nearest)
-    by_mode = nearest, down, up, np.where(exact < 0, up, down), away
-    return finish(op, [operand], by_mode[_number(op, "roundingmode")])
+    return finish(op, [operand], _narrowed(operand.data, op.result.type, rounding_mode(op)))
 
 
-@evaluates("arith.scaling_extf", "arith.scaling_truncf", lanewise=True)
-def scaling_cast(op: Op, frame: Frame, *operands: Array) -> Array:
+@evaluates("arith.scaling_extf", lanewise=True)
+def scaling_extf(op: Op, frame: Frame, *operands: Array) -> Array:
     """Only the exponent of the scale counts."""
     value, scale = read(op, operands, stored)
-    power = np.where(np.isfinite(scale), np.ldexp(0.5, np.frexp(scale)[1]), np.nan)
-    if op.name == "arith.scaling_extf":
-        return finish(op, operands, floats_of(op.result.type).fit(value) * power)
-    return finish(op, operands, floats_of(op.operands[0].type).fit(value / power))
+    wide = floats_of(op.result.type)
+    return finish(op, operands, wide.fit(value) * wide.fit(_narrowed(scale, _SCALE, None)))
+
+
+@evaluates("arith.scaling_truncf", lanewise=True)
+def scaling_truncf(op: Op, frame: Frame, *operands: Array) -> Array:
+    value, scale = read(op, operands, stored)
+    wide = floats_of(op.operands[0].type)
+    quotient = wide.fit(value / wide.fit(_narrowed(scale, _SCALE, None)))
+    return finish(op, operands, _narrowed(quotient, op.result.type, rounding_mode(op)))
 
 
 @evaluates("arith.bitcast", lanewise=True)

@@ -10,7 +10,18 @@ import numpy as np
 
 from pyopt.interpreter.machine import Frame, evaluates
 from pyopt.interpreter.numbers import Data, floats_of, integers_of
-from pyopt.interpreter.pointwise import define, finish, precise, read, require_same_shapes, signed, stored, unsigned
+from pyopt.interpreter.pointwise import (
+    define,
+    finish,
+    precise,
+    read,
+    require_same_shapes,
+    rounding_mode,
+    signed,
+    stored,
+    unsigned,
+)
+from pyopt.interpreter.rounding import NEAREST_EVEN, multiply_add, round_half_away
 from pyopt.interpreter.values import Array
 from pyopt.ir.core import Op
 
@@ -32,26 +43,11 @@ def erf(x: Data) -> Any:
     return np.copysign(_erf_table().take(node.astype(np.intp), mode="clip") + area, x)
 
 
-def _round_half_away(x: Data) -> Any:
-    whole = np.trunc(x)
-    return np.where(np.abs(x - whole) >= 0.5, whole + np.sign(x), whole)
-
-
-def _halves(x: Data) -> tuple[Data, Data]:
-    """Two numbers of 26 bits each, whose sum is x."""
-    scaled = x * (2.0**27 + 1)
-    high = scaled - (scaled - x)
-    return high, x - high
-
-
-def fused_multiply_add(a: Data, b: Data, c: Data) -> Any:
-    """Adds back what rounding took from the product (Dekker) and from the sum (Knuth)."""
-    product, (a_high, a_low), (b_high, b_low) = a * b, _halves(a), _halves(b)
-    total = product + c
-    added = total - product
-    lost = (a_high * b_high - product) + a_high * b_low + a_low * b_high + a_low * b_low
-    lost = lost + ((product - (total - added)) + (c - added))
-    return np.where(np.isfinite(lost) & (lost != 0), total + lost, total)
+def _power(base: Data, exponent: Data) -> Any:
+    """NumPy takes a square root for 0.5, which differs at -0 and -inf."""
+    if np.any(exponent == 0.5):
+        base = np.where((exponent == 0.5) & ((base == 0) | np.isinf(base)), np.abs(base), base)
+    return np.power(base, exponent)
 
 
 _SAME_NAME = "cbrt", "cos", "cosh", "sin", "sinh", "tan", "tanh"
@@ -65,9 +61,8 @@ define(
     {
         "erf": erf,
         "erfc": np.vectorize(math.erfc, otypes=[float]),
-        "powf": np.power,
+        "powf": _power,
         "rsqrt": lambda x: 1 / np.sqrt(x),
-        "fma": fused_multiply_add,
     },
     rounds=True,
 )
@@ -84,12 +79,18 @@ define(
         "isfinite": np.isfinite,
         "isinf": np.isinf,
         "isnan": np.isnan,
-        "round": _round_half_away,
+        "round": round_half_away,
         "roundeven": np.rint,
         "trunc": np.trunc,
     },
 )
 define("math", signed, {"absi": np.abs})
+
+
+@evaluates("math.fma", lanewise=True, rounds=True)
+def fma(op: Op, frame: Frame, *operands: Array) -> Array:
+    a, b, c = read(op, operands, precise)
+    return finish(op, operands, multiply_add(a, b, c, floats_of(op.result.type), rounding_mode(op) or NEAREST_EVEN))
 
 
 @evaluates("math.isnormal", lanewise=True)

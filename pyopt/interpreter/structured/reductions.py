@@ -75,8 +75,9 @@ def sums_in_order(frame: Frame, format: Format, terms: int, points: int) -> bool
 
 def find_reduction(op: Structured, output: int) -> Reduction | None:
     def is_plain(inner: Op) -> bool:
-        """A promise that nothing overflows is about the partial results, in their order."""
-        return inner.block is op.body and inner.use_count == 1 and "overflowFlags" not in inner.attributes
+        """A promise that nothing overflows, or a rounding mode, is about the partial results, in their order."""
+        is_ordered = "overflowFlags" in inner.attributes or "roundingmode" in inner.attributes
+        return inner.block is op.body and inner.use_count == 1 and not is_ordered
 
     combiner = op.yielded[output].producer
     if combiner is None or combiner.name not in (*_ROUNDING, *_EXACT) or not is_plain(combiner):

@@ -10,10 +10,10 @@ import numpy as np
 from pyopt.dialects.vector import Combining, Contract, Fma, MultiReduction, OuterProduct, Reduction, Scan
 from pyopt.families.buffers import ATOMIC_KINDS
 from pyopt.interpreter.machine import Frame, evaluates
-from pyopt.interpreter.numbers import Integers, format_of
+from pyopt.interpreter.numbers import Integers, floats_of, format_of
 from pyopt.interpreter.pointwise import precise, signed
+from pyopt.interpreter.rounding import multiply_add
 from pyopt.interpreter.rules import arith
-from pyopt.interpreter.rules.math import fused_multiply_add
 from pyopt.interpreter.rules.vector.masks import enclosing_mask
 from pyopt.interpreter.values import Array, choose, concatenate, either
 from pyopt.ir.attributes import IntegerAttr
@@ -40,7 +40,8 @@ def _combine(kind: str, type: Type, a: Array, b: Array) -> Array:
 
 
 def _fused(type: Type, *operands: Array) -> Array:
-    exact = fused_multiply_add(*[precise(operand.data, type) for operand in operands])
+    a, b, c = (precise(operand.data, type) for operand in operands)
+    exact = multiply_add(a, b, c, floats_of(type))
     return Array(format_of(type).fit(exact), either([operand.undefined for operand in operands]))
 
 
