@@ -60,7 +60,7 @@ class Parametrized(Interned):
 
     def write(self, p: Speller) -> str:
         """All that follows the name. Parameters at the end that have their defaults are left out."""
-        keys = list(self.__match_args__)
+        keys = [key for key in self.__match_args__ if key != "stated_type"]
         while keys and keys[-1] in self._defaults and getattr(self, keys[-1]) == self._defaults[keys[-1]]:
             keys.pop()
         return f"<{', '.join([_spell(getattr(self, key), p) for key in keys])}>" if keys else ""
@@ -79,6 +79,29 @@ class DialectAttribute(Parametrized, Attribute):
     """`class Tile(DialectAttribute, name="toy.tile")` with `size: int` in its body declares `#toy.tile<8>`."""
 
     sigil = "#"
+
+    def with_type(self, type: Type) -> Attribute:
+        raise ValueError(f"attribute '#{self.name}' takes no type")
+
+
+class TypedDialectAttribute(DialectAttribute):
+    """One that may be followed by `: type`, as a constant's value is."""
+
+    stated_type: Type | None = None
+
+    def __init_subclass__(cls, name: str = "") -> None:
+        super().__init_subclass__(name)
+        cls.__match_args__ = tuple(sorted(cls.__match_args__, key="stated_type".__eq__))  # type: ignore[misc]
+
+    @property
+    def value_type(self) -> Type | None:
+        return self.stated_type
+
+    def with_type(self, type: Type) -> Attribute:
+        return self.intern(*self.parameters[:-1], type)
+
+    def spell(self, speller: Speller) -> str:
+        return super().spell(speller) + (f" : {speller.type(self.stated_type)}" if self.stated_type else "")
 
 
 def _frozen(value: Any) -> Any:

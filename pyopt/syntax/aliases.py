@@ -43,7 +43,8 @@ class Aliases:
     def name(self, value: Interned) -> str:
         if value not in self.names:
             stem = f"{'!' if isinstance(value, Type) else '#'}{value.alias}"
-            self.names[value] = f"{stem}{self._counts[stem] or ''}"
+            separator = "_" if stem[-1].isdigit() else ""
+            self.names[value] = f"{stem}{separator}{self._counts[stem]}" if self._counts[stem] else stem
             self._counts[stem] += 1
         return self.names[value]
 

@@ -96,9 +96,11 @@ def dialect_attribute(p: Parser, name: Token, body: str | None, type: Type | Non
     namespace, _, mnemonic = kind.partition(".")
     dialect = registry.find_dialect(namespace)
     if dialect and (declared := dialect.attributes.get(word(name)[1:])):
-        if type is not None:
-            raise p.error(f"attribute '{word(name)}' takes no type", name)
-        return cast("Attribute", read_parameters(p, declared, name, body))
+        attribute = read_parameters(p, declared, name, body)
+        try:
+            return cast("Attribute", attribute if type is None else attribute.with_type(type))
+        except ValueError as error:
+            raise p.error(str(error), name) from None
     if dialect is None or kind not in dialect.enumerations:
         if dialect and not dialect.has_opaque_attributes:
             raise p.error(f"unknown attribute `{mnemonic}` in dialect `{namespace}`", name)

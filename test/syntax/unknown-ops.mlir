@@ -2,9 +2,9 @@
 
 // An op passes through if pyopt lacks its dialect, or has only a part of it.
 // CHECK: "other.op"
-// CHECK: "util.optimization_barrier"
+// CHECK: "util.list.create"
 "other.op"() : () -> ()
-"util.optimization_barrier"() : () -> ()
+"util.list.create"() : () -> ()
 
 // -----
 

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from pyopt.dialects import func
 from pyopt.ir import field
-from pyopt.ir.attributes import ArrayAttr, Attribute, Attributes, IntegerAttr, StringAttr, SymbolRef
+from pyopt.ir.attributes import ArrayAttr, Attribute, Attributes, IntegerAttr, StringAttr, SymbolRef, TypeAttr
 from pyopt.ir.core import Op, Region
-from pyopt.ir.dialect import Dialect
 from pyopt.ir.symbols import visibility as visibility_of
+from pyopt.ir.traits import Trait
 from pyopt.ir.types import INDEX, FunctionType, Type
+from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.grammar import Grammar, word
 from pyopt.syntax.parser import Parser, Token, merged
 from pyopt.syntax.printer import Printer
@@ -43,7 +44,7 @@ def bare_result(p: Parser, written: tuple[Token | None, Type | None]) -> list[Wr
     return [WrittenResult(*written)]
 
 
-def _resolve_ties(
+def resolve_ties(
     p: Parser, results: Sequence[WrittenResult], operands: Sequence[Token | None], types: Sequence[Type]
 ) -> tuple[list[Type], ArrayAttr | None]:
     """The result types, and the `tied_operands` attribute."""
@@ -90,7 +91,7 @@ class Func(func.Function, Tied, name="util.func"):
     inlining_policy = field.optional_attribute(Attribute)
 
     @classmethod
-    def read(  # type: ignore[override]
+    def read(
         cls,
         p: Parser,
         visibility: StringAttr | None,
@@ -102,7 +103,7 @@ class Func(func.Function, Tied, name="util.func"):
     ) -> Op:
         results = results or []
         names, inputs = [parameter.name for parameter in parameters], [parameter.type for parameter in parameters]
-        types, ties = _resolve_ties(p, results, names, inputs)
+        types, ties = resolve_ties(p, results, names, inputs)
         described = [(type, written.attributes) for type, written in zip(types, results, strict=True)]
         return super().read(p, visibility, name, parameters, described, merged(attributes, tied_operands=ties), body)
 
@@ -126,8 +127,28 @@ class Func(func.Function, Tied, name="util.func"):
         self.verify_ties(self.signature)
 
 
+class Initializer(CustomOp, name="util.initializer"):
+    """Runs once, in the order of the module, before any function is called."""
+
+    traits = Trait.ISOLATED | Trait.AFFINE_SCOPE
+    region_count = 1
+    syntax = GRAMMAR.rule("initializer_op")
+    function_type = field.attribute(TypeAttr, default=TypeAttr(FunctionType((), ())))
+    format = "$keyword_attributes $region"
+
+    def verify(self) -> None:
+        if not self.regions[0].blocks or self.body.arguments:
+            raise self.error("expects a body without arguments")
+
+
 class Return(func.FunctionReturn, name="util.return"):
-    parents = ("util.func",)
+    parents = ("util.func", "util.initializer")
+
+    def verify(self) -> None:
+        if not isinstance(self.parent, Initializer):
+            super().verify()
+        elif self.operands:
+            raise self.error(f"has {len(self.operands)} operands, but an initializer returns nothing")
 
 
 class Call(func.DirectCall, Tied, name="util.call"):
@@ -148,7 +169,7 @@ class Call(func.DirectCall, Tied, name="util.call"):
         results: list[WrittenResult],
     ) -> Op:
         values = p.resolve_each(operands, inputs)
-        types, ties = _resolve_ties(p, results, operands, inputs or ())
+        types, ties = resolve_ties(p, results, operands, inputs or ())
         return p.create(cls, values, types, merged(attributes, callee=callee, tied_operands=ties))
 
     def write(self, p: Printer) -> str:
@@ -168,6 +189,3 @@ class Call(func.DirectCall, Tied, name="util.call"):
             raise self.error(
                 f"function type mismatch; expected '{self.signature}' but callee is '{function.signature}'"
             )
-
-
-DIALECT = Dialect(is_partial=True, execution="pyopt.interpreter.rules.util")
