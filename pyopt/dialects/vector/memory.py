@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from pyopt.dialects.memref.common import alignment_field
 from pyopt.dialects.memref.layout import canonical, is_strided, space_of, strided
 from pyopt.dialects.vector.common import (
@@ -16,6 +18,7 @@ from pyopt.dialects.vector.common import (
 )
 from pyopt.families.buffers import absorb_casts, layout_of
 from pyopt.ir import field
+from pyopt.ir.attributes import FALSE
 from pyopt.ir.constraints import A_MEMREF, A_RANKED_TENSOR, AN_INDEX, instance
 from pyopt.ir.core import Effects, Folded, Value
 from pyopt.ir.inference import TypeRule
@@ -52,6 +55,9 @@ class Contiguous(Access):
 
     nontemporal = field.optional(field.integer(type=I1))
     alignment = alignment_field()
+
+    def unspoken_attributes(self) -> Sequence[str]:
+        return ["nontemporal"] if self.nontemporal is FALSE else []
 
     def verify_types(self) -> None:
         base, vector, is_load = self.base.type, self.vector.type, self.effect == Effect.READ
