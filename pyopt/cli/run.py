@@ -14,6 +14,7 @@ from pyopt.dialects.func import Function
 from pyopt.interpreter import Array, Machine, Unsupported, functions_of
 from pyopt.interpreter.exchange import export_arguments, export_array, import_arguments
 from pyopt.interpreter.functions import named_outputs
+from pyopt.interpreter.printing import printed_text
 from pyopt.ir.core import Op
 from pyopt.ir.symbols import visibility
 from pyopt.ir.types import Type
@@ -89,6 +90,7 @@ def main(
         load_plugins(plugins)
         function = choose_function(read_program(file), name)
         machine = Machine("reference" if reference else "fast")
+        machine.printed = []
         try:
             if inputs is None:
                 arguments, outputs = Inputs(function, machine, seed).run(0)
@@ -100,6 +102,7 @@ def main(
             raise
         if save_inputs:
             write_arrays(save_inputs, export_arguments(function, arguments))
+        print(printed_text(machine.printed), end="")
         named = list(zip(named_outputs(function), outputs, strict=True))
         for (label, type), array in named:
             if count := int(array.mask.sum()):

@@ -47,6 +47,12 @@ def needs_positive_operand(op: Op) -> bool:
     return False
 
 
+@interface
+def is_vector_scale(op: Op) -> bool:
+    """Whether it gives the factor by which scalable vectors are longer than their types state."""
+    return False
+
+
 def rounds(op: Op) -> bool:
     """Whether it computes with floats or complex numbers, and so not exactly."""
     return isinstance(op.result.type.element, (FloatType, ComplexType))

@@ -94,7 +94,9 @@ def subscript(op: Op, frame: Frame, shape: Shape, indices: Sequence[Array]) -> t
 
 
 def gather(op: Op, frame: Frame, source: Array, indices: Sequence[Array]) -> Array:
-    return source[subscript(op, frame, source.shape, indices)]
+    """An element that is a vector is copied, or it would change with the buffer."""
+    element = source[subscript(op, frame, source.shape[: len(indices)], indices)]
+    return element.copy() if len(source.shape) > len(indices) else element
 
 
 class Slice:

@@ -126,11 +126,12 @@ def row_major_strides(shape: Sequence[int]) -> Shape:
 
 
 class Allocation:
-    """The flat memory behind any number of buffers."""
+    """The flat memory behind any number of buffers. Cells that are vectors have further axes, for their lanes."""
 
     def __init__(self, size: int, type: Type) -> None:
-        check_size([size])
-        self.cells = Array(np.zeros(size, format_of(type).dtype), np.ones(size, bool))
+        shape = size, *running_shape(type.element)
+        check_size(shape)
+        self.cells = Array(np.zeros(shape, format_of(type.element).dtype), np.ones(shape, bool))
         self.is_freed = False
         self.is_constant = False
 
@@ -177,9 +178,12 @@ class Buffer:
     @cached_property
     def window(self) -> Array:
         """The elements, to read or write in place. The buffer must fit."""
-        return self.allocation.cells.rearranged(
-            lambda cells: as_strided(cells[self.offset :], self.shape, [step * cells.itemsize for step in self.strides])
-        )
+
+        def view(cells: Data) -> Data:
+            strides = [step * cells.strides[0] for step in self.strides]
+            return as_strided(cells[self.offset :], self.shape + cells.shape[1:], [*strides, *cells.strides[1:]])
+
+        return self.allocation.cells.rearranged(view)
 
     def final_contents(self) -> Array:
         """What a caller finds in it after a run."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+from collections.abc import Sequence
 from typing import Any, ClassVar
 
 from pyopt.dialects.arith.base import BOOL_LIKE, COMMUTATIVE, INTEGER_LIKE, MAPPABLE, Binary, width_of
@@ -16,10 +17,11 @@ from pyopt.dialects.arith.folding import (
     uniform_bits,
     uniform_int,
 )
-from pyopt.interfaces.scalars import ScalarKind, scalar_kind
+from pyopt.interfaces.scalars import ScalarKind, is_vector_scale, scalar_kind
 from pyopt.ir import field
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.core import Folded, Op, Value
+from pyopt.ir.mixed import constant_int
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import I1, Type
 from pyopt.support.integers import signed
@@ -90,6 +92,12 @@ class MulI(Overflowing, name="arith.muli"):
             case 1:
                 return self.lhs
         return self.fold_constants(operator.mul)
+
+    def result_names(self) -> Sequence[str]:
+        for factor, other in (self.lhs, self.rhs), (self.rhs, self.lhs):
+            if other.producer and is_vector_scale(other.producer) and (number := constant_int(factor)) is not None:
+                return [f"c{number}_vscale"]
+        return ()
 
 
 class Extended(IntegerBinary):

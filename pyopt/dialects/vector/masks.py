@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pyopt.dialects.vector.common import A_MASK, A_MASK_WITH_AXES, GRAMMAR, HARMLESS, Maskable, Masking, axes_of
+from pyopt.interfaces.sizes import index_operands, size_operands
 from pyopt.ir import field
 from pyopt.ir.attributes import Attributes
 from pyopt.ir.constraints import AN_INDEX
@@ -53,6 +54,9 @@ class CreateMask(CustomOp, name="vector.create_mask"):
             raise self.error("must specify exactly one operand for 0-D create_mask")
         if rank and len(self.sizes) != rank:
             raise self.error("must specify an operand for each result vector dimension")
+
+
+size_operands.of(CreateMask)(index_operands)
 
 
 class Yield(Terminator, name="vector.yield"):

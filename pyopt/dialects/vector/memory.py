@@ -17,6 +17,8 @@ from pyopt.dialects.vector.common import (
     vector_of,
 )
 from pyopt.families.buffers import absorb_casts, layout_of
+from pyopt.interfaces.memory import viewed
+from pyopt.interfaces.sizes import size_operands
 from pyopt.ir import field
 from pyopt.ir.attributes import FALSE
 from pyopt.ir.constraints import A_MEMREF, A_RANKED_TENSOR, AN_INDEX, instance
@@ -66,7 +68,7 @@ class Contiguous(Access):
         is_one_lane = all(axis == (1, False) for axis in axes_of(vector))
         if not is_one_lane and base.rank and not (is_strided(base) and strided(base).strides[-1] == 1):
             raise self.error("most minor memref dim must have unit stride")
-        if base.rank + len(axes_of(base.element)) < vector.rank:
+        if base.rank < vector.rank:
             raise self.error(
                 "destination memref has lower rank than the result vector"
                 if is_load
@@ -228,3 +230,13 @@ class TypeCast(CastForm, name="vector.type_cast"):
             raise self.error(f"expects result and operand with same underlying scalar type: '{new}'")
         if old.shape + old.element.shape != new.shape + new.element.shape:
             raise self.error(f"expects concatenated result and operand shapes to be equal: '{new}'")
+
+
+@viewed.of(TypeCast)
+def _cast_buffer(op: TypeCast) -> Value:
+    return op.memref
+
+
+@size_operands.of(Access)
+def _start(op: Access) -> list[Value]:
+    return op.indices

@@ -19,6 +19,7 @@ from pyopt.dialects.vector.common import (
     vector_of,
 )
 from pyopt.dialects.vector.elements import POISON_INDEX
+from pyopt.interfaces.scalars import is_vector_scale
 from pyopt.ir import field
 from pyopt.ir.constraints import AN_INDEX
 from pyopt.ir.inference import TypeRule
@@ -199,3 +200,6 @@ class VScale(CustomOp, name="vector.vscale"):
     format = "$attributes"
     result_name = "vscale"
     scale = field.result(AN_INDEX)
+
+
+is_vector_scale.always(True, VScale)

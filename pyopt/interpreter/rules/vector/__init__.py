@@ -1,3 +1,3 @@
 """Vector ops. Importing the modules registers their rules."""
 
-from pyopt.interpreter.rules.vector import arithmetic, elements, masks, memory  # noqa: F401
+from pyopt.interpreter.rules.vector import arithmetic, elements, masks, memory, printing  # noqa: F401

@@ -2,20 +2,32 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Container, Sequence
 from typing import Any
 
 import numpy as np
 
 from pyopt.dialects import vector
+from pyopt.interpreter import indexing
 from pyopt.interpreter.errors import UndefinedBehaviour, Unsupported
-from pyopt.interpreter.indexing import readable, writable
+from pyopt.interpreter.indexing import readable, subscript, writable
 from pyopt.interpreter.machine import Frame, evaluates
 from pyopt.interpreter.numbers import Data, format_of
 from pyopt.interpreter.pointwise import signed
 from pyopt.interpreter.rules.vector.masks import enclosing_mask, enclosing_passthru
-from pyopt.interpreter.values import Array, Buffer, Shape, check_size, choose, row_major_strides, running_shape
+from pyopt.interpreter.values import (
+    Allocation,
+    Array,
+    Buffer,
+    Shape,
+    check_size,
+    choose,
+    row_major_strides,
+    running_shape,
+)
 from pyopt.ir.core import Op
+from pyopt.ir.types import VectorType
 
 
 def _active_lanes(op: Op, frame: Frame, shape: Shape, *masks: Array | None) -> Data:
@@ -37,6 +49,8 @@ class Box:
     def __init__(
         self, op: vector.Access, frame: Frame, shape: Shape, masks: Sequence[Array | None], guarded: Container[int] = ()
     ) -> None:
+        if isinstance(op.base.type.element, VectorType):
+            raise Unsupported(f"'{op.name}' cannot be executed on elements that are vectors")
         self.shape = shape
         active = _active_lanes(op, frame, shape, *masks)
         axes = list(zip(frame.integers(op, op.indices), shape, frame[op.base].shape, strict=True))
@@ -113,15 +127,20 @@ def _minor_shape(op: vector.Access) -> Shape:
 
 
 @evaluates(vector.Load)
-def load(op: vector.Load, frame: Frame, base: Buffer, *_: Array) -> Array:
+def load(op: vector.Load, frame: Frame, base: Buffer, *indices: Array) -> Array:
     """Nothing may be assumed of lanes past the end."""
+    if isinstance(op.base.type.element, VectorType):
+        return indexing.gather(op, frame, readable(op, base), indices).settled()
     box, type = Box(op, frame, _minor_shape(op), [], guarded=range(len(base.shape))), op.result.type
     return box.read(readable(op, base), Array.uninitialised((), type)).reshape(running_shape(type))
 
 
 @evaluates(vector.Store)
-def store(op: vector.Store, frame: Frame, value: Array, base: Buffer, *_: Array) -> None:
-    Box(op, frame, _minor_shape(op), []).write(writable(op, base), value)
+def store(op: vector.Store, frame: Frame, value: Array, base: Buffer, *indices: Array) -> None:
+    if isinstance(op.base.type.element, VectorType):
+        writable(op, base)[subscript(op, frame, base.shape, indices)] = value
+    else:
+        Box(op, frame, _minor_shape(op), []).write(writable(op, base), value)
 
 
 @evaluates(vector.MaskedLoad)
@@ -206,3 +225,22 @@ def expand_load(op: vector.ExpandLoad, frame: Frame, base: Buffer, *_: Array) ->
 def compress_store(op: vector.CompressStore, frame: Frame, base: Buffer, *_: Array) -> None:
     active, elements = _packed(op, frame)
     _store_each(writable(op, base), elements, frame[op.vector][active])
+
+
+class _Regrouped(Allocation):
+    """The same memory as another allocation, in cells of another shape."""
+
+    def __init__(self, original: Allocation, cells: Array) -> None:
+        self.original, self.cells = original, cells
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self.original, name)
+
+
+@evaluates(vector.TypeCast)
+def type_cast(op: vector.TypeCast, frame: Frame, source: Buffer) -> Buffer:
+    type = op.result.type
+    if running_shape(type.element) != type.element.shape:
+        raise Unsupported("a cast to scalable elements cannot be executed")
+    cells = readable(op, source).reshape([math.prod(type.shape), *type.element.shape])
+    return Buffer(_Regrouped(source.allocation, cells), 0, type.shape, row_major_strides(type.shape))
