@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from pyopt.dialects import linalg
+from pyopt.dialects import affine, arith, linalg, tensor
 from pyopt.ir.affine_expr import Const
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Op
 from pyopt.ir.effects import is_effect_free
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import FloatType, IndexType, IntegerType
-
-_SCALAR_OPS = frozenset(["affine.apply", "arith.constant", "linalg.index", "linalg.yield", "tensor.extract"])
 
 
 def is_elementwise(op: linalg.Structured) -> bool:
@@ -29,7 +27,8 @@ def _permutes_or_broadcasts(map: AffineMap) -> bool:
 
 def _is_scalar_op(op: Op) -> bool:
     scalar_results = all(isinstance(type, (IntegerType, IndexType, FloatType)) for type in op.result_types)
-    return scalar_results and bool(op.name in _SCALAR_OPS or op.traits & Trait.ELEMENTWISE)
+    others = affine.Apply, arith.Constant, linalg.Index, linalg.Yield, tensor.Extract
+    return scalar_results and bool(op.traits & Trait.ELEMENTWISE or isinstance(op, others))
 
 
 def has_pure_body(op: linalg.Structured) -> bool:

@@ -7,13 +7,11 @@ import math
 from pyopt.analysis.coverage import is_injective
 from pyopt.dialects import tensor
 from pyopt.dialects.linalg import Structured
+from pyopt.interfaces.scalars import ScalarKind, added_product, rounds, scalar_kind
 from pyopt.ir.core import Op, Value
 from pyopt.ir.types import DYNAMIC
 
-_WIDENINGS = ("arith.extf", "arith.extsi", "arith.extui")
-_CASTS = (*_WIDENINGS, "arith.truncf", "arith.trunci", "arith.sitofp", "arith.uitofp")
-_PRODUCTS = ("arith.mulf", "arith.muli", "arith.andi", "complex.mul")
-_SUMS = ("arith.addf", "arith.addi", "arith.ori", "complex.add")
+_CASTS = ScalarKind.WIDENING, ScalarKind.NARROWING, ScalarKind.INTEGER_TO_FLOAT
 
 Reshape = (tensor.ExpandShape, tensor.CollapseShape)
 
@@ -27,7 +25,7 @@ def behind_reshapes(value: Value) -> Op | None:
 
 def is_heavy(scalar: Op) -> bool:
     """A math function or a division."""
-    return scalar.name.startswith(("math.", "arith.div", "arith.rem"))
+    return scalar_kind(scalar) in (ScalarKind.FUNCTION, ScalarKind.DIVISION)
 
 
 def only_moves_data(op: Structured) -> bool:
@@ -38,11 +36,11 @@ def only_moves_data(op: Structured) -> bool:
 def only_widens(op: Structured) -> bool:
     """A copy into a wider type, which its readers are better off doing themselves."""
     first = op.body.first
-    return first is not None and first.next is op.body.last and first.name in _WIDENINGS
+    return first is not None and first.next is op.body.last and scalar_kind(first) is ScalarKind.WIDENING
 
 
 def _uncast(value: Value) -> Value:
-    return value.producer.operands[0] if value.producer and value.producer.name in _CASTS else value
+    return value.producer.operands[0] if value.producer and scalar_kind(value.producer) in _CASTS else value
 
 
 def is_contraction(op: Structured) -> bool:
@@ -50,10 +48,8 @@ def is_contraction(op: Structured) -> bool:
     if op.is_all_parallel or len(op.results) != 1 or op.input_count < 2:
         return False
     total, running = op.yielded[0].producer, op.body.arguments[-1]
-    if total is None or total.name not in _SUMS or running not in total.operands:
-        return False
-    product = _uncast(total.operands[total.operands[0] is running]).producer
-    if product is None or product.name not in _PRODUCTS:
+    product = added_product(total, lambda term: _uncast(term).producer)
+    if total is None or product is None or running not in total.operands:
         return False
     sources = [_source(factor) for factor in product.operands]
     if any(source.producer or source.block is not op.body for source in sources):
@@ -64,7 +60,7 @@ def is_contraction(op: Structured) -> bool:
 
 def _source(factor: Value) -> Value:
     """Looks through a cast and a quantised op's zero point."""
-    if factor.producer and factor.producer.name == "arith.subi":
+    if factor.producer and scalar_kind(factor.producer) is ScalarKind.DIFFERENCE and not rounds(factor.producer):
         factor = factor.producer.operands[0]
     return _uncast(factor)
 

@@ -6,29 +6,26 @@ These are guesses from the text of the function. A wrong one costs a retry, neve
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TypeAlias
 
+from pyopt.dialects import tensor
 from pyopt.dialects.linalg.packing import Pack, Relayout
 from pyopt.dialects.linalg.structured import Structured
+from pyopt.dialects.tensor.slices import Slice
 from pyopt.families.reshaping import Collapse, Expand, Regroup
-from pyopt.families.slicing import Windowed
+from pyopt.families.shaped import DimOp
+from pyopt.interfaces.loops import continuation_condition
+from pyopt.interfaces.memory import accessed_element, is_shape_cast, viewed
 from pyopt.interfaces.results import DestinationStyle
+from pyopt.interfaces.scalars import ScalarKind, needs_positive_operand, rounds, scalar_kind
+from pyopt.interfaces.sizes import Size as Size
+from pyopt.interfaces.sizes import equal_sizes, result_sizes, size_operands
 from pyopt.interpreter.indexing import kept_axes
 from pyopt.ir.attributes import FloatAttr, IntegerAttr
 from pyopt.ir.core import Op, Value
 from pyopt.ir.mixed import constant_int
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import DYNAMIC, INDEX, ShapedType
+from pyopt.ir.types import DYNAMIC, ShapedType
 
-Size: TypeAlias = int | Value | tuple[Value, int]
-"""A number, an integer value, or an axis of a shaped value."""
-
-_SUBSCRIPTED = {"tensor.extract": 0, "memref.load": 0, "tensor.insert": 1, "memref.store": 1, "memref.atomic_rmw": 1}
-"""The position of the operand that the later ones index."""
-_DIMS = "tensor.dim", "memref.dim"
-_COMPARISONS = "arith.cmpi", "arith.cmpf", "index.cmp"
-_NEED_POSITIVE = "math.sqrt", "math.rsqrt", "math.log", "math.log2", "math.log10"
-_KEEP_POSITIVE = "arith.addf", "arith.extf", "arith.truncf"
 _UNRANKED_RANK = 2
 DYNAMIC_EXTENT = 1 << 62
 """Stands for an extent that is not static, and sorts after all that are."""
@@ -44,12 +41,14 @@ def _origins(value: Value) -> Sequence[Value]:
         return owner.operands if owner else ()
     if isinstance(op, Structured):
         return [op.yielded[value.index], op.inits[value.index]]
-    if op.name in _DIMS:
+    if isinstance(op, DimOp):
         return ()
-    if op.name == "arith.select":
+    if scalar_kind(op) is ScalarKind.SELECTION:
         return op.operands[1:]
-    if op.name in ("tensor.extract", "memref.load", "tensor.extract_slice", "tensor.expand_shape"):
-        return op.operands[:1]
+    if source := viewed(op):
+        return [source]
+    if element := accessed_element(op):
+        return [operand for operand in op.operands if operand not in element.indices]
     yielded = [value for region in op.regions for block in region.blocks if block.last for value in block.last.operands]
     return yielded or op.operands
 
@@ -69,28 +68,19 @@ def _reach(sinks: Iterable[tuple[Value, int]], passes: Callable[[Op], bool]) -> 
 
 
 def _subscripts(op: Op) -> Iterator[tuple[Value, int]]:
-    if op.name in _SUBSCRIPTED:
-        source, *indices = op.operands[_SUBSCRIPTED[op.name] :]
-        yield from zip(
-            indices, [DYNAMIC_EXTENT if size == DYNAMIC else size for size in source.type.shape], strict=True
-        )
-    elif op.name in _DIMS:
-        yield op.operands[1], op.operands[0].type.rank or 1
-    elif op.name in ("tensor.gather", "tensor.scatter"):
-        yield op.operands[-1], min([size for size in op.operands[-2].type.shape if size > 1], default=1)
+    if element := accessed_element(op):
+        extents = [DYNAMIC_EXTENT if size == DYNAMIC else size for size in element.container.type.shape]
+        yield from zip(element.indices, extents, strict=True)
+    elif isinstance(op, DimOp):
+        yield op.index, op.source.type.rank or 1
+    elif isinstance(op, (tensor.Gather, tensor.Scatter)):
+        yield op.indices, min([size for size in op.operands[-2].type.shape if size > 1], default=1)
 
 
-def _sizes_used(op: Op) -> Sequence[Value]:
-    if op.name == "scf.for":
-        return op.operands[:3]
-    if op.name in ("tensor.reshape", "memref.reshape"):
-        return op.operands[1:]
-    is_loop = op.name in ("scf.forall", "scf.parallel", "affine.for", "affine.parallel", "affine.load", "affine.store")
-    takes_sizes = op.dialect in ("tensor", "memref", "bufferization") or op.name in ("linalg.pack", "linalg.unpack")
-    takes_data = op.name in (*_SUBSCRIPTED, *_DIMS, "tensor.from_elements", "tensor.yield")
-    return (
-        [value for value in op.operands if value.type is INDEX] if is_loop or (takes_sizes and not takes_data) else ()
-    )
+def _keeps_sign(op: Op) -> bool:
+    """Whether positive operands make its result positive. An op that is no arithmetic only moves elements."""
+    kinds = ScalarKind.SUM, ScalarKind.WIDENING, ScalarKind.NARROWING
+    return (scalar_kind(op) in kinds and rounds(op)) or not op.traits & Trait.ELEMENTWISE
 
 
 class Roles:
@@ -98,21 +88,18 @@ class Roles:
         ops = function.walk()
 
         def is_arithmetic(op: Op) -> bool:
-            return op.name not in _COMPARISONS
+            return scalar_kind(op) is not ScalarKind.COMPARISON
 
         self.bounds = _reach([pair for op in ops for pair in _subscripts(op)], is_arithmetic)
         """Values that become subscripts, with the smallest extent that they index."""
-        self.sizes = _reach([(value, 0) for op in ops for value in _sizes_used(op)], is_arithmetic)
+        self.sizes = _reach([(value, 0) for op in ops for value in size_operands(op)], is_arithmetic)
         """Values that become sizes, offsets or loop bounds."""
         self.moderate = _reach(
-            [(value, 0) for op in ops if op.dialect == "affine" or op.name == "scf.condition" for value in op.operands],
+            [(value, 0) for op in ops if op.dialect == "affine" or continuation_condition(op) for value in op.operands],
             lambda op: True,
         )
         """Values that must not be huge: affine arithmetic assumes no overflow, and a loop has to end."""
-        self.positive = _reach(
-            [(op.operands[0], 0) for op in ops if op.name in _NEED_POSITIVE],
-            lambda op: op.name in _KEEP_POSITIVE or op.dialect not in ("arith", "math"),
-        )
+        self.positive = _reach([(op.operands[0], 0) for op in ops if needs_positive_operand(op)], _keeps_sign)
         """Such as a batch norm's variance."""
         attributes = [op.attributes.get("value") for op in ops if op.traits & Trait.CONSTANT]
         scalars = [value for value in dict.fromkeys(attributes) if isinstance(value, (IntegerAttr, FloatAttr))]
@@ -145,7 +132,7 @@ def shape_of(value: Value) -> tuple[int, ...]:
     """An unranked value takes the rank that it is cast to."""
     if value.type.has_rank:
         return value.type.shape
-    casts = [user.result.type for user in value.users if user.name in ("tensor.cast", "memref.cast")]
+    casts = [user.result.type for user in value.users if is_shape_cast(user)]
     return (DYNAMIC,) * next((type.rank for type in casts if type.has_rank), _UNRANKED_RANK)
 
 
@@ -167,43 +154,57 @@ def _ungrouped(op: Regroup, collapsed: Value, expanded: Value) -> list[tuple[Siz
     return [((collapsed, axis), (expanded, group[0])) for axis, group in enumerate(op.groups) if len(group) == 1]
 
 
-def _rearranged_sizes(op: Op) -> Iterator[tuple[Size, Size]]:
-    if isinstance(op, Expand):
-        dynamic = [(op.result, axis) for axis, size in enumerate(op.static_output_shape) if size == DYNAMIC]
-        yield from zip(dynamic, op.operands[1:], strict=False)
-        yield from _ungrouped(op, op.operands[0], op.result)
-    elif isinstance(op, Collapse):
-        yield from _ungrouped(op, op.result, op.operands[0])
-    elif isinstance(op, Windowed) and op.dialect == "tensor":
-        part = op.result if op.name == "tensor.extract_slice" else op.operands[0]
-        for axis, kept in enumerate(kept_axes(op.mixed_sizes, part.type.shape)):
-            yield (part, axis), op.mixed_sizes[kept]
-    elif isinstance(op, Relayout):
-        plain, packed = (op.source, op.dest) if isinstance(op, Pack) else (op.dest, op.source)
-        for outer, axis in enumerate(op.outer_dims_perm or range(plain.type.rank)):
-            if axis not in op.inner_dims_pos:
-                yield (plain, axis), (packed, outer)
+@equal_sizes.of(Expand)
+def _expanded_sizes(op: Expand) -> Iterator[tuple[Size, Size]]:
+    dynamic = [(op.result, axis) for axis, size in enumerate(op.static_output_shape) if size == DYNAMIC]
+    yield from zip(dynamic, op.operands[1:], strict=False)
+    yield from _ungrouped(op, op.operands[0], op.result)
+
+
+@equal_sizes.of(Collapse)
+def _collapsed_sizes(op: Collapse) -> list[tuple[Size, Size]]:
+    return _ungrouped(op, op.result, op.operands[0])
+
+
+@equal_sizes.of(Slice)
+def _slice_sizes(op: Slice) -> Iterator[tuple[Size, Size]]:
+    part = op.result if isinstance(op, tensor.ExtractSlice) else op.operands[0]
+    for axis, kept in enumerate(kept_axes(op.mixed_sizes, part.type.shape)):
+        yield (part, axis), op.mixed_sizes[kept]
+
+
+@equal_sizes.of(Relayout)
+def _untiled_sizes(op: Relayout) -> Iterator[tuple[Size, Size]]:
+    plain, packed = (op.source, op.dest) if isinstance(op, Pack) else (op.dest, op.source)
+    for outer, axis in enumerate(op.outer_dims_perm or range(plain.type.rank)):
+        if axis not in op.inner_dims_pos:
+            yield (plain, axis), (packed, outer)
+
+
+@equal_sizes.of(Structured)
+def _loop_sizes(op: Structured) -> Iterator[tuple[Size, Size]]:
+    first: dict[int, Size] = {}
+    for value, map in zip(op.operands, op.maps, strict=True):
+        for axis, loop in enumerate(map.result_dims):
+            if loop is not None:
+                yield first.setdefault(loop, (value, axis)), (value, axis)
+
+
+@equal_sizes.of(DimOp)
+def _size_read(op: DimOp) -> list[tuple[Size, Size]]:
+    return [] if op.axis is None else [(op.result, (op.source, op.axis))]
 
 
 def _equal_sizes(op: Op) -> Iterator[tuple[Size, Size]]:
-    yield from _rearranged_sizes(op)
-    if isinstance(op, Structured):
-        first: dict[int, Size] = {}
-        for value, map in zip(op.operands, op.maps, strict=True):
-            for axis, loop in enumerate(map.result_dims):
-                if loop is not None:
-                    yield first.setdefault(loop, (value, axis)), (value, axis)
+    yield from equal_sizes(op)
+    for axis, size in enumerate(result_sizes(op) or ()):
+        if isinstance(size, Value):
+            yield (op.result, axis), size
     if isinstance(op, DestinationStyle):
         for init, result in zip(op.inits, op.results, strict=False):
             yield from _equal_shapes(init, result)
-    elif op.traits & Trait.ELEMENTWISE or op.name in ("tensor.cast", "memref.cast"):
+    elif op.traits & Trait.ELEMENTWISE or is_shape_cast(op):
         for value in op.operands:
             yield from _equal_shapes(value, op.result)
-    elif op.name in _DIMS and (axis_read := constant_int(op.operands[1])) in range(op.operands[0].type.rank):
-        assert axis_read is not None
-        yield op.result, (op.operands[0], axis_read)
-    elif op.name in ("tensor.empty", "memref.alloc"):
-        dynamic = [(op.result, axis) for axis, size in enumerate(op.result.type.shape) if size == DYNAMIC]
-        yield from zip(dynamic, op.operands, strict=False)
     elif op.results and (number := constant_int(op.result)) is not None:
         yield op.result, number

@@ -22,9 +22,10 @@ from pyopt.dialects.arith.base import (
 )
 from pyopt.dialects.arith.flags import GRAMMAR, fastmath_field
 from pyopt.dialects.arith.folding import fold_bits, fold_floats, fold_signed, uniform_bits, uniform_int
+from pyopt.interfaces.scalars import ScalarKind, needs_positive_operand, scalar_kind
 from pyopt.ir import field
 from pyopt.ir.attributes import Attribute
-from pyopt.ir.core import Folded, Op, Value
+from pyopt.ir.core import OP_CLASSES, Folded, Op, Value
 from pyopt.ir.dialect import Dialect
 from pyopt.ir.types import Type
 from pyopt.support import float_arithmetic, libm
@@ -314,3 +315,7 @@ class IPowI(Binary, name="math.ipowi"):
         """A negative power of zero divides by it."""
         exponent = uniform_int(self.rhs)
         return exponent is not None and exponent >= 0 and super().is_speculatable()
+
+
+scalar_kind.always(ScalarKind.FUNCTION, *[kind for kind in OP_CLASSES.values() if kind.dialect == Sqrt.dialect])
+needs_positive_operand.always(True, OfNonNegative, Rsqrt)

@@ -80,13 +80,12 @@ class Reader(Parser):
             location.target = attribute_actions.aliased_location(self, name)
 
         only = top.first if top.first is top.last else None
-        if only is not None and (only.name == "builtin.module" or not implicit_module):
+        module = registry.op_class("builtin.module")
+        if only is not None and (isinstance(only, module) or not implicit_module):
             only.detach()
             return only
         if not implicit_module:
             raise self.error(f"source must contain a single top-level operation, found: {len(top.ops)}", 0)
-        module = registry.find_op("builtin.module")
-        assert module is not None
         return module(regions=[self.scope.region], location=FileLocation(self.source.name, 0, 0))
 
     def expect_end(self, otherwise: str) -> None:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from pyopt.dialects.affine import Min
 from pyopt.interpreter.indexing import apply_map
 from pyopt.interpreter.machine import Frame, evaluates
 from pyopt.interpreter.rules import arith, memref
@@ -48,7 +49,7 @@ def apply(op: Op, frame: Frame, *operands: Array) -> list[Array]:
 
 @evaluates("affine.min", "affine.max", lanewise=True)
 def extremum(op: Op, frame: Frame, *operands: Array) -> Array:
-    results, pick = _applied(op, frame, operands), np.minimum if op.name == "affine.min" else np.maximum
+    results, pick = _applied(op, frame, operands), np.minimum if isinstance(op, Min) else np.maximum
     return Array(reduce(pick, [result.data for result in results]), either([result.undefined for result in results]))
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from pyopt.dialects import arith
 from pyopt.interpreter.errors import Unsupported
 from pyopt.interpreter.machine import Frame, evaluates
 from pyopt.interpreter.numbers import Data, Floats, Integers, floats_of, format_of, integers_of
@@ -202,7 +203,7 @@ def subtract_with_borrow(op: Op, frame: Frame, *operands: Array) -> list[Array]:
 @evaluates("arith.mulsi_extended", "arith.mului_extended", lanewise=True)
 def multiply_extended(op: Op, frame: Frame, *operands: Array) -> list[Array]:
     format = integers_of(op.result.type)
-    a, b = map(format.widened, read(op, operands, signed if op.name == "arith.mulsi_extended" else unsigned))
+    a, b = map(format.widened, read(op, operands, signed if isinstance(op, arith.MulSIExtended) else unsigned))
     return [finish(op, operands, a * b), finish(op, operands, a * b >> format.width, result=1)]
 
 
@@ -260,7 +261,7 @@ def cmpf(op: Op, frame: Frame, *operands: Array) -> Array:
 @evaluates("arith.fptosi", "arith.fptoui", lanewise=True)
 def float_to_integer(op: Op, frame: Frame, operand: Array) -> Array:
     """A value that the result cannot hold gives poison."""
-    format, is_signed = integers_of(op.result.type), op.name == "arith.fptosi"
+    format, is_signed = integers_of(op.result.type), isinstance(op, arith.FPToSI)
     low, end = (format.lowest, format.highest + 1) if is_signed else (0, format.mask + 1)
     whole = np.trunc(operand.data.astype(np.float64))
     fits = (whole >= float(low)) & (whole < float(end))

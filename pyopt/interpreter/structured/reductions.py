@@ -10,17 +10,15 @@ from typing import NamedTuple
 import numpy as np
 
 from pyopt.dialects.linalg.structured import Structured
+from pyopt.interfaces.scalars import ScalarKind, added_product, rounds, scalar_kind
 from pyopt.interpreter.machine import Frame
 from pyopt.interpreter.numbers import Data, Format, Integers, format_of
 from pyopt.interpreter.values import Array, either
 from pyopt.ir.core import Op, Value
 
 _ORDERED_TERMS, _ORDERED_POINTS = 1 << 12, 1 << 24
-_PRODUCT_OF_SUM = {"arith.addf": "arith.mulf", "arith.addi": "arith.muli", "complex.add": "complex.mul"}
-_ROUNDING = "arith.addf", "arith.mulf", "complex.add", "complex.mul"
-_EXACT = [f"arith.{name}" for name in ("addi", "muli", "andi", "ori", "xori")] + [
-    f"arith.{extreme}{kind}" for extreme in ("max", "min") for kind in ("si", "ui", "imumf", "numf")
-]
+_ARITHMETIC = ScalarKind.SUM, ScalarKind.PRODUCT
+_ASSOCIATIVE = *_ARITHMETIC, ScalarKind.AND, ScalarKind.OR, ScalarKind.XOR, ScalarKind.EXTREMUM
 
 
 class Reduction(NamedTuple):
@@ -34,7 +32,7 @@ class Reduction(NamedTuple):
     @property
     def rounds(self) -> bool:
         """Whether the order of the terms can show in the result."""
-        return self.combiner.name in _ROUNDING
+        return scalar_kind(self.combiner) in _ARITHMETIC and rounds(self.combiner)
 
     @property
     def factors(self) -> list[Value]:
@@ -80,15 +78,14 @@ def find_reduction(op: Structured, output: int) -> Reduction | None:
         return inner.block is op.body and inner.use_count == 1 and not is_ordered
 
     combiner = op.yielded[output].producer
-    if combiner is None or combiner.name not in (*_ROUNDING, *_EXACT) or not is_plain(combiner):
+    if combiner is None or scalar_kind(combiner) not in _ASSOCIATIVE or not is_plain(combiner):
         return None
     accumulator = op.body.arguments[op.input_count + output]
     if accumulator.users != [combiner]:
         return None
     (term,) = [value for value in combiner.operands if value is not accumulator]
-    product = term.producer
-    is_contraction = product and product.name == _PRODUCT_OF_SUM.get(combiner.name) and is_plain(product)
-    return Reduction(combiner, term, product if is_contraction else None)
+    product = added_product(combiner) if scalar_kind(combiner) is ScalarKind.SUM else None
+    return Reduction(combiner, term, product if product and is_plain(product) else None)
 
 
 def _spread(array: Array, extents: dict[int, int], rank: int) -> Array:
