@@ -17,6 +17,7 @@ from pyopt.syntax.parser import Argument, Parser, Token
 from pyopt.syntax.retired import renaming
 
 action = CORE.action
+_SEGMENT_SIZES = "operandSegmentSizes", "operand_segment_sizes"
 
 
 @action
@@ -123,7 +124,8 @@ def generic_op(
         kind = kind.variant(attributes)
     values = p.resolve_each(operands, signature.inputs)
     op = p.create(kind, values, signature.results, attributes, regions or (), successors or ())
-    if unknown := [key for key in inherent if key in op.attributes and key not in kind.inherent]:
+    known = [*kind.inherent, *_SEGMENT_SIZES] if kind.has_segments else kind.inherent
+    if unknown := [key for key in inherent if key not in known]:
         from pyopt.syntax.unknown_properties import leave_alone
 
         leave_alone(op, unknown)

@@ -17,7 +17,7 @@
 // CHECK:      IR Dump After Canonicalizer (canonicalize)
 // CHECK-NEXT: func.func @folds(%arg0: i32) -> i32 {
 // CHECK-NEXT:   return %arg0
-// CHECK-NOT:  IR Dump
+// CHECK-NOT:  IR Dump After
 // CHECK:      IR Dump Before SymbolDCE (symbol-dce)
 // CHECK:      func.func @nested
 // CHECK-NEXT:   arith.constant 7

@@ -3,7 +3,7 @@
 
 // CHECK: @f(%arg0: i1 loc("flag"))
 func.func @f(%c: i1 loc("flag")) {
-  // CHECK-NEXT: loc("{{.*}}locations.mlir":[[@LINE+1]]:3)
+  // CHECK-NEXT: loc("{{.*}}locations.mlir":7:3)
   "my.op"() : () -> ()
   // CHECK-NEXT: loc("model.py":3:0)
   "my.op"() : () -> () loc("model.py":3)
