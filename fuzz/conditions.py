@@ -164,7 +164,7 @@ PREPROCESSING = {
 }
 
 POSITION = {
-    "transforms/cse.py": [("an index belongs to its own op", "[op.parent] if op.traits & Trait.POSITIONAL else ", "")],
+    "dialects/linalg/structured.py": [("an index belongs to its own op", " | Trait.POSITIONAL", "")],
 }
 
 SPECULATION = {

@@ -1,0 +1,73 @@
+// What holds only behind a guard, or only by a callee's word, is not taken for granted.
+// RUN: pyopt %s --split-input-file --canonicalize | FileCheck %s
+
+// CHECK-LABEL: @sizes_contradict
+//       CHECK: linalg.copy ins(%{{.*}} : tensor<?xf32>) outs(%{{.*}} : tensor<?xf32>)
+//       CHECK: linalg.softmax dimension(0) ins(%{{.*}} : tensor<?xf32>) outs(%{{.*}} : tensor<?xf32>)
+func.func @sizes_contradict(%a: tensor<7xf32>, %b: tensor<9xf32>) -> (tensor<?xf32>, tensor<?xf32>) {
+  %x = tensor.cast %a : tensor<7xf32> to tensor<?xf32>
+  %y = tensor.cast %b : tensor<9xf32> to tensor<?xf32>
+  %c = linalg.copy ins(%x : tensor<?xf32>) outs(%y : tensor<?xf32>) -> tensor<?xf32>
+  %s = linalg.softmax dimension(0) ins(%x : tensor<?xf32>) outs(%y : tensor<?xf32>) -> tensor<?xf32>
+  return %c, %s : tensor<?xf32>, tensor<?xf32>
+}
+
+// -----
+
+func.func private @use(tensor<8xf32>)
+
+// CHECK-LABEL: @guarded_cast
+//       CHECK: tensor<?xf32> to tensor<?xf32>
+//  CHECK-NEXT: scf.if
+//  CHECK-NEXT: tensor.cast
+func.func @guarded_cast(%t: tensor<?xf32>, %x: f32, %fits: i1) {
+  %p = tensor.pad %t low[1] high[0] { ^bb0(%i: index): tensor.yield %x : f32 } : tensor<?xf32> to tensor<?xf32>
+  scf.if %fits {
+    %c = tensor.cast %p : tensor<?xf32> to tensor<8xf32>
+    func.call @use(%c) : (tensor<8xf32>) -> ()
+  }
+  return
+}
+
+// -----
+
+func.func private @declared(tensor<?xi8>) -> tensor<?xi8>
+func.func @doubled(%t: tensor<?xi8>) -> tensor<?xi8> {
+  %r = tensor.concat dim(0) %t, %t : (tensor<?xi8>, tensor<?xi8>) -> tensor<?xi8>
+  return %r : tensor<?xi8>
+}
+
+// CHECK-LABEL: @trust
+//       CHECK: scf.for {{.*}} -> (tensor<3xi8>)
+//       CHECK: call @declared
+//       CHECK: scf.for {{.*}} -> (tensor<?xi8>)
+//  CHECK-NEXT: call @doubled
+func.func @trust(%t: tensor<3xi8>, %n: index, %step: index) -> (tensor<?xi8>, tensor<?xi8>) {
+  %start = tensor.cast %t : tensor<3xi8> to tensor<?xi8>
+  %a = scf.for %i = %step to %n step %step iter_args(%x = %start) -> tensor<?xi8> {
+    %y = func.call @declared(%x) : (tensor<?xi8>) -> tensor<?xi8>
+    scf.yield %y : tensor<?xi8>
+  }
+  %b = scf.for %i = %step to %n step %step iter_args(%x = %start) -> tensor<?xi8> {
+    %y = func.call @doubled(%x) : (tensor<?xi8>) -> tensor<?xi8>
+    scf.yield %y : tensor<?xi8>
+  }
+  return %a, %b : tensor<?xi8>, tensor<?xi8>
+}
+
+// -----
+
+func.func private @fill(memref<64xi8>)
+
+// CHECK-LABEL: @scope_in_a_loop
+//       CHECK: memref.alloca_scope
+//  CHECK-NEXT: memref.alloca
+func.func @scope_in_a_loop(%n: index, %step: index) {
+  scf.for %i = %step to %n step %step {
+    memref.alloca_scope {
+      %m = memref.alloca() : memref<64xi8>
+      func.call @fill(%m) : (memref<64xi8>) -> ()
+    }
+  }
+  return
+}
