@@ -71,3 +71,15 @@ func.func @scope_in_a_loop(%n: index, %step: index) {
   }
   return
 }
+
+// -----
+
+// CHECK-LABEL: @contradiction_beside_a_dynamic_loop
+//       CHECK: linalg.transpose ins(%{{.*}} : tensor<?x9xf32>)
+func.func @contradiction_beside_a_dynamic_loop(%a: tensor<?x7xf32>, %b: tensor<9x?xf32>) -> tensor<9x?xf32> {
+  %x = tensor.cast %a : tensor<?x7xf32> to tensor<?x?xf32>
+  %y = tensor.cast %b : tensor<9x?xf32> to tensor<?x?xf32>
+  %t = linalg.transpose ins(%x : tensor<?x?xf32>) outs(%y : tensor<?x?xf32>) permutation = [1, 0]
+  %r = tensor.cast %t : tensor<?x?xf32> to tensor<9x?xf32>
+  return %r : tensor<9x?xf32>
+}

@@ -38,6 +38,16 @@ def known_loop_sizes(maps: Maps, types: tuple[Type, ...]) -> tuple[int, ...]:
     return tuple(sizes)
 
 
+def sizes_agree(maps: Maps, types: tuple[Type, ...]) -> bool:
+    """Whether the static axes along each loop have one size. `indexing_fault` asks only when all loops are static."""
+    sizes = known_loop_sizes(maps, types)
+    return all(
+        dim is None or size in (DYNAMIC, sizes[dim])
+        for map, type in zip(maps, types, strict=True)
+        for dim, size in zip(map.result_dims, type.shape, strict=False)
+    )
+
+
 @cache
 def indexing_fault(maps: Maps, types: tuple[Type, ...], loop_count: int) -> str | None:
     """Why these maps cannot index these operands, if they cannot."""

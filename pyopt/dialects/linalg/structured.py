@@ -134,7 +134,8 @@ class Structured(CustomOp, DestinationStyle, ReifiesShapes):
         return position < len(arguments) and bool(arguments[position].uses)
 
     def accepts_operand_types(self, types: Sequence[Type]) -> bool:
-        return loops.indexing_fault(self.maps, tuple(types), self.loop_count) is None
+        maps, types = self.maps, tuple(types)
+        return not loops.indexing_fault(maps, types, self.loop_count) and loops.sizes_agree(maps, types)
 
     def loop_sizes(self, builder: Builder) -> list[Mixed]:
         sizes = self._operand_sizes(builder)

@@ -21,7 +21,7 @@ from pyopt import registry
 from pyopt.checking import check_equivalence, overall
 from pyopt.dialects import arith
 from pyopt.ir.dialect import load
-from pyopt.rewrite.observers import observing, rewrite_observers
+from pyopt.rewrite.observers import recording
 
 TYPES = {
     "c32": "complex<f32>",
@@ -160,10 +160,10 @@ def test_rule(term, expected):
 
 def test_the_rules_hold_on_awkward_values_and_reach_every_pattern():
     """A new pattern fails here until a line of a .rules file makes it fire."""
-    fired, faults = set(), []
-    with observing(rewrite_observers, lambda name, _: fired.add(name)):
+    faults = []
+    with recording() as heard:
         for terms, _ in (rule.values for rule in read_rules()):
             faults += folds.faults_in(pyopt.parse(Function(terms).text), terms.split(";"), Counter())
     assert faults == []
     patterns = [each for name in folds.DIALECTS for each in load(registry.find_dialect(name).canonicalizations) or ()]
-    assert {pattern.name for pattern in patterns} - fired == set()
+    assert {pattern.name for pattern in patterns} - set(heard.rewrites) == set()
