@@ -4,6 +4,7 @@ python fuzz/campaign.py 0:50000 [--others N] [--compare REGEX]
 """
 
 import argparse
+import gc
 import re
 import sys
 import time
@@ -15,6 +16,7 @@ from programs.checking import SOUND, Subject
 from programs.pipelines import AIMS, PIPELINES, pipelines_for
 
 _ROUND = 1000
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def seed_ranges(text):
@@ -59,6 +61,7 @@ def main():
         print("// -----\n".join(programs.generate(seed).text for seed in options.seeds), end="")
         return 0
 
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     counts = defaultdict(Counter)
     for start in range(0, len(options.seeds), _ROUND):
         run_round(options.seeds[start : start + _ROUND], options, counts)

@@ -17,7 +17,7 @@ import numpy as np
 import pyopt
 from pyopt import registry
 from pyopt.dialects.math import Elementary
-from pyopt.interpreter import Array, Machine
+from pyopt.interpreter import Array, Machine, Unsupported
 from pyopt.interpreter.machine import Frame, find_rule
 from pyopt.interpreter.numbers import format_of
 from pyopt.ir.attributes import ArrayAttr, FloatAttr, IntegerAttr
@@ -306,6 +306,15 @@ def _promises_nothing(ops):
     return any("nsz" in _flags(op) or (isinstance(op, Elementary) and _is_constant(op)) for op in ops[1:])
 
 
+@cache
+def _can_execute(type):
+    try:
+        format_of(type)
+    except Unsupported:
+        return False
+    return not isinstance(type, ShapedType)
+
+
 def _is_constant(op):
     return all(value.producer and _is_constant(value.producer) for value in op.operands)
 
@@ -322,7 +331,7 @@ def faults_in(module, names, counts):
             continue
         ops = [item for item in behind if isinstance(item, Op)]
         used = [argument for argument in old_body.arguments if argument in behind]
-        if _promises_nothing(ops) or any(isinstance(type, ShapedType) for op in ops for type in op.result_types):
+        if _promises_nothing(ops) or not all(_can_execute(type) for op in ops for type in op.result_types):
             continue
         counts["rewritten"] += 1
         columns = np.meshgrid(*(_column(argument.type) for argument in used), indexing="ij", sparse=True)

@@ -15,7 +15,7 @@ from pyopt.dialects import linalg, tensor
 from pyopt.interpreter import Array, Machine, Unsupported, functions_of
 from pyopt.interpreter.numbers import format_of
 from pyopt.ir.types import DYNAMIC
-from pyopt.passes.pipeline import PassFault
+from pyopt.passes.pipeline import PassFault, parse_pipeline, run_pipeline
 from pyopt.rewrite.observers import recording
 
 SOUND = ("unchanged", "agrees")
@@ -114,7 +114,7 @@ class Subject:
         module = self.module.clone()
         try:
             with recording() as heard:
-                pyopt.run_passes(module, pipeline)
+                run_pipeline(module, parse_pipeline(pipeline), [])  # The copy needs no verifying first.
             text = pyopt.to_text(module)
         except PassFault as fault:
             return Outcome("invalid IR" if "invalid IR" in str(fault) else "crash", f"{fault}: {fault.__cause__}")

@@ -37,7 +37,7 @@ AIMS = {
     "named": ["canonicalize", "optimize", "linalg-generalize-named-ops,linalg-specialize-generic-ops"],
     "mixed": [FUSE, FIVE_PASSES, "optimize"],
     "bodies": [FUSE, "optimize", "cse", "inline,cse"],
-    "idle": [FUSE, "optimize", "canonicalize"],
+    "idle": [FUSE, "optimize", "canonicalize", "loop-invariant-code-motion"],
 }
 _PASSES = [
     name

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from pyopt.dialects.index import Associative, Cmp, Constant, Sub
+from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.mixed import constant_int
+from pyopt.ir.types import INDEX
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -17,7 +19,7 @@ def merge_constant_operands(op: Associative, rewriter: Rewriter) -> bool:
     a, b = constant_int(inner.rhs), constant_int(op.rhs)
     if a is None or b is None or (merged := op.evaluate(a, b)) is None:
         return False
-    rewriter.replace(op, op.build(inner.lhs, rewriter.add(Constant.build(merged))))
+    rewriter.replace(op, op.build(inner.lhs, rewriter.add(Constant.build(IntegerAttr(merged, INDEX)))))
     return True
 
 
