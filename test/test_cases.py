@@ -51,7 +51,7 @@ PATTERNS = [
 ]
 CASES = [
     case
-    for file in sorted(Path(__file__).parent.glob("*.cases"))
+    for file in sorted(Path(__file__).parent.rglob("*.cases"))
     for case in re.findall(r"^(fires|stays) (\w+).*\n((?:  .*\n)+)", file.read_text(), re.MULTILINE)
 ]
 
