@@ -1,0 +1,87 @@
+"""What a caller passes to a function and gets back. A handle to a tensor counts as that tensor."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from pyopt.dialects.func import DirectCall, Function, FunctionReturn
+from pyopt.interfaces.handles import Carried, carried_tensor
+from pyopt.ir.attributes import StringAttr
+from pyopt.ir.core import Op, Value
+from pyopt.ir.parametrized import DialectType
+from pyopt.ir.symbols import SymbolTables
+from pyopt.ir.types import I1, FunctionType, MemRefType, RankedTensorType, Type
+
+NOTHING = RankedTensorType([0], I1, StringAttr("unused"))
+"""Stands for a handle that carries no data: a fence, or a buffer view that is never read."""
+
+
+def _is_handle(type: Type) -> bool:
+    return isinstance(type, DialectType) and type.name.startswith("hal.")
+
+
+def _callee(op: Op | None) -> Function | None:
+    found = SymbolTables().lookup(op, op.callee) if isinstance(op, DirectCall) else None
+    return found if isinstance(found, Function) and not found.is_declaration else None
+
+
+def _taken_from(handle: Value) -> Iterator[Carried]:
+    """Follows the handle into the functions that it is passed to."""
+    handles = [handle]
+    for value in handles:
+        for user, position in value.uses:
+            if carried := carried_tensor(user, value):
+                yield carried
+            elif (callee := _callee(user)) and callee.body.arguments[position] not in handles:
+                handles.append(callee.body.arguments[position])
+
+
+def _returned(function: Function, position: int) -> list[Value]:
+    ends = [block.terminator for block in function.regions[0].blocks]
+    return [end.operands[position] for end in ends if isinstance(end, FunctionReturn)]
+
+
+def _result_type(function: Function, position: int) -> Type:
+    handles = _returned(function, position)
+    for value in handles:
+        if value.producer is None:
+            return _argument(value).type
+        if carried := carried_tensor(value.producer, value):
+            return carried.type
+        if callee := _callee(value.producer):
+            handles += [inner for inner in _returned(callee, value.index) if inner not in handles]
+    return NOTHING
+
+
+def _argument(handle: Value) -> Carried:
+    """Storage that the function writes to is a buffer, so that its final contents count."""
+    found = list(_taken_from(handle))
+    if not found:
+        return Carried(Value(NOTHING), NOTHING)
+    first = min(found, key=lambda carried: carried.is_written)
+    is_written = any(carried.is_written for carried in found)
+    return first._replace(type=MemRefType(first.type.shape, first.type.element)) if is_written else first
+
+
+def passed_values(function: Op) -> list[Value]:
+    """For each argument, the value inside the program that holds what the caller passed."""
+    return [_argument(value).tensor if _is_handle(value.type) else value for value in function.body.arguments]
+
+
+def passed_types(function: Op) -> list[Type]:
+    return [_argument(value).type if _is_handle(value.type) else value.type for value in function.body.arguments]
+
+
+def executed_signature(function: Function) -> FunctionType:
+    results = enumerate(function.signature.results)
+    return FunctionType(
+        passed_types(function), [_result_type(function, at) if _is_handle(type) else type for at, type in results]
+    )
+
+
+def can_replace(new: Function, old: Function) -> bool:
+    """Whether it can run on the other's arguments, and gives results of the same types."""
+    mine, theirs = executed_signature(new), executed_signature(old)
+    if mine.results != theirs.results or len(mine.inputs) != len(theirs.inputs):
+        return False
+    return all(type in (other, NOTHING) for type, other in zip(mine.inputs, theirs.inputs, strict=True))

@@ -1,0 +1,53 @@
+"""Weights whose data is not in the program's file."""
+
+from __future__ import annotations
+
+import math
+import zlib
+
+import numpy as np
+
+from pyopt.families.parameters import Parameter
+from pyopt.interpreter.numbers import Data, Integers, format_of
+from pyopt.ir.attributes import Attribute
+from pyopt.ir.core import Op
+from pyopt.ir.elements import ResourceElements
+from pyopt.ir.types import Type
+
+
+def missing_name(attribute: Attribute) -> str | None:
+    """The name of the weight, if the attribute names one and does not hold it."""
+    if isinstance(attribute, ResourceElements) and attribute.resource.hex is None:
+        return attribute.resource.key
+    return attribute.key if isinstance(attribute, Parameter) else None
+
+
+def missing_weights(root: Op) -> dict[Attribute, str]:
+    attributes = [attribute for op in root.walk() for attribute in op.attributes.values()]
+    return {attribute: name for attribute in attributes if (name := missing_name(attribute)) is not None}
+
+
+def describe_missing(*roots: Op) -> str | None:
+    """What to tell the user before running these programs."""
+    names = list({(name, item.value_type): name for root in roots for item, name in missing_weights(root).items()}.values())
+    if not names:
+        return None
+    some = f"the weight '{names[0]}'" if len(names) == 1 else f"{len(names)} weights, such as '{names[0]}'"
+    return f"there is no data for {some}; seeded stand-ins take the place of it, so the results are not the model's"
+
+
+def stand_in(name: str, type: Type) -> Data:
+    """Numbers that depend on the name alone, so that two programs get the same ones.
+
+    They keep a network finite. A vector may be a variance, so it is positive. A matrix is scaled as at the start of
+    training. Wide integers may be subscripts, so they are 0 or 1.
+    """
+    format, count = format_of(type), math.prod(type.shape)
+    rng = np.random.default_rng(zlib.crc32(name.encode(errors="surrogateescape")))
+    if isinstance(format, Integers):
+        data: Data = rng.integers(256 if format.width <= 8 else 2, size=count, dtype=np.uint8)
+    elif count in (1, *type.shape):
+        data = rng.random(count, np.float32) + np.float32(0.5)
+    else:
+        data = rng.standard_normal(count, np.float32) * np.float32(max(count, 1) ** -0.25)
+    return format.fit(data).reshape(type.shape)
