@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
+from pyopt.interfaces.constants import constant_value, is_constant
 from pyopt.ir import field
 from pyopt.ir.attributes import Attribute, SymbolRef, TypeAttr
 from pyopt.ir.core import Effects, Op
 from pyopt.ir.dialect import Dialect
-from pyopt.ir.symbols import SymbolTables, visibility
+from pyopt.ir.symbols import SymbolTables, find_symbol, visibility
 from pyopt.ir.traits import Effect, Trait
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.grammar import Grammar, word
@@ -90,6 +92,17 @@ class GlobalStore(Access, name="ml_program.global_store"):
 
     def effects(self) -> Effects:
         return [(Effect.WRITE, None)]
+
+
+@constant_value.of(Load)
+def _immutable_value(op: Load) -> Attribute | None:
+    definition = op.definition(partial(find_symbol, op))
+    return None if definition.is_mutable else definition.value
+
+
+@is_constant.of(Load)
+def _is_immutable(op: Load) -> bool:
+    return _immutable_value(op) is not None
 
 
 DIALECT = Dialect(is_partial=True, execution="pyopt.interpreter.rules.ml_program")

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from pyopt.interfaces.results import ReifiesShapes
+from pyopt.interfaces.sizes import Size, equal_sizes, result_sizes, size_operands
 from pyopt.ir.core import Value
 from pyopt.ir.mixed import Mixed, merge_mixed
 from pyopt.ir.types import DYNAMIC
@@ -84,3 +85,21 @@ class SizedResults(Sized, ReifiesShapes):
 
     def reify_shapes(self, builder: Builder) -> list[list[Mixed]] | None:
         return [self.result_sizes(result) for result in self.results]
+
+
+@equal_sizes.of(Sized)
+def _stated_sizes(op: Sized) -> Iterator[tuple[Size, Size]]:
+    for values, dims in op.sized_groups():
+        for value, own in with_dims(values, dims):
+            axes = [(value, axis) for axis, size in enumerate(value.type.shape) if size == DYNAMIC]
+            yield from zip(axes, own, strict=True)
+
+
+@result_sizes.of(SizedResults)
+def _only_result_sizes(op: SizedResults) -> Sequence[Mixed] | None:
+    return op.result_sizes(op.result) if len(op.results) == 1 else None
+
+
+@size_operands.of(Sized)
+def _dims(op: Sized) -> Sequence[Value]:
+    return [size for _, dims in op.sized_groups() for size in dims]

@@ -6,7 +6,12 @@ from typing import NamedTuple
 
 from pyopt.interfaces import interface
 from pyopt.ir.core import Op, Value
+from pyopt.ir.parametrized import DialectType
 from pyopt.ir.types import Type
+
+
+class Handle(DialectType):
+    """A type whose values refer to something that the runtime owns."""
 
 
 class Carried(NamedTuple):

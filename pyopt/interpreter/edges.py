@@ -5,23 +5,18 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from pyopt.dialects.func import DirectCall, Function, FunctionReturn
-from pyopt.interfaces.handles import Carried, carried_tensor
+from pyopt.interfaces.handles import Carried, Handle, carried_tensor
 from pyopt.ir.attributes import StringAttr
 from pyopt.ir.core import Op, Value
-from pyopt.ir.parametrized import DialectType
-from pyopt.ir.symbols import SymbolTables
+from pyopt.ir.symbols import find_symbol
 from pyopt.ir.types import I1, FunctionType, MemRefType, RankedTensorType, Type
 
 NOTHING = RankedTensorType([0], I1, StringAttr("unused"))
 """Stands for a handle that carries no data: a fence, or a buffer view that is never read."""
 
 
-def _is_handle(type: Type) -> bool:
-    return isinstance(type, DialectType) and type.name.startswith("hal.")
-
-
 def _callee(op: Op | None) -> Function | None:
-    found = SymbolTables().lookup(op, op.callee) if isinstance(op, DirectCall) else None
+    found = find_symbol(op, op.callee) if isinstance(op, DirectCall) else None
     return found if isinstance(found, Function) and not found.is_declaration else None
 
 
@@ -55,6 +50,8 @@ def _result_type(function: Function, position: int) -> Type:
 
 def _argument(handle: Value) -> Carried:
     """Storage that the function writes to is a buffer, so that its final contents count."""
+    if not isinstance(handle.type, Handle):
+        return Carried(handle, handle.type)
     found = list(_taken_from(handle))
     if not found:
         return Carried(Value(NOTHING), NOTHING)
@@ -65,17 +62,18 @@ def _argument(handle: Value) -> Carried:
 
 def passed_values(function: Op) -> list[Value]:
     """For each argument, the value inside the program that holds what the caller passed."""
-    return [_argument(value).tensor if _is_handle(value.type) else value for value in function.body.arguments]
+    return [_argument(value).tensor for value in function.body.arguments]
 
 
 def passed_types(function: Op) -> list[Type]:
-    return [_argument(value).type if _is_handle(value.type) else value.type for value in function.body.arguments]
+    return [_argument(value).type for value in function.body.arguments]
 
 
 def executed_signature(function: Function) -> FunctionType:
     results = enumerate(function.signature.results)
     return FunctionType(
-        passed_types(function), [_result_type(function, at) if _is_handle(type) else type for at, type in results]
+        passed_types(function),
+        [_result_type(function, at) if isinstance(type, Handle) else type for at, type in results],
     )
 
 

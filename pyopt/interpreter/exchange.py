@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from pyopt.dialects.func import Function
+from pyopt.interpreter.edges import NOTHING, passed_types
 from pyopt.interpreter.numbers import Complexes, Data, Floats, Format, Integers, format_of
 from pyopt.interpreter.values import Array
 from pyopt.ir.types import DYNAMIC, Type
@@ -16,8 +17,9 @@ from pyopt.support.diagnostics import Error
 
 def import_arguments(function: Function, arrays: Mapping[str, Any]) -> list[Array]:
     """From arrays named arg0, arg1 and so on."""
-    types = {f"arg{position}": type for position, type in enumerate(function.signature.inputs)}
+    types = {f"arg{position}": type for position, type in enumerate(passed_types(function))}
     takes = f"@{function.sym_name.value} takes {len(types)} argument{'s' * (len(types) != 1)}"
+    arrays = {**arrays, **{name: np.zeros(0, bool) for name, type in types.items() if type is NOTHING}}
     for name, type in types.items():
         if name not in arrays:
             raise Error(f"the inputs have no array '{name}' for '{type}': {takes}, and they hold {_names(arrays)}")
@@ -70,5 +72,5 @@ def export_array(array: Array, type: Type) -> Data:
 
 
 def export_arguments(function: Function, arguments: Iterable[Array]) -> dict[str, Data]:
-    pairs = zip(arguments, function.signature.inputs, strict=True)
+    pairs = zip(arguments, passed_types(function), strict=True)
     return {f"arg{position}": export_array(array, type) for position, (array, type) in enumerate(pairs)}

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pyopt.dialects.func import Function
+from pyopt.interpreter.edges import executed_signature
 from pyopt.ir.core import Op
 from pyopt.ir.symbols import symbol_name
 from pyopt.ir.traits import Trait
@@ -26,6 +27,6 @@ def functions_of(root: Op) -> dict[str, Function]:
 
 def named_outputs(function: Function) -> list[tuple[str, Type]]:
     """What `Machine.run` gives: the results, and then the memref arguments."""
-    signature = function.signature
+    signature = executed_signature(function)
     buffers = [(f"arg{at}", type) for at, type in enumerate(signature.inputs) if isinstance(type, BufferType)]
     return [(f"result{at}", type) for at, type in enumerate(signature.results)] + buffers

@@ -29,7 +29,9 @@ def missing_weights(root: Op) -> dict[Attribute, str]:
 
 def describe_missing(*roots: Op) -> str | None:
     """What to tell the user before running these programs."""
-    names = list({(name, item.value_type): name for root in roots for item, name in missing_weights(root).items()}.values())
+    names = list(
+        {(name, item.value_type): name for root in roots for item, name in missing_weights(root).items()}.values()
+    )
     if not names:
         return None
     some = f"the weight '{names[0]}'" if len(names) == 1 else f"{len(names)} weights, such as '{names[0]}'"

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from pyopt.ir.attributes import Attribute, StringAttr, SymbolRef
 from pyopt.ir.core import Op
 from pyopt.ir.interned import Memo
@@ -43,3 +45,19 @@ class SymbolTables:
                 return None
             scope = self.tables[scope].get(name)
         return scope
+
+
+_recent_symbols = lru_cache(maxsize=4)(symbols_of)
+
+
+def find_symbol(user: Op, reference: Attribute) -> Op | None:
+    """Like `SymbolTables.lookup`, while the IR changes: a table is read again only if its answer is out of date."""
+    table = next((op for op in user.ancestors() if op.traits & Trait.SYMBOL_TABLE), None)
+    if table is None or not isinstance(reference, SymbolRef) or len(reference.path) > 1:
+        return SymbolTables().lookup(user, reference)
+    (name,) = reference.path
+    found = _recent_symbols(table).get(name)
+    if found is None or found.parent is not table or symbol_name(found) != name:
+        _recent_symbols.cache_clear()
+        found = _recent_symbols(table).get(name)
+    return found

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from pyopt.dialects.hal.types import A_BUFFER_VIEW, A_FENCE, A_STORAGE, GRAMMAR
 from pyopt.families.sized import OUTPUT, SOURCE, Sized, SizedResults
+from pyopt.interfaces.handles import Carried, carried_tensor
 from pyopt.ir import field
 from pyopt.ir.attributes import Attribute, Attributes, TypeAttr
 from pyopt.ir.constraints import A_RANKED_TENSOR, AN_INDEX
-from pyopt.ir.core import Effects
+from pyopt.ir.core import Effects, Value
 from pyopt.ir.inference import TypeRule
 from pyopt.ir.traits import Effect, Trait
-from pyopt.ir.types import INDEX, Type
+from pyopt.ir.types import INDEX, IntegerType, Type
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.printer import Printer
 
@@ -120,3 +121,25 @@ class Rank(CustomOp, name="hal.buffer_view.rank"):
     syntax = GRAMMAR.rule("query_op")
     format = "<$view : $type(view)> : $type(rank) $keyword_attributes"
     view, rank = field.operand(A_BUFFER_VIEW), field.result(AN_INDEX)
+
+
+def _carried(tensor: Value, outer: Type) -> Carried:
+    """The caller's type counts where it differs only in being signed or unsigned."""
+    element = outer.element
+    signless = outer.with_element(IntegerType(element.width)) if isinstance(element, IntegerType) else outer
+    return Carried(tensor, outer if signless is tensor.type else tensor.type)
+
+
+@carried_tensor.of(Import)
+def _imported(op: Import, handle: Value) -> Carried | None:
+    return _carried(op.output, op.outer_type) if handle is op.source else None
+
+
+@carried_tensor.of(Export)
+def _exported(op: Export, handle: Value) -> Carried | None:
+    return _carried(op.source, op.outer_type)
+
+
+@carried_tensor.of(Alias)
+def _stored(op: Alias, handle: Value) -> Carried | None:
+    return Carried(op.source, op.source.type, is_written=True) if handle is op.storage else None

@@ -6,10 +6,11 @@ import re
 from collections.abc import Hashable
 from typing import ClassVar
 
+from pyopt.interfaces.handles import Handle
 from pyopt.ir.attributes import Attribute, Attributes, DictionaryAttr, SymbolRef
 from pyopt.ir.constraints import exactly
 from pyopt.ir.interned import Speller
-from pyopt.ir.parametrized import DialectAttribute, DialectType, TypedDialectAttribute
+from pyopt.ir.parametrized import DialectAttribute, TypedDialectAttribute
 from pyopt.support.spelling import quote
 from pyopt.syntax.grammar import Grammar
 from pyopt.syntax.parser import Parser
@@ -17,16 +18,16 @@ from pyopt.syntax.parser import Parser
 GRAMMAR = Grammar("hal.lark")
 
 
-class Buffer(DialectType, name="hal.buffer"): ...
+class Buffer(Handle, name="hal.buffer"): ...
 
 
-class BufferView(DialectType, name="hal.buffer_view"): ...
+class BufferView(Handle, name="hal.buffer_view"): ...
 
 
-class Device(DialectType, name="hal.device"): ...
+class Device(Handle, name="hal.device"): ...
 
 
-class Fence(DialectType, name="hal.fence"): ...
+class Fence(Handle, name="hal.fence"): ...
 
 
 A_BUFFER_VIEW = exactly("buffer_view", BufferView())

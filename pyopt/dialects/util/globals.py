@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 from pyopt.dialects.func import Function
@@ -15,7 +14,7 @@ from pyopt.ir.attributes import UNIT, Attribute, Attributes, StringAttr, TypeAtt
 from pyopt.ir.constraints import instance
 from pyopt.ir.core import Effects, Op
 from pyopt.ir.parametrized import DialectType, TypedDialectAttribute
-from pyopt.ir.symbols import symbol_name, symbols_of, visibility
+from pyopt.ir.symbols import find_symbol, visibility
 from pyopt.ir.traits import Effect, Trait
 from pyopt.ir.types import Type, shapes_compatible
 from pyopt.syntax.forms import CustomOp
@@ -92,22 +91,12 @@ class Global(HasProperties, name="util.global"):
             )
 
 
-_recent_symbols = lru_cache(maxsize=4)(symbols_of)
-
-
 class Access(CustomOp):
     symbol = field.symbol("global")
 
     @property
     def definition(self) -> Global | None:
-        """Every load is asked for its effects, so the table is read again only if it has changed."""
-        table, name = next((op for op in self.ancestors() if op.traits & Trait.SYMBOL_TABLE), None), self.symbol.path[0]
-        if table is None:
-            return None
-        found = _recent_symbols(table).get(name)
-        if found is None or found.parent is not table or symbol_name(found) != name:
-            _recent_symbols.cache_clear()
-            found = _recent_symbols(table).get(name)
+        found = find_symbol(self, self.symbol)
         return found if isinstance(found, Global) else None
 
     @property

@@ -51,7 +51,9 @@ def store(op: tensors.Store, frame: Frame, value: Array, target: Array, *_: Arra
 def _box(op: Op, starts: list[int], lengths: list[int], shape: Shape) -> tuple[Any, ...]:
     spans = [(start, start + length) for start, length in zip(starts, lengths, strict=True)]
     pairs = zip(spans, shape, strict=True)
-    if conflicts := [(start, 0) if start < 0 else (size, end) for (start, end), size in pairs if start < 0 or end > size]:
+    if conflicts := [
+        (start, 0) if start < 0 else (size, end) for (start, end), size in pairs if start < 0 or end > size
+    ]:
         raise UndefinedBehaviour(op, f"the part {lengths} at {starts} is out of bounds for {list(shape)}", conflicts)
     return *[slice(*span) for span in spans], ...
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from pyopt.dialects.util import Call, Initializer, globals, hints
+from pyopt.interfaces.handles import Handle
 from pyopt.interpreter.errors import Conflict, UndefinedBehaviour, Unsupported
 from pyopt.interpreter.machine import Frame, evaluates
 from pyopt.interpreter.numbers import format_of, integers_of
@@ -16,7 +17,6 @@ from pyopt.interpreter.values import Array, constant
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.core import Op
 from pyopt.ir.elements import storage_bytes
-from pyopt.ir.parametrized import DialectType
 from pyopt.ir.types import Type
 
 HANDLE = Array(np.zeros(0, bool))
@@ -37,7 +37,7 @@ def handle(op: Op, frame: Frame, *_: Array) -> Array:
 
 def value_of(attribute: Attribute, type: Type) -> Array:
     """Like `constant`, and also for the attributes that IREE adds."""
-    if isinstance(type, DialectType):
+    if isinstance(type, Handle):
         return HANDLE
     type = attribute.value_type or type
     if isinstance(attribute, globals.Uninitialized) and type.is_static:
@@ -62,7 +62,7 @@ def _initial_value(definition: globals.Global) -> Array:
     type = definition.type.value
     if definition.initial_value is not None:
         return value_of(definition.initial_value, type)
-    if isinstance(type, DialectType):
+    if isinstance(type, Handle):
         return HANDLE
     if not type.is_static:
         raise Unsupported(f"the global @{definition.sym_name.value} is read before it has a shape")
