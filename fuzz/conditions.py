@@ -131,7 +131,7 @@ RAISED_OPS = {
         ("the reductions read the right tensors", "op.inputs == [source] and ", ""),
         ("they keep the rows in order", "op.maps != (AffineMap.identity(rank), _row_map(rank))", "False"),
         ("the sum adds", "source, arith.AddF)", "source, Op)"),
-        ("it starts at 0", " and start.value == 0", ""),
+        ("it starts at 0", " and start.equals(0)", ""),
         ("the maximum is one", "(arith.MaximumF, arith.MaxNumF)", "Op"),
         (
             "it starts at the lowest number",
