@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pyopt.ir.attributes import ArrayAttr, Attribute, DictionaryAttr, SymbolRef
 from pyopt.ir.core import Op
+from pyopt.ir.parametrized import DialectAttribute
 from pyopt.ir.symbols import visibility
 from pyopt.ir.traits import Trait
 
@@ -29,6 +30,9 @@ def references(op: Op) -> list[SymbolRef]:
             attributes += attribute.items
         elif isinstance(attribute, DictionaryAttr):
             attributes += attribute.entries.values()
+        elif isinstance(attribute, DialectAttribute):
+            parts = [item for part in attribute.parameters for item in (part if isinstance(part, tuple) else (part,))]
+            attributes += [part for part in parts if isinstance(part, Attribute)]
     return [attribute for attribute in attributes if isinstance(attribute, SymbolRef)]
 
 

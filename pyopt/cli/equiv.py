@@ -10,6 +10,7 @@ from pyopt.cli.arrays import save_counterexample
 from pyopt.cli.errors import run_command
 from pyopt.cli.plugins import load_plugins
 from pyopt.cli.run import HELP_FLAGS, choose_function, plugin_option, read_program
+from pyopt.cli.weights import supply_weights, weights_option
 from pyopt.support.diagnostics import Error
 from pyopt.support.progress import Progress
 
@@ -32,6 +33,7 @@ _BAD_INPUT = 2
     "--max-steps", type=click.IntRange(1), default=MAX_STEPS, metavar="N", help="Give up on a run after so many ops."
 )
 @click.option("--save-inputs", metavar="IN.npz", help="Where to save the first inputs that show a difference.")
+@weights_option
 @plugin_option
 @click.version_option(package_name="pyopt")
 def main(
@@ -43,6 +45,7 @@ def main(
     trials: int | None,
     max_steps: int,
     save_inputs: str | None,
+    weights: tuple[str, ...],
 ) -> None:
     """Run each function of two MLIR files on the same seeded inputs. This is testing, not proof.
 
@@ -62,6 +65,7 @@ def main(
         if before == after == "-":
             raise Error("only one of the files can be standard input")
         old, new = read_program(before), read_program(after)
+        supply_weights(weights, old, new)
         only = choose_function(old, name) if name else None
         with Progress().checking("") as update:
             verdicts = check_equivalence(

@@ -10,6 +10,7 @@ from pyopt.cli.arrays import read_arrays, write_arrays
 from pyopt.cli.errors import run_command, show
 from pyopt.cli.plugins import load_plugins
 from pyopt.cli.streams import read_input
+from pyopt.cli.weights import supply_weights, weights_option
 from pyopt.dialects.func import Function
 from pyopt.interpreter import Array, Machine, Unsupported, functions_of
 from pyopt.interpreter.exchange import export_arguments, export_array, import_arguments
@@ -69,6 +70,7 @@ def _spell(array: Array, type: Type) -> str:
 @click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="The seed of the random inputs.")
 @click.option("--save-inputs", metavar="IN.npz", help="Also save the inputs that were used.")
 @click.option("--reference", is_flag=True, help="Run structured ops element by element, in loop order. Slow.")
+@weights_option
 @plugin_option
 @click.version_option(package_name="pyopt")
 def main(
@@ -80,6 +82,7 @@ def main(
     seed: int,
     save_inputs: str | None,
     reference: bool,
+    weights: tuple[str, ...],
 ) -> None:
     """Execute a function of an MLIR file with NumPy. FILE may be - for standard input.
 
@@ -88,7 +91,9 @@ def main(
 
     def run() -> None:
         load_plugins(plugins)
-        function = choose_function(read_program(file), name)
+        root = read_program(file)
+        function = choose_function(root, name)
+        supply_weights(weights, root)
         machine = Machine("reference" if reference else "fast")
         machine.printed = []
         try:

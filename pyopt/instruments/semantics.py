@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from pyopt.checking import Verdict, check_equivalence
 from pyopt.checking.bisection import find_culprit, snapshot
+from pyopt.interpreter.weights import describe_missing
 from pyopt.ir.core import Op
 from pyopt.ir.verifier import verify
 from pyopt.passes.pipeline import Instrument, Step
@@ -32,11 +33,15 @@ class SemanticsCheck(Instrument):
         self.warn = warn
         self.save_inputs = save_inputs
         self.progress = Progress()
+        self.has_started = False
         self.reported: set[tuple[str, str, str]] = set()
         self.outcomes: Counter[str] = Counter()
 
     def before(self, step: Step, op: Op) -> None:
         self.original = snapshot(op)
+        is_first, self.has_started = not self.has_started, True
+        if is_first and (message := describe_missing([op, *op.ancestors()][-1])):
+            self.warn(message, None)
 
     def after(self, step: Step, op: Op) -> None:
         if not self.verifies_each:

@@ -12,6 +12,7 @@ from numpy.lib.stride_tricks import as_strided
 
 from pyopt.interpreter.errors import OverLimit, Unsupported
 from pyopt.interpreter.numbers import Complexes, Data, Floats, format_of
+from pyopt.interpreter.weights import missing_name, stand_in
 from pyopt.ir.attributes import POISON, ArrayAttr, Attribute, FloatAttr, IntegerAttr
 from pyopt.ir.elements import DenseElements, ResourceElements, SparseElements, storage_bytes
 from pyopt.ir.types import DYNAMIC, Type, VectorType
@@ -194,6 +195,12 @@ class Buffer:
 
 def constant(attribute: Attribute, type: Type) -> Array:
     format = format_of(type)
+    if (name := missing_name(attribute)) is not None:
+        shaped = attribute.value_type or type
+        if not shaped.is_static:
+            raise Unsupported(f"the weight '{name}' has no data, and no static shape for a stand-in")
+        check_size(shaped.shape)
+        return Array(stand_in(name, shaped))
     match attribute:
         case IntegerAttr(value):
             return Array(format.fit(value))
@@ -208,7 +215,7 @@ def constant(attribute: Attribute, type: Type) -> Array:
         case ResourceElements(stated, resource):
             raw = resource.data
             if raw is None or len(raw) != attribute.count * storage_bytes(type.element):
-                raise Unsupported(f"the file lacks the data of resource '{resource.key}', or it has the wrong length")
+                raise Unsupported(f"the data of resource '{resource.key}' has the wrong length")
             return Array(format.decode(raw).reshape(stated.shape))
         case SparseElements(stated, indices, values):
             dense = Array(np.zeros((), format.dtype)).broadcast(stated.shape).copy()

@@ -29,13 +29,12 @@ def missing_weights(root: Op) -> dict[Attribute, str]:
 
 def describe_missing(*roots: Op) -> str | None:
     """What to tell the user before running these programs."""
-    names = list(
-        {(name, item.value_type): name for root in roots for item, name in missing_weights(root).items()}.values()
-    )
-    if not names:
+    missing = {(name, item.value_type): None for root in roots for item, name in missing_weights(root).items()}
+    if not missing:
         return None
-    some = f"the weight '{names[0]}'" if len(names) == 1 else f"{len(names)} weights, such as '{names[0]}'"
-    return f"there is no data for {some}; seeded stand-ins take the place of it, so the results are not the model's"
+    name, _ = next(iter(missing))
+    some = f"the weight '{name}'" if len(missing) == 1 else f"{len(missing)} weights, such as '{name}'"
+    return f"there is no data for {some}: the run uses seeded stand-ins"
 
 
 def stand_in(name: str, type: Type) -> Data:

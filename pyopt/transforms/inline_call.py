@@ -5,6 +5,7 @@ from __future__ import annotations
 from pyopt import registry
 from pyopt.analysis.call_graph import calls_in
 from pyopt.dialects.func import DirectCall, Function, FunctionReturn
+from pyopt.ir.attributes import OpaqueAttr
 from pyopt.ir.core import Block, Op, Region
 from pyopt.ir.effects import is_effect_free
 from pyopt.ir.interned import Memo
@@ -18,7 +19,7 @@ def can_inline(call: DirectCall, callee: Function) -> bool:
     """Nothing forbids it, every op involved is understood, and the call's region can hold the body."""
     parent = call.parent
     assert parent is not None
-    if "no_inline" in call.attributes or "no_inline" in callee.attributes or not _is_understood(parent):
+    if _is_kept_apart(call) or _is_kept_apart(callee) or not _is_understood(parent):
         return False
     if not _is_straight(callee) and parent.traits & (Trait.SINGLE_BLOCK | Trait.UNREGISTERED):
         return False
@@ -52,6 +53,10 @@ def _lies_on_a_cycle(start: Block) -> bool:
                 reached.add(block)
                 pending.append(block)
     return start in reached
+
+
+def _is_kept_apart(op: Op) -> bool:
+    return "no_inline" in op.attributes or op.attributes.get("inlining_policy") is OpaqueAttr("#util.inline.never")
 
 
 def _is_understood(op: Op) -> bool:
