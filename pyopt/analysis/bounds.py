@@ -72,6 +72,10 @@ class Bounds:
                         self.assume(expr, self.of(value))
                 pending += op.operands
 
+    @property
+    def has_quotients(self) -> bool:
+        return bool(self._quotients)
+
     def is_contradictory(self) -> bool:
         """Whether the facts cannot all hold, as in a loop that never runs. Then everything is provable."""
         return _eliminate(self._rows) is None

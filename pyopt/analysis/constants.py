@@ -131,8 +131,8 @@ class ConstantPropagation:
         elif len(op.successors) == 1 or not op.operands or op.operands[0] in self.facts:
             selector = self._selector(op)
             taken = None if selector is None else taken_successor(op, selector)
-            for number, (block, values) in enumerate(op.destinations):
-                if taken in (None, number):
+            for block, values in op.destinations:
+                if taken is None or block is op.successors[taken]:
                     self._flow(values, block.arguments)
                     self._reach(block)
 
@@ -165,7 +165,9 @@ class ConstantPropagation:
             return
         outcomes = [op.result.constant] if op.traits & Trait.CONSTANT else self._try_fold(op)
         for result, outcome in zip(op.results, outcomes, strict=True):
-            if isinstance(outcome, Value):
+            if isinstance(outcome, Value) and outcome in op.operands:
+                self._join(result, self.facts[outcome])  # The op is visited again if that changes.
+            elif isinstance(outcome, Value):
                 self._flow([outcome], [result])
             else:
                 self._join(result, None if outcome is None else Known(outcome, op.dialect))

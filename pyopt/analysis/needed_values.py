@@ -68,10 +68,7 @@ class NeededValues:
             self._pending += steering_operands(op)
         elif op.next is None and (fed := self.fed[parent]) is not None:
             for position, value in enumerate(op.operands):
-                if (op, position) in fed:
-                    self._link(fed[op, position], value)
-                else:
-                    self._pending.append(value)
+                self._link(fed.get((op, position), [parent]), value)
         else:
             self._visit_computation(op)
 
