@@ -13,7 +13,7 @@ from pyopt.dialects.func import FunctionReturn
 from pyopt.families.control import ControlTransfer
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.branching import Branching
-from pyopt.ir.core import Block, CloneMap, InPlace, Op, Value
+from pyopt.ir.core import Block, Op, Value
 from pyopt.ir.interned import Memo
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import Type
@@ -173,19 +173,5 @@ class ConstantPropagation:
                 self._join(result, None if outcome is None else Known(outcome, op.dialect))
 
     def _try_fold(self, op: Op) -> Sequence[Value | Attribute | None]:
-        """Folds a copy, since the constants are only a guess so far and a fold may change its op."""
-        nothing = [None] * len(op.results)
-        if not folding.has_fold(type(op)) or op.block is None:
-            return nothing
-        guesses: CloneMap = {}
-        for value in op.operands:
-            if (fact := self.facts[value]) and value.constant is None and (constant := fact.build(value.type)):
-                guesses[value] = constant.result
-        originals = {guess: value for value, guess in guesses.items()}
-        copy = op.clone(guesses)
-        op.block.insert(copy, op)
-        folded = folding.fold(copy)
-        copy.erase()
-        if folded is None or isinstance(folded, InPlace):
-            return nothing
-        return [originals.get(outcome, outcome) for outcome in folded]
+        known = {value: fact.value for value in op.operands if (fact := self.facts[value])}
+        return folding.fold_assuming(op, known) or [None] * len(op.results)

@@ -1,15 +1,15 @@
-"""What a program costs to run: its kernels, the bytes that they write, and the scalar ops that they evaluate."""
+"""What a kernel costs to run: the bytes that it writes, and the scalar ops that it evaluates."""
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from pyopt.analysis.work import is_heavy, only_moves_data
 from pyopt.dialects import tensor
 from pyopt.dialects.linalg import Index, Structured, Yield
-from pyopt.ir.core import Op
+from pyopt.ir.core import Op, Value
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import DYNAMIC, BufferType, ComplexType, FloatType, IntegerType, TensorType, Type, bit_width
 
@@ -24,7 +24,7 @@ class Cost(NamedTuple):
     heavy: int = 0
     """The part of the work that `is_heavy`."""
     dynamic: int = 0
-    """The kernels that have a dynamic size. It counts as 1, so the other figures are lower bounds."""
+    """The kernels that have an unknown size or trip count. It counts as 1, so the other figures are lower bounds."""
 
     def minus(self, other: Cost) -> Cost:
         return Cost(*[mine - theirs for mine, theirs in zip(self, other, strict=True)])
@@ -65,25 +65,23 @@ def _bytes(type: Type) -> int:
     return (bit_width(type) + 7) // 8 if isinstance(type, (IntegerType, FloatType, ComplexType)) else _WORD_BYTES
 
 
-def kernel_cost(op: Op) -> Cost:
-    """The cost of one run of a kernel."""
-    loops: tuple[int, ...] = ()
+def _stated_shape(value: Value) -> tuple[int, ...]:
+    return value.type.shape
+
+
+def kernel_cost(
+    op: Op, shape_of: Callable[[Value], tuple[int, ...]] = _stated_shape, loops: tuple[int, ...] = ()
+) -> Cost:
+    """The cost of one run of a kernel. Its sizes are those of its types, unless better ones are given."""
     written, scalars = op.results, scalar_work(op)
     if isinstance(op, Structured):
-        loops, written = op.known_loop_sizes, op.inits
+        loops, written = loops or op.known_loop_sizes, op.results or op.inits
     return Cost(
         kernels=1,
-        bytes=sum([_bytes(value.type) for value in written]),
+        bytes=sum([_points(shape_of(value)) * _bytes(value.type.element) for value in written]),
         work=_points(loops) * len(scalars),
         heavy=_points(loops) * sum(map(is_heavy, scalars)),
-        dynamic=int(DYNAMIC in loops or not all(value.type.is_static for value in written)),
+        dynamic=int(
+            DYNAMIC in loops or any(DYNAMIC in shape_of(value) or not value.type.has_rank for value in written)
+        ),
     )
-
-
-def kernel_costs(root: Op) -> dict[Op, Cost]:
-    """Each kernel counts once, however often a loop or a caller runs it."""
-    return {op: kernel_cost(op) for op in root.walk() if is_kernel(op)}
-
-
-def cost_of(root: Op) -> Cost:
-    return total(kernel_costs(root).values())

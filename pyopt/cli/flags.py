@@ -58,6 +58,11 @@ _FILTER_HELP = (
     "  fuse, collapse, raise, preprocess   what was tried",
     "  anything else                       text in its line, such as matmul, %12 or :340:",
 )
+_SIZES_HELP = (
+    "SIZES makes the arguments' dynamic axes concrete, by comma-separated terms:",
+    "  8            the size of every dynamic axis",
+    "  arg0=2x128   the whole shape of one argument",
+)
 SECTIONS = {
     "Input and output": [
         Flag("output", "Write here; the file changes only on success.", "FILE", "-"),
@@ -79,6 +84,10 @@ SECTIONS = {
         Flag("mlir-print-op-generic", "Print every op in generic form."),
         Flag("mlir-print-local-scope", "Print without aliases."),
         Flag("mlir-print-debuginfo", "Print locations."),
+        Flag("mlir-pretty-debuginfo", "Print those in a short form that cannot be read."),
+        Flag("mlir-use-nameloc-as-prefix", "Name values after their locations."),
+        Flag("mlir-print-unique-ssa-ids", "Use no value's number twice."),
+        Flag("mlir-print-skip-regions", "Print each region as {...}."),
         Flag("mlir-elide-elementsattrs-if-larger", "Leave out data of over N elements.", COUNT),
         Flag("mlir-elide-resource-strings-if-larger", "Leave out blobs of over N characters.", COUNT),
         Flag("mlir-print-elementsattrs-with-hex-if-larger", "Default 100; -1 means never.", INTEGER, 100),
@@ -87,7 +96,7 @@ SECTIONS = {
     "Seeing what happened": [
         Flag("explain", "Say why each edge fused or did not.", "FILTER", bare="", details=_FILTER_HELP),
         Flag("explain-json", "Write those remarks as JSON; - is standard output.", "FILE"),
-        Flag("print-cost", "Show kernels, bytes and work after each pass."),
+        Flag("print-cost", "Show kernels, bytes and work after each pass.", "SIZES", bare="", details=_SIZES_HELP),
         Flag("mlir-print-ir-diff", "Show what each pass changed."),
         Flag("report", "Write all that, with graphs, as an HTML page.", "FILE"),
     ],
@@ -101,6 +110,7 @@ SECTIONS = {
         Flag("mlir-print-ir-module-scope", "Print the whole module for a nested pass."),
         Flag("mlir-print-ir-tree-dir", "Print the IR to files under this folder.", "DIR"),
         Flag("mlir-timing", "Show how long each pass took."),
+        Flag("mlir-timing-display", "As the pipeline, or slowest first.", ("tree", "list"), "tree"),
         Flag("mlir-pass-statistics", "Show how often each rewrite fired."),
         Flag("debug-only", "Trace each rewrite.", ("greedy-rewriter",)),
         Flag("dump-pass-pipeline", "Show the pipeline, with every option."),

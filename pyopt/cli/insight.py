@@ -7,6 +7,7 @@ import shlex
 import sys
 from types import SimpleNamespace
 
+from pyopt.analysis.sizing import GivenSizes
 from pyopt.cli.errors import paint
 from pyopt.cli.streams import write_output
 from pyopt.instruments.dumps import title
@@ -45,13 +46,15 @@ class Insight(Instrument):
         self.findings: list[Finding] = []
         self.unshown: list[Finding] = []
         self.diffs: list[Diff] = []
-        self.remarks, self.costs = Remarks(), CostLog(steps)
+        self.prints_cost = settings.print_cost not in (None, "false")
+        sizes = GivenSizes.read("" if settings.print_cost in (None, "true", "false") else settings.print_cost)
+        self.remarks, self.costs = Remarks(), CostLog(steps, sizes)
         self.pictures = Pictures(self.remarks)
         explains = settings.explain is not None or settings.explain_json or settings.report
         wanted: list[tuple[object, list[Instrument]]] = [
             (explains, [self.remarks, self]),
             (settings.report, [self.pictures, Diffs(BRIEF, self.diffs.append)]),
-            (settings.print_cost or settings.report, [self.costs]),
+            (self.prints_cost or settings.report, [self.costs]),
             (settings.mlir_print_ir_diff, [Diffs(options, _print_diff)]),
         ]
         self.instruments = [instrument for asked, instruments in wanted if asked for instrument in instruments]
@@ -70,7 +73,7 @@ class Insight(Instrument):
         settings = self.settings
         if settings.explain is not None and (succeeded or self.findings):
             print(summary(self.findings), file=sys.stderr)
-        if settings.print_cost and self.costs.sections:
+        if self.prints_cost and self.costs.sections:
             print(cost_report(self.costs), file=sys.stderr)
         if settings.explain_json and succeeded:
             write_output(settings.explain_json, [to_json(self.findings)])

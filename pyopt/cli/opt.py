@@ -34,6 +34,10 @@ def _print_options(settings: SimpleNamespace) -> PrintOptions:
         elide_resources_above=settings.mlir_elide_resource_strings_if_larger,
         locations=settings.mlir_print_debuginfo,
         keep_names=settings.keep_names,
+        unique_names=settings.mlir_print_unique_ssa_ids,
+        names_from_locations=settings.mlir_use_nameloc_as_prefix,
+        pretty_locations=settings.mlir_pretty_debuginfo,
+        skip_regions=settings.mlir_print_skip_regions,
     )
 
 

@@ -50,7 +50,9 @@ class Watchers:
             from pyopt.instruments import measures
 
             self.statistics = measures.Statistics() if settings.mlir_pass_statistics else None
-            self.timing = measures.Timing() if settings.mlir_timing else None
+            self.timing = (
+                measures.Timing(as_list=settings.mlir_timing_display == "list") if settings.mlir_timing else None
+            )
             # Last, so that they measure the pass and not the other instruments.
             self.instruments += filter(None, [self.statistics, self.timing])
 

@@ -16,11 +16,22 @@ def _report(name: str, lines: list[str]) -> str:
     return "\n".join([_RULE, f"... {name} report ...".center(80).rstrip(), _RULE, *lines])
 
 
-class Timing(Instrument):
-    """Adds up each step's time, its verification included, over all the ops and sections that it runs on."""
+def _merged(rows: list[tuple[float, str]]) -> list[tuple[float, str]]:
+    by_name: dict[str, float] = {}
+    for seconds, name in rows:
+        by_name[name.strip()] = by_name.get(name.strip(), 0) + seconds
+    return sorted([(seconds, name) for name, seconds in by_name.items()], reverse=True)
 
-    def __init__(self) -> None:
+
+class Timing(Instrument):
+    """Adds up each step's time, its verification included, over all the ops and sections that it runs on.
+
+    The report follows the pipeline; or, `as_list`, it has one row for each name, slowest first.
+    """
+
+    def __init__(self, *, as_list: bool = False) -> None:
         self.pipeline = []
+        self.as_list = as_list
         self.seconds: dict[int, float] = {}
         self.began = 0.0
 
@@ -47,11 +58,15 @@ class Timing(Instrument):
     def report(self, *, parsing: float = 0, output: float = 0, total: float | None = None) -> str:
         """The table that `--mlir-timing` prints. Given a whole command's seconds, it also accounts for those."""
         passes, rows = self._rows(self.pipeline, "")
+        rest = []
         if total is None:
             total = passes
         else:
-            rows = [(parsing, "Parser"), *rows, (output, "Output"), (total - parsing - passes - output, "Rest")]
-        rows.append((total, "Total"))
+            rows = [(parsing, "Parser"), *rows, (output, "Output")]
+            rest = [(total - parsing - passes - output, "Rest")]
+        if self.as_list:
+            rows = [(total, "root"), *_merged(rows)]
+        rows += [*rest, (total, "Total")]
         lines = [f"{seconds:10.4f} ({100 * seconds / (total or 1):5.1f}%)  {name}" for seconds, name in rows]
         head = [f"  Total Execution Time: {total:.4f} seconds", "", "  ----Wall Time----  ----Name----"]
         return _report("Execution time", head + lines)

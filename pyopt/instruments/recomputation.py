@@ -16,7 +16,7 @@ def _is_plain_fusion(step: Step) -> bool:
 
 
 def _heavy_math(op: Op) -> int:
-    from pyopt.analysis.cost import cost_of  # A run without fusion needs no linalg.
+    from pyopt.analysis.program_cost import cost_of  # A run without fusion needs no linalg.
 
     return cost_of(op).heavy
 

@@ -5,6 +5,8 @@ Each lists `PATTERNS` in upstream's order: by the name of the op that registers 
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from pyopt import registry
 from pyopt.ir.core import Op
 from pyopt.ir.dialect import Dialect, load
@@ -14,8 +16,9 @@ from pyopt.rewrite.pattern import Pattern, PatternSet
 class CanonicalPatterns(PatternSet):
     """Loads a dialect's patterns when one of its ops first appears, even midway through rewriting."""
 
-    def __init__(self, root: Op) -> None:
+    def __init__(self, root: Op, is_wanted: Callable[[Pattern], bool] | None = None) -> None:
         super().__init__()
+        self.is_wanted = is_wanted
         self.dialects: dict[str, Dialect] = {}
         for name in dict.fromkeys([op.dialect for op in root.walk()]):
             self._add(name)
@@ -32,4 +35,5 @@ class CanonicalPatterns(PatternSet):
     def __missing__(self, kind: type[Op]) -> list[Pattern]:
         if kind.dialect not in self.dialects:
             self._add(kind.dialect)
-        return super().__missing__(kind)
+        self[kind] = list(filter(self.is_wanted, super().__missing__(kind)))
+        return self[kind]

@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from pyopt.analysis.cost import Cost, cost_of, kernel_costs, total
+from pyopt.analysis.cost import Cost, total
+from pyopt.analysis.program_cost import check_sizes, cost_of, kernel_costs
+from pyopt.analysis.sizing import GivenSizes
+from pyopt.dialects.func import DirectCall
 from pyopt.ir.core import Op
 from pyopt.passes.pipeline import Instrument, Pipeline, Step, all_steps
 from pyopt.report.subjects import Subject, Subjects, gist
@@ -62,21 +65,25 @@ def spell_ratio(before: int, after: int) -> str:
 class CostLog(Instrument):
     """Adds up over the sections of the input that succeed, and over the ops that a nested pass runs on."""
 
-    def __init__(self, steps: Pipeline) -> None:
-        self.steps = all_steps(steps)
+    def __init__(self, steps: Pipeline, sizes: GivenSizes | None = None) -> None:
+        self.steps, self.sizes = all_steps(steps), sizes or GivenSizes()
         self.sections = 0
         self._kernels: dict[tuple[str, Cost], list[Subject]] = {}
         self._totals = [Cost()] * (len(self.steps) + 1)
 
     def start(self, root: Op) -> None:
-        self._input, self._subjects = cost_of(root), Subjects(root)
+        check_sizes(root, self.sizes)
+        self._input, self._subjects = cost_of(root, self.sizes), Subjects(root)
+        # What a function costs depends on its callers, so where there are calls a nested pass is judged by the whole.
+        self._scope = root if any(isinstance(op, DirectCall) for op in root.walk()) else None
         self._changes = {id(step): Cost() for step in self.steps}
 
     def before(self, step: Step, op: Op) -> None:
-        self._before = cost_of(op)
+        self._before = cost_of(self._scope or op, self.sizes)
 
     def after(self, step: Step, op: Op) -> None:
-        self._changes[id(step)] = total([self._changes[id(step)], cost_of(op).minus(self._before)])
+        change = cost_of(self._scope or op, self.sizes).minus(self._before)
+        self._changes[id(step)] = total([self._changes[id(step)], change])
 
     def finish(self, root: Op) -> None:
         self.sections += 1
@@ -84,7 +91,7 @@ class CostLog(Instrument):
         for position, change in enumerate([self._input, *self._changes.values()]):
             running = total([running, change])
             self._totals[position] = total([self._totals[position], running])
-        for op, cost in kernel_costs(root).items():
+        for op, cost in kernel_costs(root, self.sizes).items():
             self._kernels.setdefault((gist(op), cost), []).append(self._subjects.find(op))
 
     def dearest(self) -> list[AlikeKernels]:
@@ -114,7 +121,7 @@ def cost_report(log: CostLog) -> str:
         table.append(("  output / input", *[spell_ratio(*pair) or "=" for pair in zip(first[:4], last, strict=False)]))
     lines = _table(table, "<>>>>")
     if any(cost.dynamic for _, cost in rows):
-        lines.append("  (a dynamic size counts as 1)")
+        lines.append("  (an unknown size or trip count counts as 1; give sizes as --print-cost=8 or =arg0=2x128)")
     kernels = [
         (f"  {subject.place}", subject.value or "", what, str(number), *figures(cost)[1:])
         for subject, number, what, cost in log.dearest()

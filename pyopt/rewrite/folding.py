@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from pyopt import registry
 from pyopt.ir.attributes import Attribute
-from pyopt.ir.core import IN_PLACE, Folded, InPlace, Op, Value
+from pyopt.ir.core import IN_PLACE, CloneMap, Folded, InPlace, Op, Value
 from pyopt.ir.traits import Trait
 
 _FOLDING_TRAITS = Trait.COMMUTATIVE | Trait.IDEMPOTENT | Trait.INVOLUTION | Trait.CAST
@@ -25,6 +25,32 @@ def fold(op: Op) -> Sequence[Value | Attribute] | InPlace | None:
         # In a graph region an op can be its own operand.
         return None if folded is op.results[0] else (folded,)
     return folded
+
+
+def fold_assuming(op: Op, known: Mapping[Value, Attribute]) -> Sequence[Value | Attribute] | None:
+    """What the op would fold to if these operands were these constants. A fold may change its op, so it gets a copy."""
+    if not has_fold(type(op)) or op.block is None:
+        return None
+    guesses: CloneMap = {
+        value: _Guess((), [value.type], {"value": constant}).result
+        for value, constant in known.items()
+        if value.constant is None
+    }
+    copy = op.clone(guesses)
+    op.block.insert(copy, op)
+    folded = fold(copy)
+    copy.erase()
+    originals = {guess: value for value, guess in guesses.items()}
+    return None if folded is None or isinstance(folded, InPlace) else [originals.get(item, item) for item in folded]
+
+
+class _Guess(Op):
+    """Stands for a constant of any dialect."""
+
+    traits = Trait.PURE | Trait.CONSTANT
+
+    def fold(self) -> Folded:
+        return self.attributes["value"]
 
 
 def _is_constant(value: Value) -> bool:

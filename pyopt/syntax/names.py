@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
 
 from pyopt.ir.core import Block, Op, Region, Value
+from pyopt.ir.locations import Location
 
 
 @cache
@@ -25,12 +26,16 @@ class _Spellings(dict[Any, str]):
 
 
 class Names:
-    def __init__(self, root: Op, generic: bool) -> None:
+    """With `unique`, no number is used twice. A name that `name_in` finds in a value's location comes first."""
+
+    def __init__(
+        self, root: Op, generic: bool, unique: bool = False, name_in: Callable[[Location], str | None] | None = None
+    ) -> None:
         self.values: dict[Value, str] = _Spellings()
         self.blocks: dict[Block, str] = _Spellings()
         self.result_lists: dict[Op, str] = {}
         """What stands left of `=`, for ops with several results."""
-        self._generic = generic
+        self._generic, self._unique, self._name_in = generic, generic or unique, name_in
         self._taken: set[str] = set()
         self._number = self._argument = self._clash = 0
         self._name_all(root)
@@ -40,10 +45,10 @@ class Names:
         self._name_regions(op.regions)
 
     def _name_regions(self, regions: Sequence[Region]) -> None:
-        """Siblings start from the same counters, except in generic form, which never reuses a number."""
+        """Siblings start from the same counters, unless numbers are unique, as they are in generic form."""
         counters = self._number, self._argument, self._clash
         for region in reversed(regions):
-            if not self._generic:
+            if not self._unique:
                 self._number, self._argument, self._clash = counters
             claimed: list[str] = []
             self._name_regions(self._name_region(region, claimed))
@@ -55,14 +60,15 @@ class Names:
         nested: list[Region] = []
         if region.blocks and region.parent and not self._generic:
             for argument, name in zip(region.blocks[0].arguments, region.parent.argument_names(region), strict=False):
-                values[argument] = self._claim(sanitized(name), claimed)
+                values[argument] = self._claim(self._located(argument.location) or sanitized(name), claimed)
         for position, block in enumerate(region.blocks):
             self.blocks[block] = f"^bb{position}"
             for argument in block.arguments:
                 if position:
-                    values[argument] = self._next_number()
+                    located = self._located(argument.location)
+                    values[argument] = self._claim(located, claimed) if located else self._next_number()
                 elif argument not in values:
-                    values[argument] = self._claim(f"%arg{self._argument}", claimed)
+                    values[argument] = self._claim(self._located(argument.location) or f"%arg{self._argument}", claimed)
                     self._argument += 1
             op = block.first
             while op is not None:
@@ -74,6 +80,8 @@ class Names:
 
     def _name_results(self, op: Op, claimed: list[str]) -> None:
         suggestions = () if self._generic else op.result_names()
+        if self._name_in and (located := self._name_in(op.location)):
+            suggestions = [located, *[name and located for name in suggestions[1:]]]
         if len(op.results) == 1:
             name = suggestions[0] if suggestions else None
             self.values[op.results[0]] = self._claim(sanitized(name), claimed) if name else self._next_number()
@@ -92,6 +100,10 @@ class Names:
             for index, result in enumerate(members):
                 self.values[result] = f"{name}#{index}" if len(members) > 1 else name
         self.result_lists[op] = ", ".join([f"{name}:{len(group)}" if group[1:] else name for name, group in groups])
+
+    def _located(self, location: Location) -> str | None:
+        name = self._name_in and self._name_in(location)
+        return sanitized(name) if name else None
 
     def _next_number(self) -> str:
         self._number += 1

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pyopt.ir.attributes import Attribute, DenseArray
 from pyopt.ir.core import Block, BlockArgument, Op, Region, UnregisteredOp, Use, Value
 from pyopt.ir.interned import BooleanForm, Interned, Speller
+from pyopt.ir.locations import Location
 from pyopt.ir.mixed import Mixed
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import I32, Type, spell_results
@@ -29,6 +30,10 @@ class PrintOptions(NamedTuple):
     elide_resources_above: int | None = None
     locations: bool = False
     keep_names: bool = False
+    unique_names: bool = False
+    names_from_locations: bool = False
+    pretty_locations: bool = False
+    skip_regions: bool = False
     boolean_form: BooleanForm | None = None
     """By default, that of the file which the op was read from."""
 
@@ -58,7 +63,7 @@ def print_pieces(root: Op, options: PrintOptions) -> Iterator[str]:
             printer = Printer(options, names, aliases)
             text = printer.op(root) + "\n"
         early = _early_aliases(root, options, names) if options.locations else aliases.names
-        definitions = {value: f"{name} = {value.spell(printer)}\n" for value, name in aliases.names.items()}
+        definitions = {value: f"{name} = {printer.in_full(value)}\n" for value, name in aliases.names.items()}
         header = "".join([line for value, line in definitions.items() if value in early])
         footer = "".join([line for value, line in definitions.items() if value not in early])
         resources = resource_section(root, printer.resources, options.elide_resources_above, printer.bulk)
@@ -74,8 +79,12 @@ def _names(root: Op, options: PrintOptions) -> Names:
     scope = root
     while not scope.traits & Trait.ISOLATED and scope.parent is not None:
         scope = scope.parent
+    if options.names_from_locations and not options.keep_names:
+        from pyopt.syntax.location_names import name_in
+
+        return Names(scope, options.generic, options.unique_names, name_in)
     if not options.keep_names:
-        return Names(scope, options.generic)
+        return Names(scope, options.generic, options.unique_names)
     from pyopt.syntax.kept_names import KeptNames
 
     return KeptNames(scope, options.generic)
@@ -109,8 +118,16 @@ class Printer(Speller):
         self._default_dialect = "builtin"
 
     def _spell(self, value: Interned) -> str:
-        text = value.spell(self)
+        text = self.in_full(value)
         return self.aliases.name(value) if value.alias and not self.options.local_scope else text
+
+    def in_full(self, value: Interned) -> str:
+        """What an alias for it would stand for."""
+        if self.options.pretty_locations and isinstance(value, Location):
+            from pyopt.syntax.location_names import spell_pretty
+
+            return spell_pretty(value, self)
+        return value.spell(self)
 
     def bulk(self, text: Excerpt) -> str:
         if len(text) < _BULK_SIZE:
@@ -148,7 +165,7 @@ class Printer(Speller):
             return text
         location = argument.location.resolved()
         self.attribute(location)  # Upstream gives it an alias, and then does not use that.
-        return f"{text} {location.spell(self)}"
+        return f"{text} {self.in_full(location)}"
 
     def attributes(self, op: Op, *elided: str, keyword: bool = False) -> str:
         """` {a = 1}`, or nothing if every attribute is elided."""
@@ -159,6 +176,8 @@ class Printer(Speller):
 
     def region(self, region: Region, *, arguments: bool = True, terminator: bool = True, empty: bool = False) -> str:
         """The flags show the entry block's arguments, its terminator, and its label when it has no ops."""
+        if self.options.skip_regions:
+            return "{...}"
         outer, outer_dialect = self.newline, self._default_dialect
         inner = self.newline = f"{outer}  "
         self._default_dialect = region.parent.default_dialect if region.parent else ""
@@ -191,7 +210,10 @@ class Printer(Speller):
         location = ""
         if self.locates_ops:  # First, because it takes its alias before anything inside the op does.
             location = self.attribute(op.location.resolved())
-            location = f" {location}" if self.options.local_scope else f" loc({location})"
+            if self.options.pretty_locations:
+                location = f" {self.in_full(op.location)}"
+            else:
+                location = f" {location}" if self.options.local_scope else f" loc({location})"
         if self.options.generic or not isinstance(op, CustomOp):
             return f"{defined}{self.generic(op)}{location}"
         name = op.name

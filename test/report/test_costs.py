@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from pyopt import parse, parse_file
-from pyopt.analysis.cost import Cost, cost_of
+from pyopt.analysis.cost import Cost
+from pyopt.analysis.program_cost import cost_of
 from pyopt.report.costs import spell_count, spell_ratio
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "feed_forward.mlir"

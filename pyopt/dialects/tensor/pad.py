@@ -115,7 +115,7 @@ class Pad(CustomOp, ReifiesShapes, name="tensor.pad"):
         for axis, edge in enumerate(zip(self.mixed_low, self.mixed_high, strict=True)):
             if sizes[axis] == DYNAMIC:
                 terms = [dim_of(builder, self.source, axis), *edge]
-                sizes[axis] = builder.index(affine.composed_apply(builder, Dim(0) + Dim(1) + Dim(2), terms))
+                sizes[axis] = affine.composed_apply(builder, Dim(0) + Dim(1) + Dim(2), terms)
         return [sizes]
 
 
