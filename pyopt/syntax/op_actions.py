@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pyopt import registry
-from pyopt.ir.attributes import Attribute, Attributes, DictionaryAttr
+from pyopt.ir.attributes import Attribute, Attributes, DictionaryAttr, EnumAttr
 from pyopt.ir.core import Block, Op, Region, UnregisteredOp
 from pyopt.ir.interned import Interned
 from pyopt.ir.locations import Location, SourceLocation
@@ -17,6 +17,8 @@ from pyopt.syntax.parser import Argument, Parser, Token
 from pyopt.syntax.retired import renaming
 
 action = CORE.action
+_NO_FASTMATH = EnumAttr("arith.fastmath", "none")
+"""What later releases print on the ops that have gained the flags. It says nothing, on any op."""
 _SEGMENT_SIZES = "operandSegmentSizes", "operand_segment_sizes"
 
 
@@ -137,7 +139,7 @@ def _properties(p: Parser, kind: type[Op], properties: Attribute) -> Attributes:
     if isinstance(properties, DictionaryAttr) and (
         has_properties or (properties.items and not kind.traits & Trait.TERMINATOR)
     ):
-        return properties.entries
+        return {name: value for name, value in properties.items if name in kind.inherent or value is not _NO_FASTMATH}
     fault = (
         "expected DictionaryAttr to set properties" if has_properties else "this operation does not support properties"
     )

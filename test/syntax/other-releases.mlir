@@ -30,6 +30,20 @@ func.func @keywords(%i: index, %t: tensor<2xf64>) {
 
 // -----
 
+// CHECK-LABEL: @vectors
+func.func @vectors(%m: memref<8xi8>, %i: index, %byte: i8) {
+  // CHECK: vector.load {{.*}} {alignment = 4 : i64, nontemporal = true}
+  %v = vector.load %m[%i] alignment = 4 nontemporal = true : memref<8xi8>, vector<8xi8>
+  // CHECK: vector.extract_strided_slice {{.*}} {offsets = [2], sizes = [3], strides = [1]}
+  %part = vector.extract_strided_slice %v offsets = [2], sizes = [3], strides = [1] : vector<8xi8> to vector<3xi8>
+  // CHECK: = vector.multi_reduction <xor>
+  %all = "vector.multi_reduction"(%part, %byte)
+      <{fastmath = #arith.fastmath<none>, kind = #vector.kind<xor>, reduction_dims = array<i64: 0>}> : (vector<3xi8>, i8) -> i8
+  return
+}
+
+// -----
+
 // CHECK-LABEL: @earlier
 func.func @earlier(%m: memref<6xi8>) {
   // CHECK: to_tensor {{.*}} restrict : memref<6xi8> to tensor<6xi8>
@@ -50,3 +64,11 @@ func.func @renamed(%x: f64) {
 
 // expected-error @+1 {{it was replaced by 'tensor.empty'}}
 %t = "linalg.init_tensor"() : () -> tensor<2xi8>
+
+// -----
+
+// CHECK: module @inner attributes {a.b, sym_visibility = "private"}
+module {
+  module @inner <sym_visibility = "private"> attributes {a.b} {
+  }
+}

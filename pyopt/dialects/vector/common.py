@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
+from pyopt.ir.attributes import ArrayAttr, Attribute, Attributes, IntegerAttr, bool_attr
 from pyopt.ir.constraints import Constraint, of_kind
 from pyopt.ir.core import Op, Value
 from pyopt.ir.traits import Trait
@@ -84,3 +85,19 @@ class Maskable(CustomOp):
     def masking_op(self) -> Masking | None:
         parent = self.parent
         return parent if isinstance(parent, Masking) else None
+
+
+@GRAMMAR.action
+def setting(p: Parser, name: str, value: int | list[int] | str) -> Attributes:
+    if isinstance(value, list):
+        return {name: ArrayAttr(map(IntegerAttr, value))}
+    if isinstance(value, int):
+        return {name: IntegerAttr(value)}
+    if value not in ("true", "false"):
+        raise p.op_error(f"expected a number, a list, 'true' or 'false' for '{name}'")
+    return {name: bool_attr(value == "true")}
+
+
+@GRAMMAR.action
+def fastmath_setting(p: Parser, flags: Attribute) -> Attributes:
+    return {"fastmath": flags}

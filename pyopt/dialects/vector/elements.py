@@ -173,6 +173,7 @@ def _slice_type(source: Type, sizes: ArrayAttr) -> Type:
 
 
 class ExtractStridedSlice(StridedSlice, CastForm, name="vector.extract_strided_slice"):
+    syntax = GRAMMAR.rule("extract_strided_slice_op")
     source = field.operand(A_VECTOR_WITH_AXES)
     sizes, strides = _numbers_field(), _numbers_field()
     part = field.result(A_VECTOR_WITH_AXES, default=TypeRule(_slice_type, "source", "sizes"))
