@@ -1,42 +1,9 @@
 """Integer and float arithmetic on scalars, vectors and tensors."""
 
-from functools import partial
+from typing import TYPE_CHECKING
 
 from pyopt.dialects.arith.base import Binary, FloatUnary, Scalar, Unary
-from pyopt.dialects.arith.bitwise import AndI, OrI, ShLI, ShRSI, ShRUI, XOrI
-from pyopt.dialects.arith.casts import (
-    Bitcast,
-    Cast,
-    ExtF,
-    ExtI,
-    ExtSI,
-    ExtUI,
-    FPToSI,
-    FPToUI,
-    IndexCast,
-    IndexCastUI,
-    IndexConversion,
-    IntegerToFloat,
-    ScalingExtF,
-    ScalingTruncF,
-    SIToFP,
-    TruncF,
-    TruncI,
-    UIToFP,
-)
-from pyopt.dialects.arith.compare import (
-    FLOAT_PREDICATES,
-    INTEGER_PREDICATES,
-    CmpF,
-    CmpI,
-    Select,
-    integers_compare,
-    inverted_predicate,
-    swapped_predicate,
-)
 from pyopt.dialects.arith.constant import Constant, index, materialize
-from pyopt.dialects.arith.conversion import cast_between, convert_scalar
-from pyopt.dialects.arith.division import CeilDivSI, CeilDivUI, DivSI, DivUI, FloorDivSI, RemSI, RemUI
 from pyopt.dialects.arith.flags import FASTMATH, OVERFLOW, ROUNDING_MODES
 from pyopt.dialects.arith.floating import (
     AddF,
@@ -67,7 +34,7 @@ from pyopt.dialects.arith.integer import (
     Overflowing,
     SubI,
 )
-from pyopt.ir.dialect import Dialect, load
+from pyopt.ir.dialect import Dialect, lazy_exports
 
 __all__ = [
     "DIALECT",
@@ -153,14 +120,51 @@ __all__ = [
     "uniform_int",
 ]
 
+_MODULES = [f"{__name__}.{name}" for name in ("compare", "bitwise", "casts", "conversion", "division", "later")]
+"""Loaded on first use, the commonest first."""
+
+if TYPE_CHECKING:
+    from pyopt.dialects.arith.bitwise import AndI, OrI, ShLI, ShRSI, ShRUI, XOrI
+    from pyopt.dialects.arith.casts import (
+        Bitcast,
+        Cast,
+        ExtF,
+        ExtI,
+        ExtSI,
+        ExtUI,
+        FPToSI,
+        FPToUI,
+        IndexCast,
+        IndexCastUI,
+        IndexConversion,
+        IntegerToFloat,
+        ScalingExtF,
+        ScalingTruncF,
+        SIToFP,
+        TruncF,
+        TruncI,
+        UIToFP,
+    )
+    from pyopt.dialects.arith.compare import (
+        FLOAT_PREDICATES,
+        INTEGER_PREDICATES,
+        CmpF,
+        CmpI,
+        Select,
+        integers_compare,
+        inverted_predicate,
+        swapped_predicate,
+    )
+    from pyopt.dialects.arith.conversion import cast_between, convert_scalar
+    from pyopt.dialects.arith.division import CeilDivSI, CeilDivUI, DivSI, DivUI, FloorDivSI, RemSI, RemUI
+else:
+    __getattr__ = lazy_exports(globals(), _MODULES)
+
 DIALECT = Dialect(
     materialize=materialize,
     enumerations=[FASTMATH, OVERFLOW],
     canonicalizations="pyopt.patterns.arith:PATTERNS",
     execution="pyopt.interpreter.rules.arith",
-    lazy_ops={
-        f"arith.{name}": partial(load, "pyopt.dialects.arith.later")
-        for name in ("convertf", "flush_denormals", "maximumnumf", "minimumnumf", "subui_extended")
-    },
+    op_modules=_MODULES,
     is_complete=True,
 )

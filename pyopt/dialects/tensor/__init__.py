@@ -1,6 +1,7 @@
 """The tensor dialect: making, slicing, reshaping and padding tensors."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from pyopt import registry
 from pyopt.dialects import arith
@@ -15,9 +16,7 @@ from pyopt.dialects.tensor.casts import (
     preserves_static_information,
 )
 from pyopt.dialects.tensor.common import encoding_of, resized_splat
-from pyopt.dialects.tensor.concat import Concat
 from pyopt.dialects.tensor.creation import Empty, FromElements, Generate, Splat, Yield
-from pyopt.dialects.tensor.indexed import Gather, Scatter
 from pyopt.dialects.tensor.pad import Pad
 from pyopt.dialects.tensor.reshapes import CollapseShape, ExpandShape, Reshape, expand
 from pyopt.dialects.tensor.sizes import Dim, Rank
@@ -25,7 +24,7 @@ from pyopt.dialects.tensor.slices import ExtractSlice, InsertSlice, ParallelInse
 from pyopt.families.shaped import dim_of, size_of, sizes_of
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.core import Op
-from pyopt.ir.dialect import Dialect
+from pyopt.ir.dialect import Dialect, lazy_exports
 from pyopt.ir.types import ComplexType, Type
 
 __all__ = [
@@ -65,6 +64,15 @@ __all__ = [
     "sizes_of",
 ]
 
+_MODULES = [f"{__name__}.{name}" for name in ("concat", "indexed")]
+"""Loaded on first use, the commonest first."""
+
+if TYPE_CHECKING:
+    from pyopt.dialects.tensor.concat import Concat
+    from pyopt.dialects.tensor.indexed import Gather, Scatter
+else:
+    __getattr__ = lazy_exports(globals(), _MODULES)
+
 
 def _materialize(value: Attribute, type: Type) -> Op | None:
     # Few programs hold complex numbers, so that dialect loads only for them.
@@ -81,5 +89,6 @@ DIALECT = Dialect(
     general_canonicalizations="pyopt.patterns.tensor:DIALECT_PATTERNS",
     canonicalizations="pyopt.patterns.tensor:PATTERNS",
     execution="pyopt.interpreter.rules.tensor",
+    op_modules=_MODULES,
     is_complete=True,
 )

@@ -1,13 +1,13 @@
 """Canonicalisations of linalg ops."""
 
-from pyopt.dialects import arith, tensor
+from pyopt.dialects import tensor
 from pyopt.dialects.linalg import Broadcast, Copy, Transpose
 from pyopt.patterns.linalg import structured
 from pyopt.rewrite.pattern import deferred
 
 _PACK, _UNPACK = "linalg.pack", "linalg.unpack"
 _READERS_OF_FILLS = (
-    tensor.Concat,
+    "tensor.concat",
     tensor.Extract,
     tensor.Pad,
     tensor.CollapseShape,
@@ -28,5 +28,5 @@ PATTERNS = [
     deferred(f"{__name__}.fill:FILL_PATTERNS", *_READERS_OF_FILLS),
     deferred(f"{__name__}.movement:COPY_PATTERNS", Copy),
     deferred(f"{__name__}.movement:BROADCAST_PATTERNS", Broadcast),
-    deferred(f"{__name__}.indices:loop_index_there_and_back", arith.IndexConversion),
+    deferred(f"{__name__}.indices:loop_index_there_and_back", "arith.index_cast", "arith.index_castui"),
 ]
