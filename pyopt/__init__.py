@@ -7,6 +7,7 @@ __version__ = "0.1.0"
 
 _HOMES = {
     "pyopt.api": (
+        "_pickled",
         "parse",
         "parse_attribute",
         "parse_file",
@@ -33,13 +34,24 @@ _HOMES = {
     "pyopt.instruments.dumps": ("PrintIR",),
     "pyopt.instruments.measures": ("Statistics", "Timing"),
     "pyopt.instruments.trace": ("Trace",),
+    "pyopt.analysis.terms": ("Term", "terms"),
+    "pyopt.ir.arrays": ("dense",),
+    "pyopt.ir.affine_map": ("AffineMap",),
+    "pyopt.ir.parametrized": ("DialectAttribute", "DialectType"),
+    "pyopt.rewrite.literals": ("affine_map", "attribute", "tensor_type"),
+    "pyopt.rewrite.symbols": ("insert_symbol", "lookup_symbol"),
+    "pyopt.ir.inference": ("TypeRule",),
+    "pyopt.interfaces": ("interface",),
 }
 
 __all__ = [
+    "AffineMap",
     "Attribute",
     "Block",
     "CustomOp",
     "Dialect",
+    "DialectAttribute",
+    "DialectType",
     "Error",
     "Grammar",
     "Instrument",
@@ -52,14 +64,22 @@ __all__ = [
     "Rewriter",
     "SameTypeForm",
     "Statistics",
+    "Term",
     "Timing",
     "Trace",
     "Trait",
     "Type",
+    "TypeRule",
     "Value",
+    "affine_map",
     "apply_greedily",
+    "attribute",
+    "dense",
     "field",
+    "insert_symbol",
+    "interface",
     "listening",
+    "lookup_symbol",
     "op_class",
     "parse",
     "parse_attribute",
@@ -69,26 +89,37 @@ __all__ = [
     "register_dialect",
     "register_pass",
     "run_passes",
+    "tensor_type",
+    "terms",
     "to_text",
     "verify",
 ]
 
 if TYPE_CHECKING:
+    from pyopt.analysis.terms import Term, terms
+    from pyopt.api import _pickled as _pickled
     from pyopt.api import parse, parse_attribute, parse_file, parse_type, run_passes, to_text, verify
     from pyopt.instruments.dumps import PrintIR
     from pyopt.instruments.measures import Statistics, Timing
     from pyopt.instruments.trace import Trace
+    from pyopt.interfaces import interface
     from pyopt.ir import field
+    from pyopt.ir.affine_map import AffineMap
+    from pyopt.ir.arrays import dense
     from pyopt.ir.core import Block, Op, Region, Value
     from pyopt.ir.dialect import Dialect
+    from pyopt.ir.inference import TypeRule
     from pyopt.ir.interned import Attribute, Type
+    from pyopt.ir.parametrized import DialectAttribute, DialectType
     from pyopt.ir.traits import Trait
     from pyopt.passes.pipeline import Instrument
     from pyopt.registry import op_class, register_dialect, register_pass
     from pyopt.rewrite.driver import apply_greedily
+    from pyopt.rewrite.literals import affine_map, attribute, tensor_type
     from pyopt.rewrite.observers import Listener, listening
     from pyopt.rewrite.pattern import pattern
     from pyopt.rewrite.rewriter import Rewriter
+    from pyopt.rewrite.symbols import insert_symbol, lookup_symbol
     from pyopt.support.diagnostics import Error
     from pyopt.syntax.forms import CustomOp, SameTypeForm
     from pyopt.syntax.grammar import Grammar

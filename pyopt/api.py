@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import gc
 import os
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from pyopt.ir import verifier
 from pyopt.ir.core import Op
@@ -79,7 +79,28 @@ def verify(op: Op) -> None:
         verifier.verify(op)
 
 
-def to_text(op: Op, *, generic: bool = False, locations: bool = False, keep_names: bool = False) -> str:
-    """The op's text, ending in a newline. `str(op)` is this with no options and without that newline."""
+def to_text(
+    op: Op, *, generic: bool = False, locations: bool = False, keep_names: bool = False, elide_above: int | None = None
+) -> str:
+    """The op's text, ending in a newline. `str(op)` is this with no options and without that newline.
+
+    `elide_above` leaves out the data of constants with more elements than that.
+    """
+    options = PrintOptions(generic=generic, locations=locations, keep_names=keep_names, elide_above=elide_above)
     with deep_recursion():
-        return print_op(op, PrintOptions(generic=generic, locations=locations, keep_names=keep_names))
+        return print_op(op, options if elide_above is None else options._replace(elide_resources_above=0))
+
+
+def _pickled(op: Op) -> tuple[Callable[[str, str], Op], tuple[str, str]]:
+    """An op pickles as its text, which every later release reads."""
+    if any(not op.defines(value) for inner in op.walk() for value in inner.operands):
+        raise op.error("uses values from outside, so it cannot be pickled: pickle its function or module")
+    return _unpickled, (to_text(op.clone() if op.parent else op, locations=True, keep_names=True), op.name)
+
+
+def _unpickled(text: str, name: str) -> Op:
+    with deep_recursion():
+        root = reader.parse(Source(text), allow_unregistered=True, keep_names=True)
+    op = root if root.name == name else root.body.terminator
+    op.detach()
+    return op

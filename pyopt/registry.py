@@ -142,10 +142,11 @@ def op_names(dialect: str) -> list[str]:
     return sorted({name for name in (*OP_CLASSES, *found.lazy_ops) if name.startswith(f"{dialect}.")})
 
 
-def register_pass(name: str) -> Callable[[APass], APass]:
+def register_pass(name: str, *, on: str = "") -> Callable[[APass], APass]:
     """Decorate a function to make it the pass `--name`.
 
     It takes the op to run on. Its keyword-only parameters are its options, and its docstring is its help.
+    With `on`, such as "func.func", it runs on each op of that name and on no other.
     The module that registered a name may do so again, as a notebook does when a cell is run twice.
     """
 
@@ -154,6 +155,7 @@ def register_pass(name: str) -> Callable[[APass], APass]:
         if name in PIPELINES or isinstance(earlier, str) or earlier.__module__ != function.__module__:
             raise Error(f"a pass named '{name}' is already registered")
         PASSES[name] = function
+        vars(function)["runs_on"] = on
         return function
 
     return register

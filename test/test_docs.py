@@ -15,11 +15,14 @@ from pyopt.cli.flags import FLAGS
 DOCS = Path(__file__).parents[1] / "docs"
 
 
+RELEASED = Path(__file__).parent / "released"
+
+
 def listings(page):
     return re.findall(r"^```(\w+)\n(.*?)^```", (DOCS / page).read_text("utf-8"), re.M | re.S)
 
 
-@pytest.mark.parametrize("page", ["extending.md", "execution.md"])
+@pytest.mark.parametrize("page", ["extending.md", "execution.md", RELEASED / "extending.md", RELEASED / "execution.md"])
 def test_a_guide_runs_as_written(tmp_path, page):
     pytest.importorskip("lit")
     environment = {**os.environ, "PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])}
@@ -34,7 +37,7 @@ def test_a_guide_runs_as_written(tmp_path, page):
             file = tmp_path / first_line.split()[1]
             file.parent.mkdir(exist_ok=True)
             file.write_text(text, "utf-8")
-    assert commands == 3
+    assert commands >= 3
 
 
 def test_the_explaining_page_shows_real_output():
@@ -45,11 +48,19 @@ def test_the_explaining_page_shows_real_output():
         assert subprocess.run(words, cwd=DOCS.parent, capture_output=True, text=True).stderr == expected
 
 
-def test_the_api_pages_code_runs():
-    programs = [text for _, text in listings("python-api.md")]
+@pytest.mark.parametrize("page", ["python-api.md", RELEASED / "python-api.md"])
+def test_the_api_pages_code_runs(page):
+    programs = [text for _, text in listings(page)]
     assert programs
     for program in programs:
         exec(program, {})
+
+
+@pytest.mark.parametrize("example", sorted((DOCS.parent / "examples" / "plugins").glob("*.*")), ids=lambda f: f.name)
+def test_the_guide_shows_each_plug_in_and_it_uses_only_public_names(example):
+    text = example.read_text("utf-8")
+    assert text in (DOCS / "extending.md").read_text("utf-8")
+    assert set(re.findall(r"\bpyopt\.(\w+)", text)) <= set(pyopt.__all__)
 
 
 def test_every_public_name_is_documented():

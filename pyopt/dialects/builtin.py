@@ -32,6 +32,10 @@ class Module(CustomOp, name="builtin.module"):
     sym_visibility = field.optional_attribute(StringAttr)
 
     @classmethod
+    def build(cls, name: str | None = None) -> Module:
+        return super().build(sym_name=name, regions=[Region(Block())])
+
+    @classmethod
     def read(cls, p: Parser, name: str | None, attributes: Attributes | None, region: Region) -> Op:
         if not region.blocks:
             region.insert(Block())

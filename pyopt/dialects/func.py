@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from pyopt.interfaces.memory import frees_allocas
 from pyopt.ir import field
 from pyopt.ir.attributes import ArrayAttr, Attribute, Attributes, DictionaryAttr, StringAttr, SymbolRef, TypeAttr
 from pyopt.ir.constraints import instance
-from pyopt.ir.core import Folded, Op, Region
+from pyopt.ir.core import Block, Folded, Op, Region, Value
 from pyopt.ir.dialect import Dialect
 from pyopt.ir.inference import TypeRule
 from pyopt.ir.locations import Location
@@ -22,6 +22,8 @@ from pyopt.syntax.parser import Argument, Parser, Token, merged
 from pyopt.syntax.printer import Printer
 
 GRAMMAR = Grammar("func.lark")
+ACall = TypeVar("ACall", bound="DirectCall")
+AFunction = TypeVar("AFunction", bound="Function")
 TypeWithAttributes = tuple[Type, Attributes | None]
 
 
@@ -77,6 +79,14 @@ class Function(HasArgumentAttributes):
     sym_name = field.attribute(StringAttr)
     sym_visibility = field.optional_attribute(StringAttr)
     function_type = field.attribute(TypeAttr, where=lambda type: isinstance(type.value, FunctionType))
+
+    @classmethod
+    def build(
+        cls: type[AFunction], name: str, inputs: Sequence[Type], results: Sequence[Type], *, declare: bool = False
+    ) -> AFunction:
+        """A function whose body has its arguments and no ops, or with `declare` a private one with no body."""
+        body, signature = Region() if declare else Region(Block(inputs)), FunctionType(inputs, results)
+        return super().build(name, signature, sym_visibility="private" if declare else None, regions=[body])
 
     @property
     def signature(self) -> FunctionType:
@@ -184,6 +194,15 @@ class DirectCall(HasArgumentAttributes):
     format = "$callee($arguments) $attributes : $signature"
     arguments, outcomes = field.operands(), field.results()
     callee = field.symbol()
+
+    @classmethod
+    def build(
+        cls: type[ACall], callee: Function | str, arguments: Sequence[Value], types: Sequence[Type] = ()
+    ) -> ACall:
+        """A callee that is given by its name needs the result `types` too."""
+        if isinstance(callee, Function):
+            return super().build(arguments, callee.sym_name.value, callee.signature.results)
+        return super().build(arguments, callee, types)
 
     def verify_symbol_uses(self, lookup: Callable[[Attribute], Op | None]) -> None:
         function = lookup(self.callee)

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from pyopt import registry
 from pyopt.interfaces.memory import viewed
 from pyopt.interfaces.sizes import size_operands
 from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.core import Folded, Op, Value
 from pyopt.ir.mixed import Mixed, constant_int
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import DYNAMIC, INDEX, BufferType
+from pyopt.ir.types import DYNAMIC, INDEX
 from pyopt.rewrite.builder import Builder
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.grammar import Grammar
@@ -19,21 +18,13 @@ from pyopt.syntax.grammar import Grammar
 GRAMMAR = Grammar("shaped.lark")
 
 
-def _dim(builder: Builder, shaped: Value, axis: int) -> Op:
-    # By name, so that a program of tensors does not load the memref dialect.
-    kind = registry.find_op("memref.dim" if isinstance(shaped.type, BufferType) else "tensor.dim")
-    assert kind is not None
-    return kind([shaped, builder.index(axis)], [INDEX])
-
-
 def dim_of(builder: Builder, shaped: Value, axis: int) -> Value:
     """A folded `dim`: a value even where the size is static."""
-    return builder.add_folded(_dim(builder, shaped, axis))
+    return builder.add_folded(builder.new_dim(shaped, axis))
 
 
 def size_of(builder: Builder, shaped: Value, axis: int) -> Mixed:
-    size = shaped.type.shape[axis]
-    return dim_of(builder, shaped, axis) if size == DYNAMIC else size
+    return builder.size(shaped, axis)
 
 
 def sizes_of(builder: Builder, shaped: Value) -> list[Mixed]:
@@ -43,7 +34,7 @@ def sizes_of(builder: Builder, shaped: Value) -> list[Mixed]:
 def unfolded_sizes(builder: Builder, shaped: Value) -> list[Mixed]:
     """Like `sizes_of`, but each `dim` is left for the driver to fold, which decides the order of the output."""
     sizes = enumerate(shaped.type.shape)
-    return [builder.add(_dim(builder, shaped, axis)) if size == DYNAMIC else size for axis, size in sizes]
+    return [builder.add(builder.new_dim(shaped, axis)) if size == DYNAMIC else size for axis, size in sizes]
 
 
 def verify_dynamic_sizes(op: Op, sizes: Sequence[Value]) -> None:

@@ -14,6 +14,7 @@ from pyopt.dialects.ub import Unreachable
 from pyopt.interfaces.memory import accessed_element
 from pyopt.interpreter.errors import Conflict, OverLimit, UndefinedBehaviour, Unsupported, require_equal
 from pyopt.interpreter.numbers import Data
+from pyopt.interpreter.numpy_rules import numpy_rule
 from pyopt.interpreter.values import Array, Buffer, check_size, running_shape
 from pyopt.ir.core import Block, Op, Region, Value
 from pyopt.ir.dialect import Dialect, load
@@ -65,7 +66,7 @@ def _load_rules(dialect: Dialect) -> None:
     rules = load(dialect.execution)
     if isinstance(rules, Mapping):
         for kind, rule in rules.items():
-            evaluates(kind)(rule)
+            evaluates(kind, lanewise=bool(kind.traits & Trait.ELEMENTWISE), rounds=True)(numpy_rule(rule))
 
 
 def find_rule(name: str) -> Rule | None:

@@ -10,27 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyopt.interpreter.errors import Unsupported
+from pyopt.ir.arrays import ML_FLOATS, NUMPY_FLOATS
+from pyopt.ir.parametrized import DialectType
 from pyopt.ir.types import ComplexType, FloatType, IndexType, IntegerType, Type
 
 Data: TypeAlias = NDArray[Any]
 
 _QUIET_NAN = np.uint32(0x7FC00000)
 _MANY = 2048
-_NUMPY_FLOATS = {"f64": "float64", "f32": "float32", "f16": "float16"}
-_ML_FLOATS = {
-    "bf16": "bfloat16",
-    "f8E5M2": "float8_e5m2",
-    "f8E4M3": "float8_e4m3",
-    "f8E3M4": "float8_e3m4",
-    "f8E4M3FN": "float8_e4m3fn",
-    "f8E5M2FNUZ": "float8_e5m2fnuz",
-    "f8E4M3FNUZ": "float8_e4m3fnuz",
-    "f8E4M3B11FNUZ": "float8_e4m3b11fnuz",
-    "f8E8M0FNU": "float8_e8m0fnu",
-    "f6E2M3FN": "float6_e2m3fn",
-    "f6E3M2FN": "float6_e3m2fn",
-    "f4E2M1FN": "float4_e2m1fn",
-}
 
 
 class Format:
@@ -209,14 +196,16 @@ def format_of(type: Type) -> Format:
             return Integers(width, signedness == "u")
         case IndexType():
             return Integers(64)
-        case FloatType(name) if name in _NUMPY_FLOATS:
-            return Floats(np, _NUMPY_FLOATS[name])
-        case FloatType(name) if name in _ML_FLOATS:
+        case FloatType(name) if name in NUMPY_FLOATS:
+            return Floats(np, NUMPY_FLOATS[name])
+        case FloatType(name) if name in ML_FLOATS:
             import ml_dtypes  # Loading it takes longer than running a small model.
 
-            return Floats(ml_dtypes, _ML_FLOATS[name])
+            return Floats(ml_dtypes, ML_FLOATS[name])
         case ComplexType(FloatType() as part):
             return Complexes(floats_of(part))
+        case DialectType(storage=Type() as storage):
+            return format_of(storage)
     raise Unsupported(f"values of type '{type}' cannot be executed")
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cached_property
+from typing import Any
 
 from pyopt.ir.interned import UNIT as UNIT
 from pyopt.ir.interned import Attribute as Attribute
@@ -126,6 +127,10 @@ class ArrayAttr(Attribute):
     def __new__(cls, items: Iterable[Attribute]) -> ArrayAttr:
         return cls.intern(tuple(items))
 
+    @property
+    def value(self) -> list[Any]:
+        return [item.value for item in self.items]
+
     def spell(self, speller: Speller) -> str:
         return f"[{', '.join([item.spell_bare(speller) for item in self.items])}]"
 
@@ -141,6 +146,10 @@ class DictionaryAttr(Attribute):
     def entries(self) -> Attributes:
         return dict(self.items)
 
+    @property
+    def value(self) -> dict[str, Any]:
+        return {name: item.value for name, item in self.items}
+
     def spell(self, speller: Speller) -> str:
         return speller.dictionary(self.items)
 
@@ -151,6 +160,10 @@ class SymbolRef(Attribute):
 
     def __new__(cls, *path: str) -> SymbolRef:
         return cls.intern(path)
+
+    @property
+    def value(self) -> str:
+        return "::".join(self.path)
 
     def spell(self, speller: Speller) -> str:
         return "::".join([f"@{name_or_string(name)}" for name in self.path])
@@ -165,6 +178,12 @@ class DenseArray(Attribute):
 
     def __new__(cls, values: Iterable[int], element: Type = I64) -> DenseArray:
         return cls.intern(tuple(values), element)
+
+    @property
+    def value(self) -> list[Any]:
+        return [
+            bool(bits) if self.element is I1 else scalar_from_bits(bits, self.element).value for bits in self.values
+        ]
 
     def spell(self, speller: Speller) -> str:
         element = I1 if bit_width(self.element) == 1 else self.element
@@ -213,6 +232,10 @@ class OpaqueAttr(Attribute):
         attribute = cls.intern(text, type)
         attribute.alias = _OPAQUE_ALIASES.get(text.partition("<")[0])
         return attribute
+
+    @property
+    def value(self) -> str:
+        return self.text
 
     @property
     def value_type(self) -> Type | None:

@@ -89,6 +89,19 @@ class BlockArgument(Value):
         return self.owner
 
 
+class _NotAValueError(Error, AttributeError):
+    pass
+
+
+class _OnlyOnValues:
+    """Stands on an op for what its result has, so that passing the one for the other gets a sentence."""
+
+    def __get__(self, op: Op | None, owner: object) -> object:
+        if op is None:
+            return self
+        raise _NotAValueError(f"the op '{op.name}' is used where a Value is needed: pass its .result", op.place())
+
+
 class Op:
     """An operation. `class AddI(Op, name="arith.addi")` registers one; see `field` for its parts."""
 
@@ -112,6 +125,9 @@ class Op:
     authors: tuple[str, ...] = ()
     """The last few patterns that built or changed this op, for the verifier to name if it is invalid."""
 
+    if not TYPE_CHECKING:
+        type = uses = _OnlyOnValues()
+
     def __init_subclass__(cls, name: str = "") -> None:
         if name:
             cls.name, cls.dialect = name, name.partition(".")[0]
@@ -129,12 +145,8 @@ class Op:
         location: Location = UNKNOWN,
     ) -> None:
         self.operands = operands = list(operands)
-        try:
-            for index, value in enumerate(operands):
-                value.uses[self, index] = None
-        except AttributeError:
-            advice = ": pass its .result" if isinstance(value, Op) else ""
-            raise TypeError(f"operand #{index} of {self.name} must be a Value, but is {value!r}{advice}") from None
+        for index, value in enumerate(operands):
+            value.uses[self, index] = None
         self.results: list[Value] = []
         for type in result_types:
             self.results.append(Value(type, self, len(self.results)))
@@ -175,7 +187,8 @@ class Op:
         Any field may be given by name, and a lone result as `type`. Attributes may be plain Python values, and result
         types that follow from the rest may be left out. `regions` and `successors` go by name.
         """
-        regions, successors = named.pop("regions", ()), named.pop("successors", ())
+        regions = named.pop("regions", None) or [Region() for _ in range(cls.region_count or 0)]
+        successors = named.pop("successors", ())
         parts = Parts.from_arguments(cls, arguments, named)
         groups = [parts.operands[group] for group in cls.operand_groups]
         return cls.from_groups(groups, parts.result_types(), parts.attributes, regions, successors)
@@ -359,7 +372,19 @@ class Op:
             other.block.insert(self, other)
 
     def erase(self) -> None:
-        """Unlink the op and drop every use that it and the ops inside it make."""
+        """Unlink an op that nothing uses any more."""
+        self.require_unused()
+        self.drop()
+
+    def require_unused(self) -> None:
+        for result in self.results:
+            for user, _ in result.uses:
+                if user.block is not None and not self.contains(user):
+                    error = self.error(f"cannot be erased while '{user.name}' uses it: replace it, or erase that first")
+                    raise error.note("used here", user.place())
+
+    def drop(self) -> None:
+        """Unlink the op and drop every use that it and the ops inside it make, whatever still uses it."""
         for op in self.walk() if self.regions else (self,):
             op.set_operands(())
             if op.successors:
@@ -384,9 +409,20 @@ class Op:
         return copy
 
     def __str__(self) -> str:
-        from pyopt import to_text  # The one import that goes up the layers: `str(op)` is public.
+        from pyopt import to_text  # Printing and pickling are the imports that go up the layers: they are public.
 
         return to_text(self).removesuffix("\n")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        from pyopt import _pickled
+
+        return _pickled(self)
+
+    def __copy__(self: AnOp) -> AnOp:
+        return self.clone()
+
+    def __deepcopy__(self: AnOp, memo: object) -> AnOp:
+        return self.clone()
 
     def __repr__(self) -> str:
         return f"<{self.name} at {self.place()}>"

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from typing import Any
 
 from pyopt.ir.attributes import ArrayAttr, Attribute, FloatAttr, IntegerAttr, TypedAttr, scalar_from_bits
 from pyopt.ir.interned import Speller
@@ -31,6 +32,10 @@ def _nest(literals: list[str], shape: Sequence[int]) -> str:
 
 class ElementsAttr(TypedAttr):
     is_splat = False
+
+    @property
+    def value(self) -> Any:
+        return self.to_numpy()
 
     @property
     def count(self) -> int:

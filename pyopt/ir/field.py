@@ -8,10 +8,10 @@ The functions are typed as what the property returns.
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar, cast
 
 from pyopt.ir.attributes import UNIT, Attribute, DenseArray, IntegerAttr, StringAttr, SymbolRef, UnitAttr
-from pyopt.ir.constraints import ANY, Constraint
+from pyopt.ir.constraints import ANY, Constraint, instance, like
 from pyopt.ir.inference import TypeRule
 from pyopt.ir.inference import element_of as element_of
 from pyopt.ir.inference import same_as as same_as
@@ -23,6 +23,8 @@ if TYPE_CHECKING:
     from pyopt.ir.core import Op, Value
 
 A = TypeVar("A", bound=Attribute)
+Allowed: TypeAlias = Constraint | type[Type]
+"""A class of type allows that type, and tensors and vectors of it."""
 ONE, OPTIONAL, MANY = range(3)
 
 
@@ -36,17 +38,22 @@ class Group:
         self,
         side: str,
         arity: int,
-        constraint: Constraint,
+        constraint: Allowed,
         type: TypeRule | None = None,
         default_type: TypeRule | None = None,
         static: str = "",
     ) -> None:
         self.side = side
         self.arity = arity
-        self.constraint = constraint
+        self.constraint = constraint if isinstance(constraint, Constraint) else _of_class(constraint)
         self.rule = type or default_type
         self.rule_is_binding = type is not None
         self.static = static
+
+
+def _of_class(kind: type[Type]) -> Constraint:
+    noun = getattr(kind, "name", kind.__name__)
+    return like(noun, instance(noun, kind))
 
 
 class Inherent:
@@ -92,7 +99,7 @@ def _in_full(attribute: Attribute, speller: Speller) -> str:
     return speller.attribute(attribute)
 
 
-def operand(constraint: Constraint = ANY, *, type: TypeRule | None = None, default: TypeRule | None = None) -> Value:
+def operand(constraint: Allowed = ANY, *, type: TypeRule | None = None, default: TypeRule | None = None) -> Value:
     """`type` says how its type follows from the other fields, so that the format need not spell it.
 
     `default` does the same, but the verifier does not hold the operand to it.
@@ -101,13 +108,13 @@ def operand(constraint: Constraint = ANY, *, type: TypeRule | None = None, defau
 
 
 def optional_operand(
-    constraint: Constraint = ANY, *, type: TypeRule | None = None, default: TypeRule | None = None
+    constraint: Allowed = ANY, *, type: TypeRule | None = None, default: TypeRule | None = None
 ) -> Value | None:
     return cast("Value", Group("operands", OPTIONAL, constraint, type, default))
 
 
 def operands(
-    constraint: Constraint = ANY, *, type: TypeRule | None = None, default: TypeRule | None = None, static: str = ""
+    constraint: Allowed = ANY, *, type: TypeRule | None = None, default: TypeRule | None = None, static: str = ""
 ) -> list[Value]:
     """Any number of operands. An op with two groups of varying size records `segments`.
 
@@ -116,13 +123,11 @@ def operands(
     return cast("list[Value]", Group("operands", MANY, constraint, type, default, static))
 
 
-def result(constraint: Constraint = ANY, *, type: TypeRule | None = None, default: TypeRule | None = None) -> Value:
+def result(constraint: Allowed = ANY, *, type: TypeRule | None = None, default: TypeRule | None = None) -> Value:
     return cast("Value", Group("results", ONE, constraint, type, default))
 
 
-def results(
-    constraint: Constraint = ANY, *, type: TypeRule | None = None, default: TypeRule | None = None
-) -> list[Value]:
+def results(constraint: Allowed = ANY, *, type: TypeRule | None = None, default: TypeRule | None = None) -> list[Value]:
     return cast("list[Value]", Group("results", MANY, constraint, type, default))
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar
 from weakref import WeakValueDictionary
 
@@ -76,6 +77,15 @@ class Interned:
     def __repr__(self) -> str:
         return self.spell(Speller())
 
+    def __copy__(self: Self) -> Self:
+        return self
+
+    def __deepcopy__(self: Self, memo: object) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self).intern, tuple([getattr(self, name) for name in self.__match_args__]), {"alias": self.alias}
+
 
 class Type(Interned):
     """A type. Scalars answer the questions about shape too, as rank 0 of themselves."""
@@ -105,6 +115,17 @@ class Type(Interned):
 class Attribute(Interned):
     """Constant data on an op."""
 
+    @cached_property
+    def value(self) -> Any:
+        """What it holds, as plain Python data. One with no plainer form, such as an affine map, gives itself."""
+        return self
+
+    def to_numpy(self) -> Any:
+        """The numbers that it holds, as a read-only array."""
+        from pyopt.ir.arrays import to_numpy
+
+        return to_numpy(self)
+
     @property
     def value_type(self) -> Type | None:
         """The type of a constant that holds this attribute, if it has one."""
@@ -116,6 +137,8 @@ class Attribute(Interned):
 
 
 class UnitAttr(Attribute):
+    value = True
+
     def __new__(cls) -> UnitAttr:
         return cls.intern()
 

@@ -73,6 +73,8 @@ class DialectType(Parametrized, Type):
     """`class Fixed(DialectType, name="toy.fixed")` with `bits: int` in its body declares `!toy.fixed<8>`."""
 
     sigil = "!"
+    storage: ClassVar[Type | None] = None
+    """The builtin type that holds its values when a program is executed."""
 
 
 class DialectAttribute(Parametrized, Attribute):

@@ -11,6 +11,7 @@ from pyopt.ir.inference import TypeRule, unchanged
 from pyopt.ir.interned import Memo
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import DYNAMIC, Type
+from pyopt.support.diagnostics import Error
 
 if TYPE_CHECKING:
     from pyopt.ir.core import Block, Op, Region
@@ -128,11 +129,10 @@ def _parameters(kind: type[Op]) -> list[Group | Inherent]:
 
 
 def _type_of_operand(value: Any, group: Group) -> Type:
-    if not hasattr(value, "uses"):
-        advice = ": pass its .result" if hasattr(value, "results") else ""
-        raise ValueError(f"'{group.field_name}' must be a Value, and is {value!r}{advice}")
+    if isinstance(value, (int, float, Attribute)):
+        raise ValueError(f"'{group.field_name}' must be a Value: make one of {value} with rewriter.constant or .index")
     return cast("Type", value.type)
 
 
-def _misuse(kind: type[Op], fault: str) -> TypeError:
-    return TypeError(f"{kind.name} is built from ({', '.join([f.field_name for f in _parameters(kind)])}), but {fault}")
+def _misuse(kind: type[Op], fault: str) -> Error:
+    return Error(f"{kind.name} is built from ({', '.join([f.field_name for f in _parameters(kind)])}), but {fault}")

@@ -26,6 +26,16 @@ class Step(NamedTuple):
     function: Callable[..., Any]
     options: dict[str, Any]
 
+    def targets(self, root: Op) -> list[Op]:
+        """The root itself, or the ops in it that the pass must run on."""
+        wanted = getattr(self.function, "runs_on", "")
+        if wanted in ("", root.name):
+            return [root]
+        found = [op for op in root.walk() if op.name == wanted]
+        if not found and not root.traits & Trait.SYMBOL_TABLE:
+            raise root.plain_error(f"the pass '{self.name}' runs on '{wanted}', so it cannot run on '{root.name}'")
+        return found
+
     def run(self, op: Op) -> None:
         self.function(op, **self.options)
 
@@ -171,7 +181,8 @@ def _run_steps(root: Op, steps: Pipeline, instruments: Sequence[Instrument], ver
     """As upstream does, a nest finishes one op before it starts the next."""
     for step in _with_nests_joined(steps):
         if isinstance(step, Step):
-            _run_step(root, step, instruments, verify_each)
+            for op in step.targets(root):
+                _run_step(op, step, instruments, verify_each)
             continue
         for op in [op for region in root.regions for block in region.blocks for op in block.ops]:
             if op.name == step.anchor and not op.traits & Trait.ISOLATED:

@@ -18,7 +18,7 @@ def erase_dead_code(root: Region, rewriter: Rewriter) -> bool:
     for block in dict.fromkeys([successor for op in ops for successor in op.successors]):
         keep_arguments(block, live.__contains__)
     for op in dead:
-        rewriter.erase(op)
+        rewriter.drop(op)
     return bool(dead)
 
 

@@ -7,10 +7,22 @@ from collections.abc import Callable, Iterable, Sequence
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.core import Block, Op, Region, Value
 from pyopt.ir.dominance import post_order
+from pyopt.ir.locations import UNKNOWN, Location
 from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.observers import listeners
 
 _LONGEST_REVISITED_BODY = 48
+
+
+def _locate_new_ops(values: Sequence[Value], location: Location) -> None:
+    """Give a location to the ops without one that compute these values."""
+    pending = list(values) if location is not UNKNOWN else []
+    while pending:
+        producer = pending.pop().producer
+        if producer is not None and producer.location is UNKNOWN:
+            for op in producer.walk():
+                op.location = location if op.location is UNKNOWN else op.location
+                pending += op.operands
 
 
 class Rewriter(Builder):
@@ -73,16 +85,28 @@ class Rewriter(Builder):
     def replace(self, op: Op, new: Op | Value | Sequence[Value]) -> None:
         """Erase `op` in favour of values, or of another op's results; a detached op is inserted first."""
         if isinstance(new, Op):
+            if new.block is None and self.block is None:
+                self.before(op)
             new = (new if new.block else self.insert(new)).results
         values = (new,) if isinstance(new, Value) else new
+        if len(values) != len(op.results):
+            raise op.error(f"has {len(op.results)} results, so {len(values)} values cannot replace it")
+        if self.location is UNKNOWN:
+            _locate_new_ops(values, op.location)
         for listener in listeners():
             listener.replaced(op, values)
         for old, value in zip(op.results, values, strict=True):
             value.name = value.name or (old.name if value.producer else None)
             self.replace_uses(old, value)
-        self.erase(op)
+        self.drop(op)
 
     def erase(self, op: Op) -> None:
+        """Erase an op that nothing uses any more."""
+        op.require_unused()
+        self.drop(op)
+
+    def drop(self, op: Op) -> None:
+        """Erase an op whose users are going too, in whatever order."""
         if self.anchor is op:
             self.anchor = op.next
         for region in reversed(op.regions):
@@ -101,7 +125,7 @@ class Rewriter(Builder):
 
     def _erase_contents(self, block: Block) -> None:
         while block.last is not None:
-            self.erase(block.last)
+            self.drop(block.last)
 
     def erase_block(self, block: Block) -> None:
         self._erase_contents(block)

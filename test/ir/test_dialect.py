@@ -6,7 +6,7 @@ import pytest
 import pyopt
 from pyopt import Trait, field, registry
 from pyopt.interfaces import interface
-from pyopt.interpreter import Array, execute
+from pyopt.interpreter import execute
 from pyopt.ir.parametrized import DialectAttribute, DialectType
 
 
@@ -43,7 +43,7 @@ def drop_same(op, rewriter):
 @pytest.fixture(autouse=True)
 def door(monkeypatch):
     monkeypatch.setattr(registry, "DIALECTS", dict(registry.DIALECTS))
-    execution = {Twice: lambda op, frame, x: Array(x.data + x.data)}
+    execution = {Twice: lambda op, x: x + x}
     dialect = pyopt.Dialect(types=[Fixed], attributes=[Tiles], canonicalizations=[drop_same], execution=execution)
     pyopt.register_dialect("door", dialect)
 

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, TypeVar
-
 from pyopt.interfaces.memory import is_shape_cast, viewed
 from pyopt.ir import field
 from pyopt.ir.constraints import A_TENSOR, Constraint
@@ -22,10 +20,6 @@ from pyopt.ir.types import (
 from pyopt.rewrite.builder import Builder
 from pyopt.syntax.forms import CastForm
 
-if TYPE_CHECKING:
-    ACast = TypeVar("ACast", bound="_TensorCast")
-
-
 _NUMBERS = Constraint(
     "tensor of signless integer or unsigned integer or signed integer or floating-point values",
     lambda type: isinstance(type, TensorType) and isinstance(type.element, (IntegerType, FloatType)),
@@ -34,10 +28,6 @@ _NUMBERS = Constraint(
 
 class _TensorCast(CastForm):
     traits = Trait.PURE | Trait.CAST
-
-    @classmethod
-    def build(cls: type[ACast], source: Value, type: Type) -> ACast:
-        return cls([source], [type])
 
     @staticmethod
     def elements_fit(source: Type, target: Type) -> bool:
