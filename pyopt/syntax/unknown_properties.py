@@ -14,10 +14,11 @@ from pyopt.ir.types import I32
 def leave_alone(op: Op, unknown: Collection[str]) -> None:
     """Turn the op, whose attributes hold those properties, into one of an unknown dialect.
 
-    The ops inside it follow, since their rules ask about their parent. Functions, modules and terminators must stay
-    what they are for the IR around them to be valid, so they keep the properties as plain attributes.
+    The ops inside it follow, since their rules ask about their parent. Symbols, modules and the ends of bodies stay
+    what they are, or the IR around them would be invalid, and keep the properties as plain attributes.
     """
-    if op.traits & (Trait.TERMINATOR | Trait.SYMBOL_TABLE | Trait.UNREGISTERED) or "sym_name" in op.inherent:
+    ends_a_body = op.traits & Trait.TERMINATOR and not op.successors
+    if ends_a_body or op.traits & (Trait.SYMBOL_TABLE | Trait.UNREGISTERED) or "sym_name" in op.inherent:
         return
     for inner in reversed(op.walk()):
         if not isinstance(inner, UnregisteredOp):

@@ -1,5 +1,5 @@
 // A property may change what an op means, so none is dropped and no rewrite overlooks one.
-// RUN: pyopt %s --verify-roundtrip --canonicalize --cse --linalg-specialize-generic-ops | FileCheck %s
+// RUN: pyopt %s --verify-roundtrip --inline --symbol-dce --canonicalize --cse --linalg-specialize-generic-ops | FileCheck %s
 // RUN: pyopt %s --mlir-print-op-generic | pyopt --optimize | FileCheck %s
 
 // CHECK-LABEL: @scalars
@@ -71,3 +71,20 @@ func.func @promise(%x: i8) -> i32 {
 "func.func"() <{sym_name = "function", function_type = () -> (), cold}> ({
   "func.return"() : () -> ()
 }) : () -> ()
+
+// CHECK-LABEL: @branch_and_call
+// CHECK: "cf.cond_br"({{.*}}unpredictable}>
+// CHECK: "func.call"() <{callee = @called, tail}>
+// CHECK: func.func private @called
+func.func @branch_and_call() {
+  %true = arith.constant true
+  "cf.cond_br"(%true)[^call, ^end] <{operandSegmentSizes = array<i32: 1, 0, 0>, unpredictable}> : (i1) -> ()
+^call:
+  "func.call"() <{callee = @called, tail}> : () -> ()
+  cf.br ^end
+^end:
+  return
+}
+func.func private @called() {
+  return
+}
