@@ -2,6 +2,7 @@
 
 import ast
 from graphlib import TopologicalSorter
+from importlib import import_module
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1] / "pyopt"
@@ -69,3 +70,11 @@ def test_the_interpreter_shares_nothing_with_rewriting():
 def test_no_modules_import_each_other_while_loading():
     graph = {name: set(imported(tree.body)) - {name} for name, tree in TREES.items()}
     assert len(list(TopologicalSorter(graph).static_order())) == len(FILES)
+
+
+def test_what_a_dialect_exports_lazily_is_what_the_type_checker_is_told():
+    for name, tree in TREES.items():
+        if "__getattr__ = lazy_exports(" in FILES[name].read_text("utf-8"):
+            for node in [node for branch in tree.body if isinstance(branch, ast.If) for node in branch.body]:
+                for alias in node.names:
+                    assert getattr(import_module(name), alias.name) is getattr(import_module(node.module), alias.name)

@@ -61,7 +61,7 @@ def shaped_reads(op: Op) -> Iterator[tuple[Op, int]]:
 
 
 def outside_kernels(root: Op) -> Iterator[Op]:
-    """Like `walk`, without the bodies of kernels."""
+    """The op and all inside it, leaving out what is inside a kernel's body."""
     yield root
     for region in () if is_kernel(root) else root.regions:
         for block in region.blocks:

@@ -13,7 +13,7 @@ Extent = Mixed | tuple[Value, int]
 
 
 def same_extent(first: Extent, second: Extent) -> bool:
-    """False means only that there is no proof."""
+    """Whether the sizes are provably equal. Where this is False they may still be."""
     return _origin(first) == _origin(second)
 
 

@@ -23,7 +23,7 @@ def ops_in_scope(root: Op) -> list[Op]:
 
 
 def references(op: Op) -> list[SymbolRef]:
-    """Those in the op's own attributes, at any depth."""
+    """The symbol references in the op's own attributes, however deeply they are nested."""
     attributes: list[Attribute] = list(op.attributes.values())
     for attribute in attributes:
         if isinstance(attribute, ArrayAttr):

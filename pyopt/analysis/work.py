@@ -24,17 +24,17 @@ def behind_reshapes(value: Value) -> Op | None:
 
 
 def is_heavy(scalar: Op) -> bool:
-    """A math function or a division."""
+    """Whether the op is costly to repeat: a math function or a division."""
     return scalar_kind(scalar) in (ScalarKind.FUNCTION, ScalarKind.DIVISION)
 
 
 def only_moves_data(op: Structured) -> bool:
-    """A copy, transpose, broadcast or fill."""
+    """Whether the body only yields, as that of a copy, transpose, broadcast or fill does."""
     return op.body.first is op.body.last
 
 
 def only_widens(op: Structured) -> bool:
-    """A copy into a wider type, which its readers are better off doing themselves."""
+    """Whether the op is a copy into a wider type, which its readers are better off doing themselves."""
     first = op.body.first
     return first is not None and first.next is op.body.last and scalar_kind(first) is ScalarKind.WIDENING
 
@@ -59,7 +59,7 @@ def is_contraction(op: Structured) -> bool:
 
 
 def _source(factor: Value) -> Value:
-    """Looks through a cast and a quantised op's zero point."""
+    """The factor as it was before any cast, and before a quantised op subtracted its zero point."""
     if factor.producer and scalar_kind(factor.producer) is ScalarKind.DIFFERENCE and not rounds(factor.producer):
         factor = factor.producer.operands[0]
     return _uncast(factor)

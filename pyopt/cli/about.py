@@ -59,7 +59,7 @@ def _option_usages(function: Callable[..., Any]) -> list[str]:
     for key, default in options.defaults(function).items():
         choices = options.choices(function, key)
         value = "..." if default is None else options.spell_value(default)
-        usages.append(f"{key.replace('_', '-')}={value}" + f" ({' | '.join(choices)})" * bool(choices))
+        usages.append(f"{key.replace('_', '-')}={value}" + (f" ({' | '.join(choices)})" if choices else ""))
     return usages
 
 

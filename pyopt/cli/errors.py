@@ -26,8 +26,8 @@ def paint(text: str, style: str) -> str:
 def _excerpt(line: str, column: int) -> str:
     """The line, or a window of a long one, over a caret."""
     start = max(0, min(column - _WINDOW // 2, len(line) - _WINDOW))
-    before = "..." * (start > 0) + line[start : column - 1]
-    shown = before + line[column - 1 : start + _WINDOW] + "..." * (len(line) > start + _WINDOW)
+    before = ("..." if start > 0 else "") + line[start : column - 1]
+    shown = before + line[column - 1 : start + _WINDOW] + ("..." if len(line) > start + _WINDOW else "")
     shown = "".join([letter if letter.isprintable() or letter == "\t" else "?" for letter in shown])
     return f"{shown.expandtabs()}\n{' ' * len(before.expandtabs())}{paint('^', '1;32')}"
 

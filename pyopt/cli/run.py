@@ -51,7 +51,7 @@ def choose_function(root: Op, name: str | None) -> Function:
         return functions[chosen]
     if not functions:
         raise Error("the file defines no function")
-    listed = ", ".join([f"@{key}" for key in list(functions)[:20]]) + ", ..." * (len(functions) > 20)
+    listed = ", ".join([f"@{key}" for key in list(functions)[:20]]) + (", ..." if len(functions) > 20 else "")
     raise Error(f"the file defines no function @{chosen}; choose one with --function: {listed}")
 
 

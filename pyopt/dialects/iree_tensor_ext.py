@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from pyopt.families.sized import OUTPUT, SOURCE, TARGET, Sized, SizedResults
-from pyopt.families.slicing import Windowed, rank_reduction
+from pyopt.families.slicing import SlicingOp, rank_reduction
 from pyopt.ir import field
 from pyopt.ir.constraints import A_RANKED_TENSOR, AN_INDEX, instance
 from pyopt.ir.core import Effects, Value
@@ -101,7 +101,7 @@ class Bitcast(Bitcasting, name="iree_tensor_ext.bitcast"): ...
 _WINDOW = "offsets = $offsets, sizes = $sizes, strides = $strides $attributes"
 
 
-class Access(Sized, Windowed):
+class Access(Sized, SlicingOp):
     """Reads or writes a window of a dispatch's tensor. An empty window is the whole."""
 
     def verify_access(self, bound: Value, part: Value, forbidden: str) -> None:

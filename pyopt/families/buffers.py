@@ -17,7 +17,7 @@ ATOMIC_KINDS = (
 
 
 def layout_of(type: Type) -> Attribute | None:
-    """None for the identity, which `strided<[1]>` also spells."""
+    """A buffer's layout, or None if it is the identity, which `strided<[1]>` also spells."""
     return type.layout if isinstance(type, BufferType) and type.layout is not StridedLayout([1]) else None
 
 

@@ -15,7 +15,7 @@ Shape: TypeAlias = Sequence[int]
 
 
 def groups_of_lengths(lengths: Iterable[int]) -> Groups:
-    """Consecutive runs: (2, 1) gives ((0, 1), (2,))."""
+    """Groups of consecutive axes with these lengths: (2, 1) gives ((0, 1), (2,))."""
     return tuple([tuple(range(start, stop)) for start, stop in pairwise(accumulate(lengths, initial=0))])
 
 

@@ -19,7 +19,7 @@ GRAMMAR = Grammar("shaped.lark")
 
 
 def dim_of(builder: Builder, shaped: Value, axis: int) -> Value:
-    """A folded `dim`: a value even where the size is static."""
+    """The size of an axis as a value: a `dim` op, or the constant that it folds to."""
     return builder.add_folded(builder.new_dim(shaped, axis))
 
 

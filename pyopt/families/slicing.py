@@ -17,7 +17,7 @@ from pyopt.ir.types import DYNAMIC, Type
 from pyopt.syntax.forms import CustomOp
 
 if TYPE_CHECKING:
-    AWindowed = TypeVar("AWindowed", bound="Windowed")
+    AWindowed = TypeVar("AWindowed", bound="SlicingOp")
 
 Item = TypeVar("Item")
 _PARTS = "offsets", "sizes", "strides"
@@ -28,7 +28,7 @@ def static_sizes(items: Iterable[Mixed]) -> tuple[int, ...]:
 
 
 def fold_constants(items: Iterable[Mixed], *, negative: bool = False) -> list[Mixed]:
-    """Constant values as numbers; those below zero only if `negative`."""
+    """Replace constant values by their numbers. A negative one is replaced only if `negative` is set."""
     numbers = [(constant_int(item), item) for item in items]
     return [item if number in (None, DYNAMIC) or (number < 0 and not negative) else number for number, item in numbers]
 
@@ -83,7 +83,7 @@ class Window(NamedTuple):
         return True
 
     def overrun(self, shape: Sequence[int]) -> str | None:
-        """How its numbers place it outside the shape, if they do."""
+        """An error message if the window's static numbers reach outside the shape, otherwise None."""
         for axis, (limit, offset, size, stride) in enumerate(zip(shape, *map(static_sizes, self), strict=True)):
             if DYNAMIC in (limit, offset):
                 continue
@@ -114,7 +114,7 @@ def window_fields() -> tuple[list[Value], list[Value], list[Value]]:
     return offsets, sizes, strides
 
 
-class Windowed(CustomOp):
+class SlicingOp(CustomOp):
     """A subclass declares its operands, ending in the groups `offsets`, `sizes` and `strides`."""
 
     offsets: list[Value]
@@ -174,10 +174,10 @@ class Windowed(CustomOp):
             raise self.plain_error(message)
 
 
-class SliceForm(Windowed):
+class SliceForm(SlicingOp):
     syntax = GRAMMAR.rule("slice_op")
     format = "$source$offsets $sizes $strides $attributes : $type(source) to $type(results)"
 
 
-size_operands.of(Windowed)(index_operands)
+size_operands.of(SlicingOp)(index_operands)
 viewed.of(SliceForm)(lambda op: op.operands[0])

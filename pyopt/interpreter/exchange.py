@@ -18,7 +18,7 @@ from pyopt.support.diagnostics import Error
 def import_arguments(function: Function, arrays: Mapping[str, Any]) -> list[Array]:
     """From arrays named arg0, arg1 and so on."""
     types = {f"arg{position}": type for position, type in enumerate(passed_types(function))}
-    takes = f"@{function.sym_name.value} takes {len(types)} argument{'s' * (len(types) != 1)}"
+    takes = f"@{function.sym_name.value} takes {len(types)} argument{'s' if len(types) != 1 else ''}"
     arrays = {**arrays, **{name: np.zeros(0, bool) for name, type in types.items() if type is NOTHING}}
     for name, type in types.items():
         if name not in arrays:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from pyopt.families.reshaping import Expand, Regroup
-from pyopt.families.slicing import Windowed
+from pyopt.families.slicing import SlicingOp
 from pyopt.interpreter.errors import UndefinedBehaviour, Unsupported, require_equal
 from pyopt.interpreter.machine import Frame
 from pyopt.interpreter.numbers import Data
@@ -102,7 +102,7 @@ def gather(op: Op, frame: Frame, source: Array, indices: Sequence[Array]) -> Arr
 class Slice:
     """The offsets, sizes and strides of a slicing op, checked against the shape that they index."""
 
-    def __init__(self, op: Windowed, frame: Frame, shape: Shape) -> None:
+    def __init__(self, op: SlicingOp, frame: Frame, shape: Shape) -> None:
         self.offsets = frame.integers(op, op.mixed_offsets)
         self.sizes = frame.sizes(op, op.mixed_sizes)
         self.strides = frame.integers(op, op.mixed_strides)

@@ -51,7 +51,7 @@ class _Flattener:
         return {expr: 1}
 
     def rebuild(self, terms: Terms) -> AffineExpr:
-        """Dims, symbols, locals, then the constant."""
+        """Build the sum of the terms, in upstream's order: dims, symbols, locals, then the constant."""
         return _total(terms, [*_variables(terms), *self.locals])
 
     def rebuild_semi_affine(self, terms: Terms, width: int) -> AffineExpr:

@@ -60,7 +60,7 @@ class IntegerAttr(TypedAttr):
 
 
 class FloatAttr(TypedAttr):
-    """Keyed by bit pattern, which tells 0.0 from -0.0 and one NaN from another."""
+    """A float. It is interned by its bits, which tells 0.0 from -0.0 and one NaN from another."""
 
     __match_args__ = ("bits", "type")
     bits: int
@@ -188,7 +188,7 @@ class DenseArray(Attribute):
     def spell(self, speller: Speller) -> str:
         element = I1 if bit_width(self.element) == 1 else self.element
         values = ", ".join([scalar_from_bits(bits, element).literal for bits in self.values])
-        return f"array<{speller.type(self.element)}{': ' * bool(values)}{values}>"
+        return f"array<{speller.type(self.element)}{': ' if values else ''}{values}>"
 
 
 class StridedLayout(Attribute):

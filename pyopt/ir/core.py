@@ -52,7 +52,7 @@ class Value:
 
     @property
     def users(self) -> list[Op]:
-        """One entry a use, in upstream's order."""
+        """The ops that use this value, in upstream's order. An op appears once for each use."""
         return [user for user, _ in reversed(self.uses)]
 
     @property
@@ -287,7 +287,7 @@ class Op:
         return owner is not None and self.contains(owner)
 
     def is_before(self, other: Op) -> bool:
-        """Compare two ops of one block."""
+        """Whether this op comes before another op of the same block."""
         assert self.block is not None
         self.block.number_ops()
         return self._order < other._order
@@ -312,7 +312,7 @@ class Op:
         return Error(f"'{self.name}' op {message}", self.place())
 
     def plain_error(self, message: str) -> Error:
-        """For the errors that upstream words without the op's name."""
+        """An error at this op whose message does not start with the op's name, as some of upstream's do not."""
         return Error(message, self.place())
 
     # Edits.
@@ -483,7 +483,7 @@ class Block:
 
     @property
     def ops(self) -> list[Op]:
-        """A snapshot, so the block may be edited meanwhile."""
+        """The ops as a new list, so that the block may be edited while it is read."""
         ops, op = [], self.first
         while op is not None:
             ops.append(op)
@@ -519,7 +519,7 @@ class Block:
             argument.owner, argument.index = self, index
 
     def insert(self, op: Op, before: Op | None = None) -> None:
-        """Link a detached op in, by default at the end."""
+        """Insert an op that is in no block, by default at the end."""
         previous = self.last if before is None else before.previous
         op.block, op.previous, op.next = self, previous, before
         if previous is None:

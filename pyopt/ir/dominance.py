@@ -28,7 +28,7 @@ def post_order(region: Region) -> list[Block]:
 
 
 def immediate_dominators(region: Region) -> dict[Block, Block]:
-    """For each reachable block, in reverse post-order; the entry maps to itself."""
+    """Map each reachable block, in reverse post-order, to its immediate dominator, and the entry to itself."""
     order = post_order(region)
     height = {block: position for position, block in enumerate(order)}
     predecessors = region.predecessors()
@@ -85,7 +85,7 @@ def is_available(value: Value, user: Op) -> bool:
 
 
 def in_block_order(ops: Iterable[AnOp]) -> list[AnOp]:
-    """Ops of one block, first to last."""
+    """Sort ops of one block by their position in it."""
 
     def compare(a: Op, b: Op) -> int:
         return -1 if a.is_before(b) else 1

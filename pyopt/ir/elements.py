@@ -144,7 +144,7 @@ def _part(type: Type) -> Type:
 
 
 def pack_bits(booleans: bytes) -> bytes:
-    """In LLVM 22's hex form, `i1` data takes one bit an element."""
+    """Pack `i1` data into one bit for each element, as LLVM 22's hex form has it."""
     digits = booleans[::-1].translate(bytes.maketrans(b"\0\1", b"01"))
     return int(digits, 2).to_bytes((len(booleans) + 7) // 8, "little")
 

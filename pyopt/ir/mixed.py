@@ -21,7 +21,7 @@ def constant_int(item: Mixed) -> int | None:
 
 
 def as_mixed(item: Mixed) -> Mixed:
-    """A constant's number, or else the value itself."""
+    """The number that a constant value holds. Any other value is returned as it is."""
     number = constant_int(item)
     return item if number is None else number
 

@@ -41,7 +41,7 @@ def _verify_count(op: Op, noun: str, found: int, expected: int | None) -> None:
         if expected > 1 and noun == "region":
             raise op.error(f"expected {expected} regions")
         if noun == "successor":
-            raise op.error(f"requires {expected} successor{'s' * (expected != 1)} but found {found}")
+            raise op.error(f"requires {expected} successor{'s' if expected != 1 else ''} but found {found}")
         raise op.error(f"requires one {noun}" if expected else f"requires zero {noun}s")
 
 
@@ -66,7 +66,7 @@ def _group_sizes(op: Op, noun: str, count: int, groups: Sequence[Group]) -> Sequ
         if noun == "operand" and fixed == 1:
             raise op.error("requires a single operand")
         if fixed > 1:
-            raise op.error(f"expected {fixed} {noun}s" + f", but found {count}" * (noun == "operand"))
+            raise op.error(f"expected {fixed} {noun}s" + (f", but found {count}" if noun == "operand" else ""))
         _verify_count(op, noun, count, fixed)
     if count < fixed or (varying and (count - fixed) % varying):
         raise op.error(f"expected {fixed} or more {noun}s, but found {count}")
@@ -81,7 +81,7 @@ def _verify_groups(op: Op, noun: str, values: Sequence[Value], groups: Sequence[
             raise op.error(f"{noun} group starting at #{start} requires {wanted}, but found {size}")
         for index in range(start, start + size):
             if not group.constraint.accepts(values[index].type):
-                wanted = "variadic of " * (group.arity == MANY) + group.constraint.description
+                wanted = ("variadic of " if group.arity == MANY else "") + group.constraint.description
                 raise op.error(f"{noun} #{index} must be {wanted}, but got '{values[index].type}'")
         start += size
 

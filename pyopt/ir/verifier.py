@@ -81,7 +81,7 @@ class _Verifier:
 
     def check_place(self, op: Op) -> None:
         if op.parents and (op.parent is None or op.parent.name not in op.parents):
-            one_of = "to be one of " * (len(op.parents) > 1)
+            one_of = "to be one of " if len(op.parents) > 1 else ""
             raise op.error(f"expects parent op {one_of}'{', '.join(op.parents)}'")
         if op.successors:
             if op.next is not None:

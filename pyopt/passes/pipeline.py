@@ -52,7 +52,7 @@ class Nest(NamedTuple):
 
     def __str__(self) -> str:
         inner = ",\n".join(map(str, self.steps)).replace("\n", "\n  ")
-        return f"{self.anchor}(\n{'  ' * bool(inner)}{inner}\n)"
+        return f"{self.anchor}(\n{'  ' if inner else ''}{inner}\n)"
 
 
 Pipeline: TypeAlias = "list[Step | Nest]"

@@ -52,7 +52,7 @@ def spell_bytes(count: int) -> str:
 def figures(cost: Cost) -> list[str]:
     """One for each of `HEADINGS`."""
     sized = spell_bytes(cost.bytes), spell_count(cost.work), spell_count(cost.heavy)
-    return [str(cost.kernels), *[">= " * bool(cost.dynamic) + figure for figure in sized]]
+    return [str(cost.kernels), *[(">= " if cost.dynamic else "") + figure for figure in sized]]
 
 
 def spell_ratio(before: int, after: int) -> str:

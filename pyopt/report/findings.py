@@ -66,7 +66,9 @@ def summary(findings: list[Finding]) -> str:
     counts = count_by_reason(findings)
     width = max([len(verdict.outcome) for verdict, _ in counts], default=0)
     rows = [f"{count:7}  {verdict.outcome:{width}}  {verdict.reason}" for verdict, count in counts]
-    return "\n".join([f"{len(findings)} remark{'s' * (len(findings) != 1)}{', by reason:' * bool(rows)}", *rows])
+    return "\n".join(
+        [f"{len(findings)} remark{'s' if len(findings) != 1 else ''}{', by reason:' if rows else ''}", *rows]
+    )
 
 
 def _place_json(place: Place | None) -> object:

@@ -48,7 +48,7 @@ def _look(node: Node) -> str:
         return _name_only(node.name)
     lines = [f"{node.name}  {node.shapes}".strip()]
     if node.cost and node.cost.heavy:
-        lines.append(f"heavy math: {'>= ' * node.cost.dynamic}{spell_count(node.cost.heavy)}")
+        lines.append(f"heavy math: {'>= ' if node.cost.dynamic else ''}{spell_count(node.cost.heavy)}")
     details = "".join([f'<br/><font point-size="10">{_text(line)}</font>' for line in lines])
     fill, outline = COLOURS[node.kind]
     return f'label=<<b>{_text(node.gist)}</b>{details}>, fillcolor="{fill}", color="{outline}"'
@@ -68,7 +68,7 @@ def to_dot(graph: Graph, prefix: str = "n", labels: Mapping[Arrow, str] = {}, cu
             functions[graph.nodes[head].function].append(stub)
         rows = textwrap.wrap(labels.get((tail, head), ""), _LABEL_WIDTH)
         label = "".join([f'  {_text(row)}<br align="left"/>' for row in rows])
-        arrows.append(f'{start} -> {prefix}{head} [id="{id}"{f", label=<{label}>" * bool(label)}];')
+        arrows.append(f'{start} -> {prefix}{head} [id="{id}"{f", label=<{label}>" if label else ""}];')
     lines = [*_DEFAULTS]
     for number, (function, members) in enumerate(functions.items()):
         frame = f'  label=<{_text(function)}>; labeljust=r; color="#d5d9e0"; style=rounded;'

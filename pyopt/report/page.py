@@ -99,7 +99,9 @@ def _diff_line(line: str) -> str:
 
 
 def _diff(diff: Diff) -> str:
-    title = f"<code>{escape(diff.step.name)}</code>" + f" on @{escape(diff.symbol)}" * (diff.symbol is not None)
+    title = f"<code>{escape(diff.step.name)}</code>" + (
+        f" on @{escape(diff.symbol)}" if diff.symbol is not None else ""
+    )
     if not diff.lines:
         return f'<p class="unchanged">{title} changed nothing</p>'
     counts = f'<span class="better">+{diff.count_of("+")}</span> <span class="worse">-{diff.count_of("-")}</span>'
@@ -127,7 +129,7 @@ def render_page(
         command=escape(command),
         cards=_cards(rows[0][1], rows[-1][1]),
         costs=_cost_table(rows),
-        dynamic="A dynamic size counts as 1." * any(cost.dynamic for _, cost in rows),
+        dynamic="A dynamic size counts as 1." if any(cost.dynamic for _, cost in rows) else "",
         dearest=_dearest_table(log, pictures),
         legend="".join(legend),
         before=before,

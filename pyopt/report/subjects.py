@@ -63,7 +63,7 @@ def gist(op: Op) -> str:
     names = list(dict.fromkeys([scalar.name.partition(".")[2] for scalar in scalars]))
     if not names:
         return "generic: " + ("copy" if op.body.first is op.body.last else op.body.ops[-2].name)
-    return "generic: " + " ".join(names[:_MOST_SCALARS]) + " ..." * (len(names) > _MOST_SCALARS)
+    return "generic: " + " ".join(names[:_MOST_SCALARS]) + (" ..." if len(names) > _MOST_SCALARS else "")
 
 
 def printable(text: str) -> str:

@@ -64,7 +64,7 @@ def _merge(blocks: list[Block], rewriter: Rewriter) -> bool:
 
 
 def drop_redundant_arguments(region: Region, rewriter: Rewriter) -> bool:
-    """An argument for which every branch passes one value is that value."""
+    """Where every branch passes the same value for a block argument, use that value in its place."""
     changed = False
     for block in region.blocks:
         branches = [(branch, index) for branch, index in block.uses if isinstance(branch, Branching)]

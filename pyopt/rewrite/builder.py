@@ -68,7 +68,7 @@ class Builder:
             yield loop
 
     def inserted(self, op: Op) -> None:
-        """Told of each op that is inserted or moved."""
+        """Called for each op that is inserted or moved."""
 
     def insert(self, op: AnOp) -> AnOp:
         self._link(op)

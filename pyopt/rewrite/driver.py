@@ -143,7 +143,7 @@ class _Driver(Rewriter):
         self.push(op)
 
     def erased(self, op: Op) -> None:
-        """A producer left with at most one other user may now be dead, or fusable."""
+        """Queue each producer that is left with at most one user, since it may now be dead or fusable."""
         for value in op.operands:
             if value.producer is None:
                 continue

@@ -17,7 +17,7 @@ def has_fold(kind: type[Op]) -> bool:
 
 
 def fold(op: Op) -> Sequence[Value | Attribute] | InPlace | None:
-    """One replacement for each result, IN_PLACE, or None."""
+    """A replacement for each result; IN_PLACE if the op changed itself; None if it does not fold."""
     folded = op.fold()
     if op.traits & _FOLDING_TRAITS and (folded is None or folded is IN_PLACE):
         folded = _fold_traits(op) or folded

@@ -38,7 +38,7 @@ class Rewriter(Builder):
             listener.modified(op)
 
     def erased(self, op: Op) -> None:
-        """Told of each op just before it goes, innermost and last first."""
+        """Called for each op just before it is erased, innermost and last first."""
 
     def requeue(self, op: Op) -> None:
         """Treat an op as newly made, as it would be had it been cloned and not moved."""

@@ -22,7 +22,7 @@ def function(name: str, format: FloatFormat) -> Callable[..., int]:
     library = ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None)
     is_single = format.width == 32
     real, word = (ctypes.c_float, ctypes.c_uint32) if is_single else (ctypes.c_double, ctypes.c_uint64)
-    native = library[name + "f" * is_single]
+    native = library[name + ("f" if is_single else "")]
     native.restype = real
 
     def call(*operands: int) -> int:

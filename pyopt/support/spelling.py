@@ -43,7 +43,7 @@ def spell_float(bits: int, format: FloatFormat) -> str:
         return hexadecimal
     if format.precision > _DOUBLE_PRECISION and format.encode(format.decode(bits)) != bits:
         return hexadecimal  # LLVM would read any decimal form as the nearest f64.
-    sign = "-" * format.is_negative(bits)
+    sign = "-" if format.is_negative(bits) else ""
     mantissa, exponent = format.parts(bits)
     if mantissa == 0:
         return f"{sign}0.000000e+00"

@@ -122,7 +122,7 @@ class Engine:
             return self.error("""expected '"' in string literal, or unknown escape in string literal""", token)
         if stray == "\x1b":
             return self.error("unexpected terminal colour code; save the text without colours", token)
-        name = f" (U+{ord(stray):04X})" * (not stray.isascii())
+        name = f" (U+{ord(stray):04X})" if not stray.isascii() else ""
         return self.error(f"unexpected character {stray!r}{name}", token)
 
     def _unexpected(self, grammar: Grammar, unstarted_rule: str, moves: dict[Any, int], token: Token) -> Error:

@@ -16,7 +16,7 @@ def sanitized(suggestion: str) -> str:
     def escape(found: re.Match[str]) -> str:
         return "_" if found[0] == " " else found[0].encode(errors="surrogateescape").hex().upper()
 
-    return "%" + "_" * suggestion[0].isdigit() + re.sub(r"[^A-Za-z0-9$._-]", escape, suggestion)
+    return "%" + ("_" if suggestion[0].isdigit() else "") + re.sub(r"[^A-Za-z0-9$._-]", escape, suggestion)
 
 
 class _Spellings(dict[Any, str]):

@@ -39,7 +39,7 @@ _NUMERIC = (IntegerType, IndexType, FloatType)
 
 
 class Number(NamedTuple):
-    """A literal whose meaning waits for its type."""
+    """A number as written. It is converted once its type is known."""
 
     negative: bool
     token: Token
@@ -107,7 +107,7 @@ def number_attribute(p: Parser, literal: Number, type: Type | None) -> Attribute
 
 @action
 def complex_number(p: Parser, part: Type, real: Number, imaginary: Number, written_type: Type | None) -> Attribute:
-    """No op computes on one, so it is kept as its usual spelling."""
+    """A `#complex.number` is kept as text, in its usual spelling, since no op computes with one."""
     if not isinstance(part, FloatType):
         raise p.error("element type of the complex attribute must be float like type.")
     parts = [scalar_from_bits(_bits(p, literal, part), part).literal for literal in (real, imaginary)]

@@ -81,7 +81,7 @@ def statement(
         results = iter(op.results)
         for (name, _size), size in zip(groups, sizes, strict=True):
             for number in range(size):
-                p.define(p.new_name(name) + f"#{number}" * bool(number), next(results), name)
+                p.define(p.new_name(name) + (f"#{number}" if number else ""), next(results), name)
     _append(p, op, location)
 
 
@@ -113,7 +113,7 @@ def generic_op(
     kind = registry.find_op(name) or unknown_op(p, name)
     signature = p.function_type(type)
     if len(operands) != len(signature.inputs):
-        plural = "s" * (len(operands) != 1)
+        plural = "s" if len(operands) != 1 else ""
         raise p.error(f"expected {len(operands)} operand type{plural} but had {len(signature.inputs)}")
     inherent: Attributes = {}
     if properties is not None and issubclass(kind, UnregisteredOp):

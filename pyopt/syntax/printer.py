@@ -122,7 +122,7 @@ class Printer(Speller):
         return self.aliases.name(value) if value.alias and not self.options.local_scope else text
 
     def in_full(self, value: Interned) -> str:
-        """What an alias for it would stand for."""
+        """The spelling that uses no alias for the value itself."""
         if self.options.pretty_locations and isinstance(value, Location):
             from pyopt.syntax.location_names import spell_pretty
 
@@ -172,7 +172,7 @@ class Printer(Speller):
         if not op.attributes:
             return ""
         shown = [item for item in op.attributes.items() if item[0] not in elided]
-        return f"{' attributes' * keyword} {self.dictionary(shown)}" if shown else ""
+        return f"{' attributes' if keyword else ''} {self.dictionary(shown)}" if shown else ""
 
     def region(self, region: Region, *, arguments: bool = True, terminator: bool = True, empty: bool = False) -> str:
         """The flags show the entry block's arguments, its terminator, and its label when it has no ops."""

@@ -168,7 +168,7 @@ class Reader(Parser):
             return f"Dialect `{dialect}' not found for custom op '{name}'{hint or _GENERIC_FORM_ADVICE}"
         known = [op for other in registry.dialect_names() for op in registry.op_names(other)]
         prefix = f"{self.default_dialect}."
-        tried = f" (tried '{prefix}{name}' as well)" * bool(self.default_dialect)
+        tried = f" (tried '{prefix}{name}' as well)" if self.default_dialect else ""
         full_name = next((op for op in known if op.partition(".")[2] == name), name)
         return (
             f"custom op '{name}' is unknown{tried}{did_you_mean(full_name, [op.removeprefix(prefix) for op in known])}"

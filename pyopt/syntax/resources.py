@@ -27,7 +27,7 @@ def _braced(entries: list[str], indent: str) -> str:
 
 
 def resource_section(root: Op, used: Iterable[Resource], limit: int | None, bulk: Callable[[Excerpt], str]) -> str:
-    """Values longer than `limit` characters are left out."""
+    """The `{-# ... #-}` section at the end of a file, without the values longer than `limit` characters."""
 
     def shown(length: int) -> bool:
         return limit is None or length <= limit

@@ -144,7 +144,7 @@ class Linearize(RadixOp, name="affine.linearize_index"):
         return p.create_grouped(cls, [p.resolve_all(digits), dynamic], [type], attributes)
 
     def write(self, p: Printer) -> str:
-        return f"{' disjoint' * self.is_disjoint} [{p.values(self.digits)}] by {self.spell_tail(p)}"
+        return f"{' disjoint' if self.is_disjoint else ''} [{p.values(self.digits)}] by {self.spell_tail(p)}"
 
     def verify(self) -> None:
         self.verify_basis("should be passed a basis element for each index except possibly the first")

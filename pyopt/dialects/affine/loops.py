@@ -105,7 +105,7 @@ def _spell_bound(p: Printer, map: AffineMap, operands: Sequence[Value], keyword:
         return p.value(operands[0])
     if not operands and constant_bound(map) is not None:
         return str(constant_bound(map))
-    return f"{f'{keyword} ' * (len(map.results) > 1)}{p.attribute(map)}{spell_operands(p, map, operands)}"
+    return f"{f'{keyword} ' if len(map.results) > 1 else ''}{p.attribute(map)}{spell_operands(p, map, operands)}"
 
 
 def _folded_bound(map: AffineMap, operands: list[Value], choose: Callable[[Iterable[int]], int]) -> Applied:

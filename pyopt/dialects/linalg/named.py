@@ -176,7 +176,7 @@ class Named(Structured):
     def verify(self) -> None:
         arity, _ = self.definition(self.attributes)
         if self.segments != (arity, 1):
-            raise self.plain_error(f"expected op with {arity} input{'s' * (arity > 1)} and 1 output")
+            raise self.plain_error(f"expected op with {arity} input{'s' if arity > 1 else ''} and 1 output")
 
 
 @cache

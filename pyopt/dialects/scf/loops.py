@@ -71,7 +71,7 @@ class For(RegionBranch, name="scf.for"):
 
     def write(self, p: Printer) -> str:
         variable, lower, upper, step = map(p.value, (self.induction_var, *self.operands[:3]))
-        head = f"{' unsigned' * self.unsigned_cmp} {variable} = {lower} to {upper} step {step}"
+        head = f"{' unsigned' if self.unsigned_cmp else ''} {variable} = {lower} to {upper} step {step}"
         if self.results:
             head += f"{spell_assignments(p, ' iter_args', self.iter_args, self.init_args)}"
             head += f" -> ({p.types_of(self.results)})"

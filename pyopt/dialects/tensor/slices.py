@@ -8,8 +8,8 @@ from pyopt.dialects.tensor.common import resized_splat
 from pyopt.families.shaped import GRAMMAR, sizes_of
 from pyopt.families.slicing import (
     SliceForm,
+    SlicingOp,
     Window,
-    Windowed,
     rank_reduction,
     static_sizes,
     window_fields,
@@ -26,7 +26,7 @@ from pyopt.ir.types import Type
 from pyopt.rewrite.builder import Builder
 
 
-class Slice(Windowed):
+class Slice(SlicingOp):
     """Relates a window of the `whole` tensor to a `part` that may leave out unit axes."""
 
     @property

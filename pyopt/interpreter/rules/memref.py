@@ -6,7 +6,7 @@ import math
 from typing import Any
 
 from pyopt.families.reshaping import Collapse, Expand
-from pyopt.families.slicing import Windowed
+from pyopt.families.slicing import SlicingOp
 from pyopt.interpreter import indexing
 from pyopt.interpreter.errors import UndefinedBehaviour, Unsupported, require_equal
 from pyopt.interpreter.indexing import readable, writable
@@ -118,7 +118,7 @@ def cast(op: Op, frame: Frame, source: Buffer) -> Buffer:
 
 
 @evaluates("memref.subview")
-def subview(op: Windowed, frame: Frame, source: Buffer, *_: Array) -> Buffer:
+def subview(op: SlicingOp, frame: Frame, source: Buffer, *_: Array) -> Buffer:
     part = indexing.Slice(op, frame, source.shape)
     offset = source.offset + sum([start * stride for start, stride in zip(part.offsets, source.strides, strict=True)])
     kept = indexing.kept_axes(op.mixed_sizes, op.result.type.shape)
@@ -127,7 +127,7 @@ def subview(op: Windowed, frame: Frame, source: Buffer, *_: Array) -> Buffer:
 
 
 @evaluates("memref.reinterpret_cast")
-def reinterpret_cast(op: Windowed, frame: Frame, source: Buffer, *_: Array) -> Buffer:
+def reinterpret_cast(op: SlicingOp, frame: Frame, source: Buffer, *_: Array) -> Buffer:
     (offset,) = frame.integers(op, op.mixed_offsets)
     return Buffer(source.allocation, offset, frame.sizes(op, op.mixed_sizes), frame.integers(op, op.mixed_strides))
 

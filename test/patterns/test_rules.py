@@ -143,7 +143,7 @@ def returned(module):
 
 
 def read_rules():
-    for path in sorted(Path(__file__).parent.glob("*.rules")):
+    for path in sorted(Path(__file__).parent.rglob("*.rules")):
         for number, line in enumerate(path.read_text().splitlines(), 1):
             if rule := line.partition("//")[0].strip():
                 yield pytest.param(*rule.split(" => "), id=f"{path.name}:{number}")
