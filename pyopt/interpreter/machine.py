@@ -12,6 +12,7 @@ import numpy as np
 from pyopt import registry
 from pyopt.dialects.ub import Unreachable
 from pyopt.interfaces.memory import accessed_element
+from pyopt.interpreter.edges import passed_types
 from pyopt.interpreter.errors import Conflict, OverLimit, UndefinedBehaviour, Unsupported, require_equal
 from pyopt.interpreter.numbers import Data
 from pyopt.interpreter.numpy_rules import numpy_rule
@@ -162,7 +163,7 @@ class Machine:
         self.step_limit = max_steps or self.max_steps
         self.steps, self.work, self.depth, self.globals = 0, 0, 0, {}
         self.printed = None if self.printed is None else []
-        pairs = zip(arguments, function.body.argument_types, strict=True)
+        pairs = zip(arguments, self.derived(passed_types, function), strict=True)
         passed = [Buffer.holding(array, type) if isinstance(type, BufferType) else array for array, type in pairs]
         with np.errstate(all="ignore"), deep_recursion():
             try:
