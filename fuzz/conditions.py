@@ -182,7 +182,7 @@ SPECULATION = {
 
 BODY_EFFECTS = {
     "transforms/fusion/elementwise.py": [
-        ("a call meets no access of the consumer", "if _may_access_memory(consumer):", "if False:"),
+        ("a call meets no access of the consumer", "if _may_access_memory(consumer) and", "if False and"),
         ("a call runs as often, in the same order", "not edge.to_producer_loops.is_identity or ", ""),
     ],
     "dialects/tensor/pad.py": [("a pad has its region's effects", "Trait.RECURSIVE_EFFECTS", "Trait.PURE")],

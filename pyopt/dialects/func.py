@@ -13,6 +13,7 @@ from pyopt.ir.core import Block, Folded, Op, Region, Value
 from pyopt.ir.dialect import Dialect
 from pyopt.ir.inference import TypeRule
 from pyopt.ir.locations import Location
+from pyopt.ir.symbols import SymbolTables
 from pyopt.ir.symbols import visibility as visibility_of
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import FunctionType, Type
@@ -194,6 +195,11 @@ class DirectCall(HasArgumentAttributes):
     format = "$callee($arguments) $attributes : $signature"
     arguments, outcomes = field.operands(), field.results()
     callee = field.symbol()
+
+    @property
+    def calls_a_declaration(self) -> bool:
+        callee = SymbolTables().lookup(self, self.callee)
+        return isinstance(callee, Function) and callee.is_declaration
 
     @classmethod
     def build(

@@ -5,8 +5,7 @@ from __future__ import annotations
 from pyopt.dialects import func, tensor
 from pyopt.dialects.scf import For, If, IndexSwitch
 from pyopt.interfaces.results import DestinationStyle
-from pyopt.ir.core import Op, Value
-from pyopt.ir.symbols import SymbolTables
+from pyopt.ir.core import Value
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import DYNAMIC, RankedTensorType, Type
 from pyopt.patterns.scf.edits import replace_yield
@@ -58,11 +57,6 @@ def _has_static_sizes(found: Type, wanted: Type) -> bool:
     )
 
 
-def _calls_a_declaration(op: Op) -> bool:
-    callee = SymbolTables().lookup(op, op.callee) if isinstance(op, func.DirectCall) else None
-    return isinstance(callee, func.Function) and callee.is_declaration
-
-
 def _shape_sources(value: Value) -> list[Value]:
     """Values of which one has this value's shape; none if that is unknown."""
     index, producer = value.index, value.producer
@@ -77,7 +71,7 @@ def _shape_sources(value: Value) -> list[Value]:
         return producer.inits[index : index + 1]
     if isinstance(producer, tensor.Cast):
         return producer.operands
-    if producer.traits & Trait.ELEMENTWISE or _calls_a_declaration(producer):
+    if producer.traits & Trait.ELEMENTWISE or (isinstance(producer, func.DirectCall) and producer.calls_a_declaration):
         return [operand for operand in producer.operands if operand.type is value.type][:1]
     return []
 

@@ -7,6 +7,7 @@ from functools import cached_property
 
 from pyopt.analysis.coverage import covers, is_injective, misstated_axes
 from pyopt.dialects import affine
+from pyopt.dialects.func import DirectCall
 from pyopt.dialects.linalg import Generic, Index, Yield
 from pyopt.dialects.linalg.loops import Maps, indexing_fault, loop_sources
 from pyopt.ir.affine_map import AffineMap
@@ -211,6 +212,18 @@ def _may_access_memory(op: Op) -> bool:
     return effects is None or any(value for _, value in effects)
 
 
+def _call_unrelated_declarations(first: Generic, second: Generic) -> bool:
+    """Different functions without bodies are trusted not to share state, if they are given no buffer."""
+    callees = []
+    for op in first, second:
+        steps = [step for step in op.body.ops if _may_access_memory(step)]
+        calls = [step for step in steps if isinstance(step, DirectCall) and step.calls_a_declaration]
+        if calls != steps or any(isinstance(type, BufferType) for call in calls for type in call.operand_types):
+            return False
+        callees.append({call.callee for call in calls})
+    return callees[0].isdisjoint(callees[1])
+
+
 def _depends_on_memory(edge: FusionCandidate) -> bool:
     """Whether the producer's body must run where it is.
 
@@ -221,7 +234,7 @@ def _depends_on_memory(edge: FusionCandidate) -> bool:
         return False
     if any(isinstance(type, BufferType) for op in producer.walk() for type in op.operand_types):
         return True
-    if _may_access_memory(consumer):
+    if _may_access_memory(consumer) and not _call_unrelated_declarations(producer, consumer):
         return True
     if not edge.to_producer_loops.is_identity or producer.use_count != len(edge.positions):
         return True
