@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from running import function, run
+from interpreter.running import function, run
 
 from pyopt.interpreter.errors import UndefinedBehaviour
 
