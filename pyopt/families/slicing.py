@@ -17,7 +17,7 @@ from pyopt.ir.types import DYNAMIC, Type
 from pyopt.syntax.forms import CustomOp
 
 if TYPE_CHECKING:
-    AWindowed = TypeVar("AWindowed", bound="SlicingOp")
+    ASlicingOp = TypeVar("ASlicingOp", bound="SlicingOp")
 
 Item = TypeVar("Item")
 _PARTS = "offsets", "sizes", "strides"
@@ -124,8 +124,8 @@ class SlicingOp(CustomOp):
 
     @classmethod
     def with_window(
-        cls: type[AWindowed], leading: Sequence[Value], window: Window, result_types: Sequence[Type]
-    ) -> AWindowed:
+        cls: type[ASlicingOp], leading: Sequence[Value], window: Window, result_types: Sequence[Type]
+    ) -> ASlicingOp:
         groups, attributes = window.split()
         return cls.from_groups([*[[value] for value in leading], *groups], result_types, attributes)
 

@@ -39,9 +39,9 @@ class DestinationStyle(Op):
         return True
 
     def retype_results(self) -> None:
-        """Give each result the type of its init again."""
-        tensors = [init for init in self.inits if isinstance(init.type, TensorType)]
-        for result, init in zip(self.results, tensors, strict=True):
+        """Give each tensor result the type of its init again."""
+        results, inits = ([v for v in side if isinstance(v.type, TensorType)] for side in (self.results, self.inits))
+        for result, init in zip(results, inits, strict=True):
             result.type = init.type
 
 

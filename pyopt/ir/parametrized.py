@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
-from typing import Any, ClassVar, get_args, get_origin, get_type_hints
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, get_args, get_origin, get_type_hints
 
 from pyopt.ir.attributes import ArrayAttr, IntegerAttr, StringAttr, TypeAttr
 from pyopt.ir.interned import Attribute, Interned, Speller, Type
 from pyopt.ir.types import I1
 from pyopt.support.spelling import quote
+
+if TYPE_CHECKING:
+    Self = TypeVar("Self", bound="Parametrized")
 
 
 class Parametrized(Interned):
@@ -31,7 +34,7 @@ class Parametrized(Interned):
         for key in own:
             setattr(cls, key, None)  # A parameter may hide a property, such as a type's `element`.
 
-    def __new__(cls, *positional: Any, **named: Any) -> Any:
+    def __new__(cls: type[Self], *positional: Any, **named: Any) -> Self:
         given = cls._defaults | dict(zip(cls.__match_args__, positional, strict=False)) | named
         if len(positional) > len(cls.__match_args__) or given.keys() != set(cls.__match_args__):
             raise ValueError(f"{cls.sigil}{cls.name} takes the parameters <{', '.join(cls.__match_args__)}>")

@@ -36,7 +36,13 @@ from pyopt.ir.types import I1, ComplexType, FloatType
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 
-_POINTWISE = {math.Exp: "exp", arith.AddF: "add", arith.SubF: "sub", arith.MulF: "mul", arith.DivF: "div"}
+_POINTWISE: dict[type[Op], str] = {
+    math.Exp: "exp",
+    arith.AddF: "add",
+    arith.SubF: "sub",
+    arith.MulF: "mul",
+    arith.DivF: "div",
+}
 _UNUSUAL_IN_WINDOWS = ScalarKind.NARROWING, ScalarKind.FLOAT_TO_INTEGER, ScalarKind.OR
 """Upstream leaves a convolution or pooling generic if it narrows, or works on booleans or complex numbers."""
 _PERMISSIONS = ("fastmath", "overflowFlags")

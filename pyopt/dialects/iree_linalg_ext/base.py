@@ -8,6 +8,7 @@ from typing import ClassVar
 from pyopt.families.properties import HasProperties
 from pyopt.families.shaped import sizes_of
 from pyopt.interfaces.results import DestinationStyle, ReifiesShapes
+from pyopt.interfaces.sizes import accepts_refined_operands
 from pyopt.ir import field
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import ArrayAttr
@@ -122,3 +123,6 @@ class Mapped(Computation, HasProperties):
 def loops_of(map: AffineMap) -> list[int]:
     """The loop that indexes each axis."""
     return [loop for result in map.results for loop in result.dims]
+
+
+accepts_refined_operands.always(True, Computation)

@@ -6,6 +6,7 @@ from pyopt.dialects.vector.common import A_MASK_WITH_AXES, A_VECTOR, GRAMMAR, Ma
 from pyopt.dialects.vector.memory import UPDATED_TENSOR, Access
 from pyopt.families.buffers import absorb_casts
 from pyopt.interfaces.results import DestinationStyle
+from pyopt.interfaces.sizes import accepts_refined_operands
 from pyopt.ir import field
 from pyopt.ir.affine_expr import Const
 from pyopt.ir.affine_map import AffineMap
@@ -256,3 +257,7 @@ class TransferWrite(Transfer, name="vector.transfer_write"):
         self.verify_permutation()
         if self.result_types != UPDATED_TENSOR.types([self.base.type]):
             raise self.error("expected one result of the base's type for a tensor, and none for a memref")
+
+
+# A mask's region has no room for the cast of a refined result.
+accepts_refined_operands.of(Transfer)(lambda op: op.masking_op is None)

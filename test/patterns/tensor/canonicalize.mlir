@@ -132,3 +132,17 @@ func.func @sizes_behind_a_cast_spread(%a: tensor<3x?xf32>, %b: tensor<?x4xf32>) 
   %1 = linalg.exp ins(%0 : tensor<?x?xf32>) outs(%b : tensor<?x4xf32>) -> tensor<?x4xf32>
   return %1 : tensor<?x4xf32>
 }
+
+// CHECK-LABEL: @transfers_see_through_a_cast_unless_masked
+// CHECK: vector.transfer_read %arg0[%arg2], %arg3 : tensor<8xf32>
+// CHECK: vector.transfer_write {{.*}}, %arg0[%arg2] : vector<4xf32>, tensor<8xf32>
+// CHECK: vector.mask {{.*}} vector<4xf32>, tensor<?xf32> }
+func.func @transfers_see_through_a_cast_unless_masked(%t: tensor<8xf32>, %m: vector<4xi1>, %i: index, %pad: f32)
+    -> (tensor<?xf32>, tensor<?xf32>) {
+  %c = tensor.cast %t : tensor<8xf32> to tensor<?xf32>
+  %v = vector.transfer_read %c[%i], %pad : tensor<?xf32>, vector<4xf32>
+  %n = arith.negf %v : vector<4xf32>
+  %plain = vector.transfer_write %n, %c[%i] : vector<4xf32>, tensor<?xf32>
+  %masked = vector.mask %m { vector.transfer_write %n, %c[%i] : vector<4xf32>, tensor<?xf32> } : vector<4xi1> -> tensor<?xf32>
+  return %plain, %masked : tensor<?xf32>, tensor<?xf32>
+}
