@@ -273,6 +273,8 @@ def _require_type(op: Op, shape: Sequence[int], type: Type) -> None:
     if not type.has_rank:
         return
     if len(shape) != type.rank:
+        if isinstance(type.element, ShapedType):
+            raise Unsupported(f"values of type '{type}' cannot be executed", op.place())
         raise UndefinedBehaviour(op, f"result has rank {len(shape)}, but its type is '{type}'")
     expected = [
         found if stated == DYNAMIC else stated for found, stated in zip(shape, running_shape(type), strict=True)

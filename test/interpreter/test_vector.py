@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from interpreter.running import function, run
 
-from pyopt.interpreter.errors import UndefinedBehaviour
+from pyopt.interpreter.errors import UndefinedBehaviour, Unsupported
 
 ROW = np.array([1, 2, 3], np.int32)
 READ = "vector.transfer_read %t[%i], %pad {in_bounds = [true]} : tensor<?xi32>, vector<3xi32>"
@@ -84,3 +84,16 @@ def test_scalable_axes_have_twice_their_size():
     %half = vector.scalable.extract %all[0] : vector<[1]xindex> from vector<[2]xindex>
     %r = vector.scalable.insert %half, %step[1] : vector<[1]xindex> into vector<[2]xindex>"""
     assert run(function("", body, "vector<[2]xindex>")) == [[0, 1, 2, 2]]
+
+
+@pytest.mark.parametrize(
+    ("op", "error"),
+    [
+        ("insert %w, %v[0] : vector<3xf32> into vector<2x4xf32>", UndefinedBehaviour),
+        ("multi_reduction <xor>, %v, %v [] : vector<2x4xf32> to vector<2x4xf32>", Unsupported),
+    ],
+)
+def test_nonsense_that_verifies_is_an_error(op, error):
+    text = function("%v: vector<2x4xf32>, %w: vector<3xf32>", f"%r = vector.{op}", "vector<2x4xf32>")
+    with pytest.raises(error):
+        run(text, np.ones((2, 4)), np.ones(3))

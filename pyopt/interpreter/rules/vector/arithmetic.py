@@ -9,6 +9,7 @@ import numpy as np
 
 from pyopt.dialects.vector import Combining, Contract, Fma, MultiReduction, OuterProduct, Reduction, Scan
 from pyopt.families.buffers import ATOMIC_KINDS
+from pyopt.interpreter.errors import Unsupported
 from pyopt.interpreter.machine import Frame, evaluates
 from pyopt.interpreter.numbers import Integers, floats_of, format_of
 from pyopt.interpreter.pointwise import precise, signed
@@ -81,6 +82,8 @@ def reduction(op: Reduction, frame: Frame, source: Array, acc: Array | None = No
 
 @evaluates(MultiReduction, rounds=True)
 def multi_reduction(op: MultiReduction, frame: Frame, source: Array, acc: Array) -> Array:
+    if not op.kind_suits_element:
+        raise Unsupported(f"'{op.kind.value}' cannot be executed on '{op.result.type.element}'")
     return _reduce(op, frame, source, op.reduced_axes, acc)
 
 

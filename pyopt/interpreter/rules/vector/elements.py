@@ -7,7 +7,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from pyopt.dialects import vector
-from pyopt.interpreter.errors import UndefinedBehaviour, Unsupported
+from pyopt.interpreter.errors import UndefinedBehaviour, Unsupported, require_equal
 from pyopt.interpreter.machine import Frame, evaluates
 from pyopt.interpreter.numbers import Floats, Integers, format_of
 from pyopt.interpreter.values import VSCALE, Array, check_size, concatenate, running_shape
@@ -42,6 +42,7 @@ def extract(op: vector.Extract, frame: Frame, source: Array, *_: Array) -> Array
 
 @evaluates(vector.Insert)
 def insert(op: vector.Insert, frame: Frame, value: Array, dest: Array, *_: Array) -> Array:
+    require_equal(op, "the inserted value", value.shape, dest.shape[len(op.position) :])
     key = _position(frame, op.position, dest)
     return _poison(op.result.type) if key is None else _replaced(dest, key, value)
 

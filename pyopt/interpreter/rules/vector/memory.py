@@ -56,7 +56,7 @@ class Box:
         axes = list(zip(frame.integers(op, op.indices), shape, frame[op.base].shape, strict=True))
         for axis, (start, _, extent) in enumerate(axes):
             if axis in guarded:
-                active[(*[slice(None)] * axis, slice(max(extent - start, 0), None))] = False
+                np.moveaxis(active, axis, 0)[max(extent - start, 0) :] = False
         lanes, elements = [], []
         for axis, (start, size, extent) in enumerate(axes):
             if not 0 <= start <= extent - size and active.any():
@@ -90,8 +90,8 @@ def _transferred_box(op: vector.Transfer, frame: Frame) -> Box:
     dims = op.permutation_map.result_dims
     sizes = dict(zip(dims, running_shape(op.vector.type), strict=True))
     shape = tuple([sizes.get(axis, 1) for axis in range(op.base.type.rank)])
-    guarded = [dim for dim, is_inside in zip(dims, op.axes_in_bounds, strict=True) if not is_inside]
-    return Box(op, frame, shape, [op.mask and frame[op.mask], enclosing_mask(op, frame)], guarded)
+    guarded = [dim for dim, is_inside in zip(dims, op.axes_in_bounds, strict=True) if dim is not None and not is_inside]
+    return Box(op, frame, shape, [frame[op.mask] if op.mask else None, enclosing_mask(op, frame)], guarded)
 
 
 def _in_vector_order(op: vector.Transfer, box: Array) -> Array:
@@ -184,7 +184,8 @@ def _indexed(op: vector.Indexed, frame: Frame, *masks: Array | None) -> tuple[Da
 @evaluates(vector.Gather)
 def gather(op: vector.Gather, frame: Frame, base: Array | Buffer, *_: Array) -> Array:
     """Under `vector.mask`, the lanes that it clears are its passthru, or zero."""
-    mask, result = enclosing_mask(op, frame), frame[op.pass_thru].copy()
+    result: Array = frame[op.pass_thru].copy()
+    mask = enclosing_mask(op, frame)
     active, elements = _indexed(op, frame, mask)
     result[active] = readable(op, base)[elements]
     if mask is not None:
@@ -216,7 +217,8 @@ def _packed(op: vector.ExpandLoad | vector.CompressStore, frame: Frame) -> tuple
 
 @evaluates(vector.ExpandLoad)
 def expand_load(op: vector.ExpandLoad, frame: Frame, base: Buffer, *_: Array) -> Array:
-    result, (active, elements) = frame[op.pass_thru].copy(), _packed(op, frame)
+    result: Array = frame[op.pass_thru].copy()
+    active, elements = _packed(op, frame)
     result[active] = readable(op, base)[elements]
     return result.settled()
 
