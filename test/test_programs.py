@@ -1,5 +1,7 @@
 """Generated programs keep their values through every pass. docs/fuzzing.md describes the longer runs."""
 
+import itertools
+
 import pytest
 from programs import generate
 from programs.checking import SOUND, Subject
@@ -42,3 +44,8 @@ def test_a_wrong_program_is_noticed():
         subject for subject in map(Subject, map(generate, range(50))) if "arith.subi" in subject.program.text
     )
     assert subject.execute(parse(subject.program.text.replace("arith.subi", "arith.addi"))).verdict == "wrong value"
+
+
+def test_a_run_that_never_ends_is_stopped(monkeypatch):
+    monkeypatch.setattr("programs.checking.run_pipeline", lambda *_: any(False for _ in itertools.count()))
+    assert Subject(generate(0)).check("cse", seconds=0.05).verdict == "too slow"

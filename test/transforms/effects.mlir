@@ -129,3 +129,24 @@ func.func @in_a_cycle_of_blocks(%x: i8) {
 ^done:
   return
 }
+
+// -----
+
+func.func private @use(tensor<?x4xf32>)
+
+// FUSE-LABEL: @guarded_reshape
+//   FUSE-NOT: tensor.expand_shape
+//       FUSE: scf.if
+//  FUSE-NEXT: tensor.expand_shape
+func.func @guarded_reshape(%t: tensor<?xf32>, %divides: i1, %rows: index) {
+  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel"]} outs(%t : tensor<?xf32>) {
+  ^bb0(%x: f32):
+    %y = math.exp %x : f32
+    linalg.yield %y : f32
+  } -> tensor<?xf32>
+  scf.if %divides {
+    %e = tensor.expand_shape %r [[0, 1]] output_shape [%rows, 4] : tensor<?xf32> into tensor<?x4xf32>
+    func.call @use(%e) : (tensor<?x4xf32>) -> ()
+  }
+  return
+}
