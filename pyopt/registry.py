@@ -23,6 +23,7 @@ DIALECTS: dict[str, str | Dialect] = {
         "bufferization",
         "builtin",
         "cf",
+        "check",
         "complex",
         "flow",
         "func",

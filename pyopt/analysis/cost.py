@@ -9,6 +9,7 @@ from typing import NamedTuple
 from pyopt.analysis.work import is_heavy, only_moves_data
 from pyopt.dialects import tensor
 from pyopt.dialects.linalg import Index, Structured, Yield
+from pyopt.interfaces.work import Work, kernel_work
 from pyopt.ir.core import Op, Value
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import DYNAMIC, BufferType, ComplexType, FloatType, IntegerType, TensorType, Type, bit_width
@@ -43,15 +44,15 @@ def is_fill(op: Op) -> bool:
 
 
 def is_kernel(op: Op) -> bool:
-    """A linalg op, pad or concat. Back ends fold a fill into the op that reads it, so it is none."""
+    """A linalg op, pad, concat, or op that states its work. Back ends fold a fill into its reader, so it is none."""
     if op.dialect == "linalg":
         return not isinstance(op, (Yield, Index)) and not is_fill(op)
-    return isinstance(op, (tensor.Pad, tensor.Concat))
+    return isinstance(op, (tensor.Pad, tensor.Concat)) or kernel_work.is_attached(op)
 
 
 def scalar_work(op: Op) -> list[Op]:
-    """The arithmetic that a structured op does at each point of its loops."""
-    inside = op.walk()[1:] if isinstance(op, Structured) else ()
+    """The arithmetic of a kernel's body."""
+    inside = op.walk()[1:] if isinstance(op, Structured) or kernel_work.is_attached(op) else ()
     return [scalar for scalar in inside if scalar.dialect in ("arith", "math") and not scalar.traits & Trait.CONSTANT]
 
 
@@ -76,11 +77,14 @@ def kernel_cost(
     written, scalars = op.results, scalar_work(op)
     if isinstance(op, Structured):
         loops, written = loops or op.known_loop_sizes, op.results or op.inits
+        work = Work(body_runs=_points(loops))
+    else:
+        work = kernel_work(op, lambda value: tuple([1 if size == DYNAMIC else size for size in shape_of(value)]))
     return Cost(
         kernels=1,
         bytes=sum([_points(shape_of(value)) * _bytes(value.type.element) for value in written]),
-        work=_points(loops) * len(scalars),
-        heavy=_points(loops) * sum(map(is_heavy, scalars)),
+        work=work.body_runs * len(scalars) + work.light + work.heavy,
+        heavy=work.body_runs * sum(map(is_heavy, scalars)) + work.heavy,
         dynamic=int(
             DYNAMIC in loops or any(DYNAMIC in shape_of(value) or not value.type.has_rank for value in written)
         ),

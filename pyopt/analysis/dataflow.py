@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from pyopt.analysis.cost import is_fill, is_kernel
 from pyopt.dialects import tensor
+from pyopt.interfaces.constants import is_constant
+from pyopt.interfaces.handles import is_input
 from pyopt.interfaces.results import DestinationStyle
 from pyopt.ir.core import Op, Value
-from pyopt.ir.traits import Trait
 from pyopt.ir.types import ShapedType, TensorType
 
 VIEWS = (tensor.ExpandShape, tensor.CollapseShape, tensor.Reshape, tensor.ExtractSlice, tensor.Cast)
@@ -28,7 +29,7 @@ class Flow(NamedTuple):
 
 
 def is_node(op: Op) -> bool:
-    if isinstance(op, (*VIEWS, tensor.Empty)) or op.traits & Trait.CONSTANT:
+    if isinstance(op, (*VIEWS, tensor.Empty)) or is_constant(op) or is_input(op):
         return False
     return is_kernel(op) or any(isinstance(result.type, TensorType) for result in op.results)
 

@@ -10,6 +10,7 @@ from pyopt.analysis.callers import Callers
 from pyopt.analysis.control_flow import region_edges
 from pyopt.analysis.cost import Cost, is_kernel, kernel_cost, total
 from pyopt.analysis.loop_ranges import is_loop, loop_ranges
+from pyopt.analysis.signatures import passed_types
 from pyopt.analysis.sizing import GivenSizes, Sizes
 from pyopt.dialects import scf
 from pyopt.dialects.affine import loops as affine
@@ -19,7 +20,6 @@ from pyopt.interfaces.loops import shared_output_init
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.core import Block, Op, Value
-from pyopt.ir.types import ShapedType, Type
 from pyopt.support.diagnostics import Error
 
 Costs = dict[Op, Cost]
@@ -39,17 +39,12 @@ def cost_of(root: Op, given: GivenSizes | None = None) -> Cost:
 
 def check_sizes(root: Op, given: GivenSizes) -> None:
     """Each given shape must suit that argument of some function."""
-    arguments = [argument for function in Callers(root).calls for argument in function.body.arguments]
+    signatures = [passed_types(function) for function in Callers(root).calls]
     for position, shape in given.shapes.items():
-        types = [argument.type for argument in arguments if argument.index == position]
-        if not any(given.fits(position, type) or _is_handle(type) for type in types):
+        types = [signature[position] for signature in signatures if position < len(signature)]
+        if not any(given.fits(position, type) for type in types):
             found = f"it is {types[0]}" if types else "no function has that argument"
             raise Error(f"arg{position} cannot have the shape {'x'.join(map(str, shape))}: {found}")
-
-
-def _is_handle(type: Type) -> bool:
-    """A dialect's own type, such as a buffer view, which may stand for a tensor."""
-    return str(type).startswith("!")
 
 
 def _add(costs: Costs, more: Costs, times: int | None = 1) -> None:
@@ -71,8 +66,8 @@ class _Walk:
             self.op(root, self.costs)
         for function in sorted(self.callers.calls, key=lambda function: function not in self.callers.entry_points):
             if function not in self.visited:
-                for argument in function.body.arguments:
-                    self.sizes.facts[argument] = given.shape_for(argument.index, argument.type)
+                for argument, type in zip(function.body.arguments, passed_types(function), strict=True):
+                    self.sizes.facts[argument] = given.shape_for(argument.index, type)
                 _add(self.costs, self.function(function))
 
     def function(self, function: Op) -> Costs:
@@ -104,15 +99,6 @@ class _Walk:
         elif op.regions and op not in self.callers.calls and not isinstance(op, Structured):
             _add(costs, self.blocks([block for region in op.regions for block in region.blocks]))
             self.merge_results(op)
-        elif self.is_import(op):
-            self.sizes.facts[op.result] = self.given.shape_for(op.operands[0].index, op.result.type)
-
-    def is_import(self, op: Op) -> bool:
-        """Whether it makes a tensor of an argument that is only a handle, as a buffer view is."""
-        if len(op.results) != 1 or not op.operands or not self.active or not isinstance(op.result.type, ShapedType):
-            return False
-        handle = op.operands[0]
-        return handle.producer is None and handle.block is self.active[0].body and _is_handle(handle.type)
 
     def merge_results(self, op: Op) -> None:
         """A result is known if all the ways to it agree."""

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from pyopt.dialects.linalg import Structured
 from pyopt.families.shaped import DimOp, ReshapeOp
+from pyopt.interfaces.handles import carried_size, forwarded
 from pyopt.interfaces.results import DestinationStyle, ReifiesShapes
 from pyopt.interfaces.sizes import result_sizes
 from pyopt.ir.attributes import Attribute, IntegerAttr
@@ -99,12 +100,18 @@ class Sizes:
             self.facts.update(zip(op.results, self._shapes(op), strict=False))
         elif not op.regions and all(_is_tracked(result.type) for result in op.results):
             self.facts.update(zip(op.results, self._values(op), strict=True))
+        self.facts.update({copy: fact for copy, original in forwarded(op) if (fact := self.fact(original))})
 
     def _values(self, op: Op) -> Sequence[Fact]:
         if isinstance(op, DimOp):
             axis, shape = self.number(op.index), self.shape(op.source)
             is_known = axis is not None and 0 <= axis < len(shape) and shape[axis] != DYNAMIC
             return [IntegerAttr(shape[axis or 0], INDEX) if is_known else None]
+        if carried := carried_size(op):
+            handle, axis = carried
+            sizes = self.facts.get(handle)
+            size = sizes[axis] if isinstance(sizes, tuple) and 0 <= axis < len(sizes) else DYNAMIC
+            return [None if size == DYNAMIC else IntegerAttr(size, INDEX)]
         known = {value: fact for value in op.operands if isinstance(fact := self.fact(value), Attribute)}
         folded = fold_assuming(op, known) or [None] * len(op.results)
         return [self.fact(outcome) if isinstance(outcome, Value) else outcome for outcome in folded]

@@ -7,12 +7,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
+from pyopt.analysis.signatures import passed_values
 from pyopt.dialects import tensor
 from pyopt.dialects.linalg.packing import Pack, Relayout
 from pyopt.dialects.linalg.structured import Structured
 from pyopt.dialects.tensor.slices import Slice
 from pyopt.families.reshaping import Collapse, Expand, Regroup
 from pyopt.families.shaped import DimOp
+from pyopt.interfaces.handles import forwarded
 from pyopt.interfaces.loops import continuation_condition
 from pyopt.interfaces.memory import accessed_element, is_shape_cast, viewed
 from pyopt.interfaces.results import DestinationStyle
@@ -24,7 +26,7 @@ from pyopt.ir.attributes import FloatAttr, IntegerAttr
 from pyopt.ir.core import Op, Value
 from pyopt.ir.mixed import constant_int
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import DYNAMIC, ShapedType
+from pyopt.ir.types import DYNAMIC, INDEX, ShapedType
 
 _UNRANKED_RANK = 2
 DYNAMIC_EXTENT = 1 << 62
@@ -33,9 +35,10 @@ DYNAMIC_EXTENT = 1 << 62
 
 def _origins(value: Value) -> Sequence[Value]:
     """The values whose elements this one is computed from."""
-    op = value.producer
+    op, owner = value.producer, value.block.parent if value.block else None
+    if (maker := op or owner) and (original := dict(forwarded(maker)).get(value)):
+        return [original]
     if op is None:
-        owner = value.block.parent if value.block else None
         if isinstance(owner, Structured):
             return [owner.operands[value.index]]
         return owner.operands if owner else ()
@@ -83,9 +86,15 @@ def _keeps_sign(op: Op) -> bool:
     return (scalar_kind(op) in kinds and rounds(op)) or not op.traits & Trait.ELEMENTWISE
 
 
+def _with_callees(function: Op) -> list[Op]:
+    """Its ops, and those of any function that unwraps its arguments for it."""
+    holders = [value.producer.parent for value in passed_values(function) if value.producer]
+    return [op for holder in dict.fromkeys([function, *holders]) if holder for op in holder.walk()]
+
+
 class Roles:
     def __init__(self, function: Op) -> None:
-        ops = function.walk()
+        ops = _with_callees(function)
 
         def is_arithmetic(op: Op) -> bool:
             return scalar_kind(op) is not ScalarKind.COMPARISON
@@ -105,7 +114,7 @@ class Roles:
         scalars = [value for value in dict.fromkeys(attributes) if isinstance(value, (IntegerAttr, FloatAttr))]
         self.constants = [scalar.value for scalar in scalars]
         self._equal: dict[Size, Size] = {}
-        if any(argument in self.sizes or DYNAMIC in shape_of(argument) for argument in function.body.arguments):
+        if any(argument in self.sizes or DYNAMIC in shape_of(argument) for argument in passed_values(function)):
             for op in ops:
                 for a, b in _equal_sizes(op):
                     if not (isinstance(op, Structured) and _looks_like_a_broadcast(a, b)):
@@ -197,6 +206,10 @@ def _size_read(op: DimOp) -> list[tuple[Size, Size]]:
 
 def _equal_sizes(op: Op) -> Iterator[tuple[Size, Size]]:
     yield from equal_sizes(op)
+    for copy, original in forwarded(op):
+        if copy.type is INDEX:
+            yield copy, original
+        yield from _equal_shapes(copy, original)
     for axis, size in enumerate(result_sizes(op) or ()):
         if isinstance(size, Value):
             yield (op.result, axis), size

@@ -5,12 +5,15 @@ from __future__ import annotations
 import math
 
 from pyopt.families.sized import OUTPUT, SOURCE, TARGET, Sized, SizedResults
-from pyopt.families.slicing import SlicingOp, rank_reduction
+from pyopt.families.slicing import SlicingOp, rank_reduction, without_axes
+from pyopt.interfaces.handles import forwarded, is_input
+from pyopt.interfaces.sizes import result_sizes
 from pyopt.ir import field
 from pyopt.ir.constraints import A_RANKED_TENSOR, AN_INDEX, instance
 from pyopt.ir.core import Effects, Value
 from pyopt.ir.dialect import Dialect
 from pyopt.ir.interned import Speller
+from pyopt.ir.mixed import Mixed
 from pyopt.ir.parametrized import DialectType
 from pyopt.ir.traits import Effect, Trait
 from pyopt.ir.types import DYNAMIC, INDEX, ComplexType, FloatType, IndexType, IntegerType, Type, bit_width
@@ -187,5 +190,16 @@ class SplitCount(WorkgroupCount, name="iree_tensor_ext.dispatch.workgroup_count_
     def result_names(self) -> tuple[str, ...]:
         return "result_x", "result_y", "result_z"
 
+
+@result_sizes.of(Load)
+def _loaded_sizes(op: Load) -> list[Mixed] | None:
+    if not op.static_sizes:
+        return op.sizes_of(op.source)
+    dropped = rank_reduction(op.static_sizes, op.output.type.shape)
+    return None if dropped is None else without_axes(op.mixed_sizes, dropped)
+
+
+is_input.always(True, Load)
+forwarded.of(PassThrough, WorkloadOrdinal)(lambda op: [(op.output, op.source)])
 
 DIALECT = Dialect(types=[DispatchTensor], execution="pyopt.interpreter.rules.iree_tensor_ext", is_partial=True)

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
+import math
+
 from pyopt.dialects.iree_linalg_ext.base import AN_ARRAY, GRAMMAR, RESULTS, BodyEnd, Computation, sizes_agree
 from pyopt.dialects.iree_linalg_ext.indexed import Scattering
 from pyopt.dialects.iree_linalg_ext.rows import Scanning, Selection, Sorting
+from pyopt.dialects.iree_linalg_ext.work import attention_work
 from pyopt.families.properties import HasProperties, properties
+from pyopt.interfaces.work import ShapeOf, Work, kernel_work
 from pyopt.ir import field
 from pyopt.ir.attributes import FloatAttr
 from pyopt.ir.dialect import Dialect
@@ -81,6 +85,13 @@ class Attention(Computation, HasProperties, name="tm_tensor.attention"):
         self.require(sizes_agree(value[:-2], query[:-2]), "the value to have the query's batch")
         self.require(sizes_agree(output, [*query[:-1], value[-1]]), "the output to fit the query and the value")
         self.require(all(len(shape) == len(query) for shape in mask), "the mask to have the query's rank")
+
+
+@kernel_work.of(Attention)
+def _attending(op: Attention, shape_of: ShapeOf) -> Work:
+    query, key, value = map(shape_of, op.inputs[:3])
+    scores = math.prod(query[:-1]) * key[-2]
+    return attention_work(scores, scores * query[-1], scores * value[-1])
 
 
 DIALECT = Dialect(execution="pyopt.interpreter.rules.linalg_ext", is_partial=True)

@@ -1,7 +1,8 @@
-"""Handles, such as IREE's buffer views, through which tensors enter and leave a function."""
+"""Handles, such as IREE's buffer views, and other ways in which values enter and leave a region."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from pyopt.interfaces import interface
@@ -26,3 +27,21 @@ class Carried(NamedTuple):
 def carried_tensor(op: Op, handle: Value) -> Carried | None:
     """The tensor behind one of the op's operands or results."""
     return None
+
+
+@interface
+def carried_size(op: Op) -> tuple[Value, int] | None:
+    """The handle and the axis whose size is the op's result."""
+    return None
+
+
+@interface
+def is_input(op: Op) -> bool:
+    """Whether its result is data that was made elsewhere, as an argument's is."""
+    return False
+
+
+@interface
+def forwarded(op: Op) -> Iterable[tuple[Value, Value]]:
+    """Each result or region argument that holds just what an operand does, with that operand. No fold joins them."""
+    return ()

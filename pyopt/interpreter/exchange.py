@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
+from pyopt.analysis.signatures import NOTHING, passed_types
 from pyopt.dialects.func import Function
-from pyopt.interpreter.edges import NOTHING, passed_types
 from pyopt.interpreter.numbers import Complexes, Data, Floats, Format, Integers, format_of
 from pyopt.interpreter.values import Array
 from pyopt.ir.types import DYNAMIC, Type

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from pyopt.analysis.signatures import executed_signature
 from pyopt.dialects.func import Function
-from pyopt.interpreter.edges import executed_signature
 from pyopt.ir.core import Op
 from pyopt.ir.symbols import symbol_name
 from pyopt.ir.traits import Trait

@@ -10,9 +10,9 @@ from typing import Any, Literal, NamedTuple, NoReturn, TypeVar
 import numpy as np
 
 from pyopt import registry
+from pyopt.analysis.signatures import passed_types
 from pyopt.dialects.ub import Unreachable
 from pyopt.interfaces.memory import accessed_element
-from pyopt.interpreter.edges import passed_types
 from pyopt.interpreter.errors import Conflict, OverLimit, UndefinedBehaviour, Unsupported, require_equal
 from pyopt.interpreter.numbers import Data
 from pyopt.interpreter.numpy_rules import numpy_rule

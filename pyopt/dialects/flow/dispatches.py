@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pyopt.dialects.iree_tensor_ext import A_DISPATCH_TENSOR, GRAMMAR, DispatchTensor
 from pyopt.dialects.util.functions import UNTIED, WrittenResult, resolve_ties
 from pyopt.families.sized import SOURCE, Sized, SizedResults, spell_sized_types, spell_sizes, with_dims
+from pyopt.interfaces.handles import forwarded
 from pyopt.ir import field
 from pyopt.ir.attributes import ArrayAttr, Attributes, IntegerAttr
 from pyopt.ir.constraints import AN_INDEX
@@ -251,3 +252,6 @@ class WorkgroupCount(WorkgroupQuery, name="flow.dispatch.workgroup.count"): ...
 
 
 class WorkgroupSize(WorkgroupQuery, name="flow.dispatch.workgroup.size"): ...
+
+
+forwarded.of(DispatchWorkgroups)(lambda op: zip(op.body.arguments, op.source, strict=False))

@@ -7,6 +7,7 @@ from pyopt.dialects.util.hints import TYPE_OF_VALUE
 from pyopt.families.parameters import Parameter
 from pyopt.families.sized import OUTPUT, SOURCE, TARGET, Sized, SizedResults, spell_sizes, with_dims
 from pyopt.interfaces.constants import constant_value, is_constant
+from pyopt.interfaces.memory import viewed
 from pyopt.ir import field
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.constraints import A_RANKED_TENSOR, AN_INDEX
@@ -200,3 +201,6 @@ class Trace(Sized, name="flow.tensor.trace"):
 
     def effects(self) -> Effects:
         return [(Effect.WRITE, None)]
+
+
+viewed.of(Reshape, Slice)(lambda op: op.source)

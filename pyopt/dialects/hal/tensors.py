@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pyopt.dialects.hal.types import A_BUFFER_VIEW, A_FENCE, A_STORAGE, GRAMMAR
 from pyopt.families.sized import OUTPUT, SOURCE, Sized, SizedResults
-from pyopt.interfaces.handles import Carried, carried_tensor
+from pyopt.interfaces.handles import Carried, carried_size, carried_tensor, forwarded, is_input
 from pyopt.ir import field
 from pyopt.ir.attributes import Attribute, Attributes, TypeAttr
 from pyopt.ir.constraints import A_RANKED_TENSOR, AN_INDEX
@@ -143,3 +143,8 @@ def _exported(op: Export, handle: Value) -> Carried | None:
 @carried_tensor.of(Alias)
 def _stored(op: Alias, handle: Value) -> Carried | None:
     return Carried(op.source, op.source.type, is_written=True) if handle is op.storage else None
+
+
+is_input.always(True, Import)
+carried_size.of(Dim)(lambda op: (op.view, op.index.value))
+forwarded.of(Alias, Transients, Barrier)(lambda op: zip(op.results, op.operands, strict=False))

@@ -11,4 +11,6 @@ from pyopt.dialects.iree_linalg_ext.rows import Scan as Scan
 from pyopt.dialects.iree_linalg_ext.rows import Sort as Sort
 from pyopt.ir.dialect import Dialect
 
-DIALECT = Dialect(execution="pyopt.interpreter.rules.linalg_ext", is_partial=True)
+DIALECT = Dialect(
+    execution="pyopt.interpreter.rules.linalg_ext", interfaces="pyopt.dialects.iree_linalg_ext.work", is_partial=True
+)

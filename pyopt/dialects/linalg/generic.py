@@ -23,6 +23,11 @@ ITERATOR_TYPE = Enumeration("linalg.iterator_type", [PARALLEL, REDUCTION])
 
 
 @GRAMMAR.action
+def more_traits(p: Parser, first: Attributes, second: Attributes) -> Attributes:
+    return {**first, **second}
+
+
+@GRAMMAR.action
 def aliased_traits(p: Parser, name: Token) -> Attributes:
     traits: DictionaryAttr = p.expect(alias(p, name), DictionaryAttr, "a dictionary")
     return traits.entries

@@ -6,6 +6,7 @@ from typing import Any
 
 from pyopt.dialects.util.functions import GRAMMAR
 from pyopt.families.properties import HasProperties, properties
+from pyopt.interfaces.handles import forwarded
 from pyopt.ir import field
 from pyopt.ir.attributes import ArrayAttr, Attribute, IntegerAttr, TypeAttr
 from pyopt.ir.constraints import A_SIGNLESS_INTEGER, AN_INDEX, exactly
@@ -153,3 +154,6 @@ class CheckOk(CustomOp, name="util.status.check_ok"):
 
     def effects(self) -> Effects:
         return [(Effect.WRITE, None)]
+
+
+forwarded.of(OptimizationBarrier, AssumeInt, OptionalNarrow)(lambda op: zip(op.results, op.operands, strict=True))
