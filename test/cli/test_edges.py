@@ -16,8 +16,8 @@ import pyopt
 class Twice(pyopt.Op, name="toy.twice"):
     x, y = pyopt.field.operand(), pyopt.field.result()
 
-def twice(op, frame, x):
-    return type(x)(2 * x.data)
+def twice(op, x):
+    return 2 * x
 
 pyopt.register_dialect("toy", pyopt.Dialect(execution={Twice: twice}))
 """
