@@ -30,8 +30,8 @@ arth.addi
 
 // -----
 
-// expected-error-re @+1 {{Dialect `my_tensor' not found {{.*}} generic form{{.*}}--allow-unregistered-dialect}}
-my_tensor.scan
+// expected-error-re @+1 {{Dialect `blocked_tensor' not found {{.*}} generic form{{.*}}--allow-unregistered-dialect}}
+blocked_tensor.scan
 
 // -----
 

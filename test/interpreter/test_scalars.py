@@ -14,7 +14,15 @@ from pyopt.interpreter import UndefinedBehaviour
 from pyopt.interpreter.machine import RULES, find_rule
 from pyopt.interpreter.numbers import format_of
 
-DEFINITIONS = ["builtin.module", "func.func", "memref.global", "ml_program.global", "util.func"]
+DEFINITIONS = [
+    "builtin.module",
+    "func.func",
+    "memref.global",
+    "ml_program.global",
+    "util.func",
+    "util.global",
+    "util.initializer",
+]
 RUN_BY_THEIR_PARENT = ["tensor.parallel_insert_slice"]
 NOT_EXECUTABLE = [
     *("affine.dma_start", "affine.dma_wait", "affine.vector_load", "affine.vector_store", "bufferization.dealloc"),
