@@ -57,13 +57,20 @@ _UNAIMED = [
         "test-erase-unnecessary-inputs",
         "test-fold-into-pack-and-unpack-control",
         "test-simplify-pack-unpack-patterns",
+        "test-decompose-pad-tensor",
     ),
+    "test-linalg-decompose-ops",
+    "test-linalg-decompose-ops{remove-dead-args-and-results}",
+    "test-linalg-pad-fusion",
+    "test-linalg-rank-reduce-contraction-ops",
     *_sets(
         "tensor-transform",
         "test-fold-constant-extract-slice",
         "test-fold-consecutive-insert-extract-slice",
         "test-reassociative-reshape-folding",
         "test-expand-shape-bubbling",
+        "test-drop-redundant-insert-slice-rank-expansion",
+        "test-fold-extract-from-collapse-shape",
     ),
 ]
 PIPELINES = list(dict.fromkeys([*(pipeline for aims in AIMS.values() for pipeline in aims), *_UNAIMED]))
