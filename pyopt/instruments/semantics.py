@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 from pyopt.checking import Verdict, check_equivalence
 from pyopt.checking.bisection import find_culprit, snapshot
+from pyopt.checking.private_functions import without_specialized
 from pyopt.interpreter.weights import describe_missing
 from pyopt.ir.core import Op
 from pyopt.ir.verifier import verify
@@ -48,6 +49,7 @@ class SemanticsCheck(Instrument):
             verify(op)  # Only valid IR can be executed.
         with self.progress.checking(f"{step.name} on ") as update:
             verdicts = check_equivalence(self.original, op, progress=update)
+        verdicts = without_specialized(verdicts, self.original, op)
         self.outcomes.update([verdict.outcome for verdict in verdicts])
         for verdict in verdicts:
             place = verdict.place or verdict.function.place()
