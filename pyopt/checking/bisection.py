@@ -7,8 +7,9 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
-from pyopt.checking.equivalence import Checker, Verdict
-from pyopt.checking.inputs import Trial
+from pyopt.checking.difference import Checker
+from pyopt.checking.trials import run_trial
+from pyopt.checking.verdicts import Verdict
 from pyopt.interpreter.errors import Unsupported
 from pyopt.interpreter.functions import functions_of
 from pyopt.ir.core import Op
@@ -59,8 +60,7 @@ def find_culprit(before: Op, run_pass: Callable[[Op], None], verdict: Verdict) -
 
     None if the pass did the damage without reporting a rewrite.
     """
-    arguments = list(verdict.arguments)
-    trial = Trial(arguments, Checker().machine.run(verdict.function, arguments))
+    trial = run_trial(Checker().tracer, verdict.function, verdict.arguments)
 
     def is_wrong_after(rewrite: Rewrite) -> bool:
         partial, _ = _replay(before, run_pass, rewrite.number)

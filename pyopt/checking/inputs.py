@@ -8,12 +8,16 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from pyopt.checking.draws import Style, draw, plant
+from pyopt.checking.draws import Style, draw, plant, plant_ties
+from pyopt.checking.layouts import Layout, choose_sizes, constants_of, tile_sizes
+from pyopt.checking.parameters import find_parameters
 from pyopt.checking.roles import DYNAMIC_EXTENT, Roles, Size, shape_of
+from pyopt.checking.trials import Trial, run_trial
 from pyopt.dialects.linalg.structured import Structured
 from pyopt.interpreter.errors import OverLimit, UndefinedBehaviour, Unsupported
 from pyopt.interpreter.machine import Machine
@@ -31,17 +35,35 @@ _SHORT_RUN = 5000
 _WILD, _IN_RANGE, _NONZERO, _SMALL, _ZERO = range(5)
 """How far integers are tamed. Each level but the first keeps subscripts in range."""
 
-_TRIALS: list[tuple[Style, str]] = [
-    ("signed", "distinct"),
-    ("large", "any"),
-    ("positive", "equal"),
-    ("special", "any"),
-    ("whole", "some ones"),
-    ("signed", "longer"),
-    ("whole", "a zero"),
-    ("special", "some ones"),
+
+class _Plan(NamedTuple):
+    style: Style
+    layout: Layout
+    keeps_parameters: bool = False
+    """Whether the parameters are drawn for their use, and only the data in the style. Large ones always are."""
+
+
+_PLANS = [
+    _Plan("signed", "distinct", True),
+    _Plan("rows", "past a tile", True),
+    _Plan("special", "any"),
+    _Plan("whole", "some ones"),
+    _Plan("negative", "equal", True),
+    _Plan("wide", "longer", True),
+    _Plan("halves", "a zero"),
+    _Plan("one NaN", "whole tiles", True),
+    _Plan("tiny", "any", True),
+    _Plan("large", "any"),
+    _Plan("positive", "equal"),
+    _Plan("signed", "past a tile"),
+    _Plan("whole", "a zero"),
+    _Plan("masked", "distinct", True),
+    _Plan("special", "some ones"),
+    _Plan("rows", "longer"),
 ]
-TRIAL_CYCLE = len(_TRIALS)
+"""A costly function gets only the first few."""
+TRIAL_CYCLE = len(_PLANS)
+_LARGE_PARAMETER = 1 << 16
 
 
 class Recipe(NamedTuple):
@@ -49,15 +71,18 @@ class Recipe(NamedTuple):
     tameness: int
 
 
-class Trial(NamedTuple):
-    arguments: list[Array]
-    outputs: list[Array]
-
-
 class Inputs:
-    def __init__(self, function: Op, machine: Machine, seed: int = 0, max_bytes: int = 8 << 30) -> None:
+    """`other` is the function to compare with. Its constants and tile sizes are tried too."""
+
+    def __init__(
+        self, function: Op, machine: Machine, seed: int = 0, max_bytes: int = 8 << 30, other: Op | None = None
+    ) -> None:
         self.function, self.machine, self.seed = function, machine, seed
+        self.functions = [function, other] if other else [function]
         self.roles = Roles(function)
+        self.gain = 1.0
+        """How much a layer's weights amplify."""
+        self._drawn: dict[tuple[Value, Shape], Data] = {}
         self.arguments = function.body.arguments
         sizes = [size for argument in self.arguments for size in self._axes(argument) + self._contents(argument)]
         self.variables = [size for size in dict.fromkeys(sizes) if not isinstance(size, int)]
@@ -75,6 +100,19 @@ class Inputs:
             byte_count += count * format_of(argument.type).dtype.itemsize
         if byte_count > max_bytes:
             raise Unsupported(f"the inputs need {byte_count / 2**30:.1f} GiB, above the limit of {max_bytes >> 30} GiB")
+        self.parameters = {
+            argument: parameter
+            for argument, parameter in find_parameters(function).items()
+            if not any(argument in role for role in (self.roles.bounds, self.roles.sizes, self.roles.moderate))
+        }
+
+    @cached_property
+    def _constants(self) -> list[int | float]:
+        return list(dict.fromkeys([number for function in self.functions for number in constants_of(function)]))
+
+    def set_gain(self, gain: float) -> None:
+        self.gain = gain
+        self._drawn.clear()
 
     def _axes(self, argument: Value) -> list[Size]:
         axes = [self.roles.representative((argument, axis)) for axis in range(len(shape_of(argument)))]
@@ -90,16 +128,16 @@ class Inputs:
         # Negative positions are no axis of the argument, so they can name its elements.
         return [(argument, ~at) for at in range(shape[0])] if len(shape) == 1 and 0 < shape[0] <= _MAX_SIZE_LIST else []
 
-    def run(self, number: int) -> Trial:
+    def run(self, number: int, max_steps: int | None = None) -> Trial:
         """Find inputs for trial `number` and run the function on them. Raises the first error if there are none."""
-        style, layout = _TRIALS[number % TRIAL_CYCLE]
-        tameness = _WILD if self.roles.bounds and style in ("whole", "large") else _IN_RANGE
-        first = Recipe(self._first_sizes(number, layout), tameness)
+        plan = _PLANS[number % TRIAL_CYCLE]
+        tameness = _WILD if self.roles.bounds and plan.style in ("whole", "large") else _IN_RANGE
+        first = Recipe(self._first_sizes(number, plan.layout), tameness)
         errors: list[UndefinedBehaviour | OverLimit] = []
         for recipe in self._recipes(first, errors):
             try:
-                arguments = self._draw(number, style, recipe)
-                trial = Trial(arguments, self.machine.run(self.function, arguments, self.max_steps))
+                limit = min(filter(None, [max_steps, self.max_steps]), default=None)
+                trial = run_trial(self.machine, self.function, self._draw(number, plan, recipe), limit)
             except (UndefinedBehaviour, OverLimit) as error:
                 errors.append(error.with_traceback(None))
                 if self.max_steps and self.machine.steps > self.max_steps:
@@ -143,21 +181,15 @@ class Inputs:
         )
         return [recipe._replace(tameness=level) for level in range(recipe.tameness + 1, _ZERO + 1) if has_integers]
 
-    def _first_sizes(self, number: int, layout: str) -> tuple[int, ...]:
-        count = len(self.variables)
-        if layout == "distinct" or not count:
-            return tuple([2 + (1 + position + number // TRIAL_CYCLE) % 6 for position in range(count)])
+    def _first_sizes(self, number: int, layout: Layout) -> Shape:
+        if not self.variables:
+            return ()
+        shapes = [self._axes(argument) for argument in self.arguments]
+        tiles = tile_sizes(self.functions) if "tile" in layout else []
         rng = np.random.default_rng([self.seed, number, 1])
-        sizes = np.full(count, 4) if layout == "equal" else rng.integers(2, 8 if count < 6 else 5, count)
-        if layout == "longer" and self.element_count < _MAX_SIZE:
-            sizes[rng.integers(count)] = rng.integers(17, 40)
-        elif layout == "some ones":
-            sizes[rng.integers(count, size=(count + 1) // 2)] = 1
-        elif layout == "a zero":
-            sizes[rng.integers(count)] = 0
-        return tuple(sizes.tolist())
+        return choose_sizes(rng, layout, self.variables, shapes, tiles, turn=number // (TRIAL_CYCLE // 2))
 
-    def _draw(self, number: int, style: Style, recipe: Recipe) -> list[Array]:
+    def _draw(self, number: int, plan: _Plan, recipe: Recipe) -> list[Array]:
         rng, chosen = np.random.default_rng([self.seed, number]), dict(zip(self.variables, recipe.sizes, strict=True))
 
         def resolve(sizes: list[Size]) -> Shape:
@@ -171,16 +203,42 @@ class Inputs:
             with np.errstate(all="ignore"):
                 if contents := resolve(self._contents(argument)):
                     data = format.fit(np.reshape(contents, shape))
+                elif self._is_kept(argument, shape, plan, recipe):
+                    data = self._parameter(argument, shape, number)
                 elif isinstance(format, Integers):
-                    data = self._integers(rng, argument, shape, style, recipe)
+                    data = self._integers(rng, argument, shape, plan.style, recipe)
                 else:
-                    data = draw(rng, format, shape, style)
-                    if style == "signed" and argument in self.roles.positive and data.dtype.kind == "f":
-                        data = np.abs(data)
-                    elif style == "whole":
-                        plant(rng, format, data, self.roles.constants)
+                    data = self._floats(rng, argument, shape, plan.style)
             arrays.append(Array(data))
         return arrays
+
+    def _is_kept(self, argument: Value, shape: Shape, plan: _Plan, recipe: Recipe) -> bool:
+        if argument not in self.parameters or (
+            self.parameters[argument].kind == "mask" and recipe.tameness > _IN_RANGE
+        ):
+            return False
+        return plan.keeps_parameters or math.prod(shape) >= _LARGE_PARAMETER
+
+    def _parameter(self, argument: Value, shape: Shape, number: int) -> Data:
+        """A large one is drawn once, since that takes as long as a run."""
+        if (argument, shape) in self._drawn:
+            return self._drawn[argument, shape]
+        rng, format = np.random.default_rng([self.seed, number, 2, argument.index]), format_of(argument.type)
+        data = self.parameters[argument].draw(rng, format, shape, self.gain)
+        if data.size >= _LARGE_PARAMETER:
+            self._drawn[argument, shape] = data
+        return data
+
+    def _floats(self, rng: np.random.Generator, argument: Value, shape: Shape, style: Style) -> Data:
+        format = format_of(argument.type)
+        data = draw(rng, format, shape, style)
+        if style == "whole":
+            plant(rng, format, data, self._constants)
+        elif style == "halves":
+            plant_ties(rng, format, data, self._constants)
+        elif style not in ("special", "large") and argument in self.roles.positive and data.dtype.kind == "f":
+            data = np.abs(data)
+        return data
 
     def _integers(self, rng: np.random.Generator, argument: Value, shape: Shape, style: Style, recipe: Recipe) -> Data:
         format, roles = format_of(argument.type), self.roles
@@ -195,11 +253,11 @@ class Inputs:
             return format.fit(rng.integers(1, 2 if format.width == 1 else 4, shape))
         if argument in roles.sizes:
             style = "positive"
-        elif argument in roles.moderate and style in ("large", "special"):
+        elif argument in roles.moderate and style in ("large", "special", "wide", "rows"):
             style = "signed"
         data = draw(rng, format, shape, style)
         if style == "whole" and argument not in roles.moderate and argument not in roles.bounds:
-            plant(rng, format, data, roles.constants)
+            plant(rng, format, data, self._constants)
         if recipe.tameness == _NONZERO and format.width > 1:
             data = format.fit(np.where((data == 0) | (data == format.lowest), 1, data))
         return data

@@ -1,0 +1,125 @@
+"""Finds the first op whose value goes wrong, in both programs, however else they were rewritten.
+
+A value is *shared* if the other program has one like it. A fault leaves a trail of unshared values up to the output
+that differs, while a harmless rewrite soon leads back to shared ones. The trails start at the two ops that compute
+different values from the same shared ones.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import reduce
+from operator import or_
+from typing import NamedTuple
+
+from pyopt.checking.comparison import tolerance
+from pyopt.checking.correspondence import values_read
+from pyopt.checking.difference import Comparison
+from pyopt.checking.noise import unshared_ops
+from pyopt.checking.tracing import Trace, sketch
+from pyopt.ir.core import Op, Value
+
+_CLOSE = 1e-3
+_GROWTH = 20
+"""How much a difference may have grown on its way to the output."""
+
+
+class Origin(NamedTuple):
+    old: Op
+    new: Op
+    old_inner: Op | None = None
+    """The scalar op inside it, where that can be told."""
+    new_inner: Op | None = None
+
+
+class _Trail:
+    """The unshared values of one program from which only unshared ones lead to a result."""
+
+    def __init__(self, function: Op, trace: Trace, identity: _Identities, result: int) -> None:
+        self.sketches = trace.sketches
+        self.shared = {argument: 1 << argument.index for argument in function.body.arguments}
+        self.unshared: set[Value] = set()
+        exits = [block.terminator for block in function.regions[0].blocks if not block.successors]
+        pending = [op.operands[result] for op in exits if result < len(op.operands)]
+        self.copies: set[Value] = set()
+        """Shared values at its edge that only repeat an operand. An op that lost a term looks like that."""
+        while pending:
+            value = pending.pop()
+            if value in self.shared or value in self.unshared or value not in self.sketches or not value.producer:
+                continue
+            operands = [operand for operand in values_read(value.producer) if operand in self.sketches]
+            if not (bit := identity.of(value, trace)):
+                self.unshared.add(value)
+            elif any(self.sketches[value].distance(self.sketches[operand]) == 0 for operand in operands):
+                self.copies.add(value)
+            if bit:
+                self.shared[value] = bit
+            if not bit or value in self.copies:
+                pending += operands
+        self.sources: dict[Value, int] = {}
+        """For each value on the trail, in order, the shared values that it comes from, as bits."""
+        for value in self.sketches:
+            if value.producer and (value in self.unshared or value in self.copies):
+                bits = [self.shared.get(read) or self.sources.get(read, 0) for read in values_read(value.producer)]
+                self.sources[value] = reduce(or_, bits, 0)
+
+
+class _Identities:
+    """Gives values that both programs have a bit of their own."""
+
+    def __init__(self, before: Trace, after: Trace, limit: float, first_bit: int) -> None:
+        self.before, self.after, self.limit, self.first_bit = before, after, limit, first_bit
+
+    def of(self, value: Value, trace: Trace) -> int:
+        summary = trace.sketches[value]
+        limit = min(self.limit, max(_CLOSE, tolerance(value.type))) if summary.is_float else 0
+
+        def first_match(side: Trace) -> int | None:
+            others = enumerate(side.sketches.values())
+            return next((position for position, other in others if summary.distance(other) <= limit), None)
+
+        if trace is self.before and first_match(self.after) is None:
+            return 0
+        position = first_match(self.before)
+        return 0 if position is None else 1 << self.first_bit + position
+
+
+def _starts(old: _Trail, new: _Trail) -> Iterator[tuple[int, Value, Value]]:
+    """Pairs of values that may stand for each other, in order, with the number of sources that they do not share."""
+    for new_value, new_bits in new.sources.items():
+        for old_value, old_bits in old.sources.items():
+            is_one_wrong = old_value in old.unshared or new_value in new.unshared
+            is_both_wrong = old_value in old.unshared and new_value in new.unshared
+            is_related = (is_one_wrong and old_bits == new_bits) or (is_both_wrong and old_bits & new_bits)
+            if is_related and old.sketches[old_value].size == new.sketches[new_value].size:
+                yield (old_bits ^ new_bits).bit_count(), old_value, new_value
+
+
+def _first_wrong_values(comparison: Comparison, output: str) -> tuple[Op, Op] | None:
+    (before, after), position = comparison.traces, list(comparison.olds).index(output)
+    ends = [sketch(side[output].array) for side in (comparison.olds, comparison.news)]
+    limit = ends[0].distance(ends[1]) / _GROWTH if ends[0] and ends[1] else _CLOSE
+    identities = _Identities(before, after, limit, len(comparison.before.arguments))
+    old, new = _Trail(comparison.old, before, identities, position), _Trail(comparison.new, after, identities, position)
+    best = min(_starts(old, new), key=lambda start: start[0], default=None)
+    return (best[1].producer, best[2].producer) if best and best[1].producer and best[2].producer else None
+
+
+def find_origin(comparison: Comparison) -> Origin | None:
+    """Without a trail of values, as on buffers, it takes the first scalar ops that the other program lacks."""
+    assert comparison.difference
+    before, after = comparison.traces
+    olds, news = unshared_ops(before, comparison.new, after), unshared_ops(after, comparison.old, before)
+    hosts = _first_wrong_values(comparison, comparison.difference.output)
+    if hosts is None and olds and news:
+        hosts = before.hosts[olds[0]], after.hosts[news[0]]
+    if hosts is None:
+        return None
+    return Origin(*hosts, _first_inside(hosts[0], olds, before), _first_inside(hosts[1], news, after))
+
+
+def _first_inside(host: Op, unshared: list[Op], trace: Trace) -> Op | None:
+    """After an earlier difference, even in the last bit, all of a body's ops are unshared, and none stands out."""
+    inside = [op for op in trace.checksums if trace.hosts[op] is host and op is not host]
+    first = next((op for op in unshared if op in inside), None)
+    return first if first and (first is unshared[0] or first is not inside[0]) else None

@@ -1,0 +1,89 @@
+"""One run of a function on one set of inputs, and all that a caller could observe of it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pyopt.checking.tracing import Trace, Tracer
+from pyopt.interpreter.functions import named_outputs
+from pyopt.interpreter.machine import Machine
+from pyopt.interpreter.values import Array, Buffer, constant
+from pyopt.ir.attributes import UNIT, TypeAttr, TypedAttr
+from pyopt.ir.core import Op
+from pyopt.ir.symbols import symbol_name, symbols_of
+from pyopt.ir.traits import Trait
+from pyopt.ir.types import Type
+
+_WORK_OF_A_STEP = 5000
+COSTLY = 50_000_000
+"""A run that costs more takes a good part of a second."""
+
+
+class Trial(NamedTuple):
+    arguments: list[Array]
+    outputs: list[Array]
+    """The results, and then the final contents of the memref arguments."""
+    globals: Mapping[str, Array] = {}
+    """The final contents of the mutable globals that the run touched."""
+    steps: int = 0
+    work: int = 0
+    trace: Trace | None = None
+
+    @property
+    def cost(self) -> int:
+        """In elements computed. Budgets count these and not seconds, so that a seed always gives one verdict."""
+        return self.work + _WORK_OF_A_STEP * self.steps
+
+
+def run_trial(machine: Machine, function: Op, arguments: Sequence[Array], max_steps: int | None = None) -> Trial:
+    outputs = machine.run(function, arguments, max_steps)
+    state = {
+        name: contents.final_contents() if isinstance(contents, Buffer) else contents
+        for definition, contents in machine.globals.items()
+        if isinstance(contents, (Array, Buffer)) and _is_mutable(definition, contents)
+        if (name := symbol_name(definition))
+    }
+    trace = machine.trace if isinstance(machine, Tracer) else None
+    return Trial(list(arguments), outputs, state, machine.steps, machine.work, trace)
+
+
+def _is_mutable(definition: Op, contents: Array | Buffer) -> bool:
+    if isinstance(contents, Buffer):
+        return not contents.allocation.is_constant
+    return definition.attributes.get("is_mutable") is UNIT
+
+
+class Output(NamedTuple):
+    name: str
+    type: Type
+    array: Array
+
+
+def outputs_of(function: Op, trial: Trial, global_names: Sequence[str] = ()) -> dict[str, Output]:
+    """By name. A global is left out if the program lacks it, or if nothing says what it holds."""
+    outputs = [
+        Output(name.replace("result", "result ").replace("arg", "the memref in argument "), type, array)
+        for (name, type), array in zip(named_outputs(function), trial.outputs, strict=True)
+    ]
+    scope = next((op for op in function.ancestors() if op.traits & Trait.SYMBOL_TABLE), None)
+    symbols = symbols_of(scope) if scope and global_names else {}
+    for name in global_names:
+        attributes = symbols[name].attributes if name in symbols else {}
+        stated, initial = attributes.get("type"), attributes.get("initial_value", attributes.get("value"))
+        if not isinstance(stated, TypeAttr):
+            continue
+        label, type = f"the global @{name}", stated.value
+        if name in trial.globals:
+            outputs.append(Output(label, type, trial.globals[name]))
+        elif isinstance(initial, TypedAttr):
+            outputs.append(Output(label, type, constant(initial, initial.type)))
+        elif initial is UNIT:
+            outputs.append(Output(label, type, Array.uninitialised(type.shape, type)))
+    return {output.name: output for output in outputs}
+
+
+def holds_a_number(array: Array) -> bool:
+    return bool(np.any((array.data == array.data) & ~array.mask))
