@@ -81,10 +81,8 @@ class Gap:
 
     def allow_strays(self) -> None:
         """After only a few runs, some elements have seen little noise by chance. Lend them that of the others."""
-        if self.wrong.sum() <= 3 + self.changed.sum() * _CHANCE_TO_EXCEED:
-            self.wrong = (
-                self.wrong & (self.distance > _MARGIN * self._usual_noise()) if self.noise.any() else self.wrong
-            )
+        if self.noise.any() and self.wrong.sum() <= 3 + self.changed.sum() * _CHANCE_TO_EXCEED:
+            self.wrong = self.wrong & (self.distance > _MARGIN * self._usual_noise())
 
     @np.errstate(all="ignore")
     def is_beyond_doubt(self, runs: int) -> bool:

@@ -60,7 +60,7 @@ def plant(rng: np.random.Generator, format: Format, data: Data, constants: Seque
 
 
 def plant_ties(rng: np.random.Generator, format: Format, data: Data, constants: Sequence[int | float]) -> None:
-    """Overwrite some elements with numbers that a product or a quotient with a constant takes halfway to a whole one."""
+    """Overwrite some elements with numbers that scaling by a constant takes halfway between two whole ones."""
     scales = np.array([number for number in constants if isinstance(number, float) and 0 < abs(number) < _ORDINARY])
     if scales.size and isinstance(format, Floats):
         halves = np.arange(-3.5, 4)[:, None]
