@@ -41,6 +41,7 @@ class _Trail:
         self.unshared: set[Value] = set()
         exits = [block.terminator for block in function.regions[0].blocks if not block.successors]
         pending = [op.operands[result] for op in exits if result < len(op.operands)]
+        results = set(pending)
         self.copies: set[Value] = set()
         """Shared values at its edge that only repeat an operand. An op that lost a term looks like that."""
         while pending:
@@ -48,7 +49,7 @@ class _Trail:
             if value in self.shared or value in self.unshared or value not in self.sketches or not value.producer:
                 continue
             operands = [operand for operand in values_read(value.producer) if operand in self.sketches]
-            if not (bit := identity.of(value, trace)):
+            if not (bit := 0 if value in results else identity.of(value, trace)):
                 self.unshared.add(value)
             elif any(self.sketches[value].distance(self.sketches[operand]) == 0 for operand in operands):
                 self.copies.add(value)

@@ -96,9 +96,7 @@ class _Flow:
             return False
         self.sources.update(zip(callee.body.arguments, [self.of(value) for value in op.operands], strict=True))
         self.visit(callee.body, ())
-        self.sources.update(
-            zip(op.results, [self.of(value) for value in callee.body.terminator.operands], strict=False)
-        )
+        self.sources.update(zip(op.results, map(self.of, callee.body.terminator.operands), strict=False))
         return True
 
     def _visit_other(self, op: Op, loops: Shape) -> None:
