@@ -15,7 +15,8 @@ from campaign import seed_ranges
 from programs.checking import Subject
 from programs.writer import Axis, Scalar, affine_map, commas, is_float, width
 
-from pyopt.checking.comparison import disagreement
+from pyopt.checking.expected import check_expected
+from pyopt.checking.trials import Trial
 from pyopt.interpreter import Array, Machine
 from pyopt.interpreter.functions import named_outputs
 from pyopt.interpreter.numbers import format_of
@@ -153,8 +154,8 @@ def printed_numbers(subjects):
 def verdict(subject, numbers):
     """Element by element, on whole arrays in loop order, and on the fast path, the interpreter must agree."""
     runs = [Machine(way).run(subject.function, subject.trial.arguments) for way in ("reference", "forward", "fast")]
-    is_exact = True
-    for (_, type), *ours in zip(named_outputs(subject.function), *runs, strict=True):
+    is_exact, expected = True, {}
+    for (name, type), *ours in zip(named_outputs(subject.function), *runs, strict=True):
         rank, size = len(ours[0].shape), ours[0].data.size
         shape, bits, numbers = numbers[:rank], np.array(numbers[rank : rank + size], np.int64), numbers[rank + size :]
         if tuple(shape) != ours[0].shape:
@@ -162,9 +163,11 @@ def verdict(subject, numbers):
         data = bits.view(np.float64) if ours[0].data.dtype.kind == "f" else bits
         with np.errstate(all="ignore"):
             theirs = Array(format_of(type).fit(data).reshape(shape))
-        if any(array.mask.any() or disagreement(type, [theirs], [array]).any() for array in ours):
-            return "DIFFERS in value"
+        expected[name] = theirs.data
         is_exact &= all(np.array_equal(array.data, theirs.data, equal_nan=data.dtype.kind == "f") for array in ours)
+    for outputs in runs:
+        if check_expected(subject.function, Trial(subject.trial.arguments, outputs), expected).outcome == "differ":
+            return "DIFFERS in value"
     return "equal" if is_exact else "within the tolerance"
 
 

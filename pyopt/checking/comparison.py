@@ -13,7 +13,6 @@ _MARGIN = 3
 """A difference may be so many times the largest noise that was seen."""
 _CHANCE_TO_EXCEED = 0.3
 """At most this often does a harmless difference exceed the margin over the noise of one run."""
-_NEGLIGIBLE = 1e-6
 
 
 def tolerance(type: Type) -> float:
@@ -51,6 +50,7 @@ class Gap:
         self.values = _wide(old.data)
         distance = np.abs(self.values - _wide(new.data))
         self.distance = np.where(np.isnan(distance) | new.mask, np.inf, distance)
+        self.largest = float(self.distance[wrong].max())
         self.changed = ~(_same(old.data, new.data) | old.mask)
         self.noise = np.zeros(old.shape)
 
@@ -85,7 +85,7 @@ class Gap:
             self.wrong = self.wrong & (self.distance > _MARGIN * self._usual_noise())
 
     @np.errstate(all="ignore")
-    def is_beyond_doubt(self, runs: int) -> bool:
+    def is_beyond_doubt(self, runs: int, risk: float) -> bool:
         """Whether more runs of noise are all but sure not to explain it.
 
         If each of N elements is that far off with chance p, then m of them are with chance N p / m at most.
@@ -94,7 +94,7 @@ class Gap:
         distance = self.distance[self.wrong]
         measured = (noise > 0) & np.isfinite(distance)
         chances = np.sort(_CHANCE_TO_EXCEED * _MARGIN * noise[measured] / distance[measured]) ** runs
-        return bool((chances * self.wrong.size / np.arange(1, chances.size + 1) < _NEGLIGIBLE).any())
+        return bool((chances * self.wrong.size / np.arange(1, chances.size + 1) < risk).any())
 
     @property
     def is_drowned(self) -> bool:

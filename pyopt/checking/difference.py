@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -17,6 +18,9 @@ from pyopt.support.diagnostics import Place
 
 MAX_STEPS = 1_000_000
 _FEWEST_RUNS, _MOST_RUNS, _NOISE_BUDGET = 3, 24, 100_000_000
+_RISK, _RISK_IF_COSTLY = 1e-6, 1e-3
+"""Of stopping too early. It is a bound for the worst case, in which all elements move as one."""
+_MIN_REMEMBERED_WORK = 200_000_000
 _MAX_REORDERED_WORK, _REORDERED_STEPS = 1_000_000, 50_000
 
 
@@ -53,6 +57,7 @@ def _outputs_if_it_runs(
 def allow_for_noise(gaps: list[Gap], jitterer: Jitterer, function: Op, trial: Trial, names: Sequence[str] = ()) -> None:
     """Run the function with noise until that explains the gaps, or plainly will not. `names` are of globals."""
     count = min(max(_NOISE_BUDGET // (trial.cost + 1), _FEWEST_RUNS), _MOST_RUNS)
+    risk = _RISK_IF_COSTLY if count == _FEWEST_RUNS else _RISK
     for runs in range(1, count + 1):
         outputs = _outputs_if_it_runs(jitterer, function, trial, names)
         for gap in gaps:
@@ -61,7 +66,7 @@ def allow_for_noise(gaps: list[Gap], jitterer: Jitterer, function: Op, trial: Tr
             if count < _MOST_RUNS:
                 gap.allow_strays()
         unexplained = [gap for gap in gaps if gap.wrong.any()]
-        if not unexplained or any(gap.is_beyond_doubt(runs) for gap in unexplained):
+        if not unexplained or any(gap.is_beyond_doubt(runs, risk) for gap in unexplained):
             return
 
 
@@ -83,14 +88,22 @@ class Comparison:
         return self.checker.trace(self.old, self.before), self.checker.trace(self.new, self.after)
 
     def _judge(self, gaps: list[Gap]) -> Difference | None:
+        explained = self.checker.explained
+        gaps = [gap for gap in gaps if gap.largest > 2 * explained.get((self.old, self.new, gap.name), -1)]
         if not gaps:
             return None
+        largest = {(self.old, self.new, gap.name): gap.largest for gap in gaps}
         if ops := ops_to_jitter(self.traces[0], self.new, self.traces[1]):
             allow_for_noise(gaps, Jitterer(ops, self.checker.max_steps), self.old, self.before, self.global_names)
         if max(self.before.work, self.after.work) <= _MAX_REORDERED_WORK:
             self._allow_other_orders(gaps)
         self.is_drowned = all(gap.is_drowned for gap in gaps)
-        return next((Difference(gap.describe(), None, gap.name) for gap in gaps if gap.wrong.any()), None)
+        for gap in gaps:
+            if gap.wrong.any():
+                return Difference(gap.describe(), None, gap.name)
+        if self.before.work > _MIN_REMEMBERED_WORK and not self.is_drowned:
+            explained.update({key: size for key, size in largest.items() if math.isfinite(size)})
+        return None
 
     def _allow_other_orders(self, gaps: list[Gap]) -> None:
         """The order of a sum can decide whether it overflows, or stalls in a narrow type. Noise shows neither."""
@@ -119,6 +132,8 @@ class Checker:
         self.max_steps = max_steps
         self.machine = Machine(max_steps=max_steps)
         self.tracer = Tracer(max_steps=max_steps)
+        self.explained: dict[tuple[Op, Op, str], float] = {}
+        """For an output of two very costly functions, how far apart noise took them on earlier inputs."""
 
     def trace(self, function: Op, trial: Trial) -> Trace:
         if trial.trace:

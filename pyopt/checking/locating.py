@@ -18,8 +18,11 @@ from pyopt.checking.difference import Comparison
 from pyopt.checking.noise import unshared_ops
 from pyopt.checking.tracing import Trace, sketch
 from pyopt.ir.core import Op, Value
+from pyopt.ir.types import Type
 
 _CLOSE = 1e-3
+_TOO_FEW_TO_TELL = 4
+"""Fewer elements may be equal by chance, so they must also come from the same kind of op."""
 _GROWTH = 20
 """How much a difference may have grown on its way to the output."""
 
@@ -30,6 +33,10 @@ class Origin(NamedTuple):
     old_inner: Op | None = None
     """The scalar op inside it, where that can be told."""
     new_inner: Op | None = None
+
+
+def _kind(value: Value) -> tuple[object, Type]:
+    return type(value.producer), value.type
 
 
 class _Trail:
@@ -75,9 +82,12 @@ class _Identities:
         summary = trace.sketches[value]
         limit = min(self.limit, max(_CLOSE, tolerance(value.type))) if summary.is_float else 0
 
+        def is_match(other: Value, side: Trace) -> bool:
+            is_comparable = summary.size >= _TOO_FEW_TO_TELL or _kind(other) == _kind(value)
+            return is_comparable and summary.distance(side.sketches[other]) <= limit
+
         def first_match(side: Trace) -> int | None:
-            others = enumerate(side.sketches.values())
-            return next((position for position, other in others if summary.distance(other) <= limit), None)
+            return next((position for position, other in enumerate(side.sketches) if is_match(other, side)), None)
 
         if trace is self.before and first_match(self.after) is None:
             return 0
@@ -85,15 +95,18 @@ class _Identities:
         return 0 if position is None else 1 << self.first_bit + position
 
 
-def _starts(old: _Trail, new: _Trail) -> Iterator[tuple[int, Value, Value]]:
-    """Pairs of values that may stand for each other, in order, with the number of sources that they do not share."""
+def _starts(old: _Trail, new: _Trail) -> Iterator[tuple[tuple[int, bool], Value, Value]]:
+    """Pairs of values that may stand for each other, in order, with how much speaks against that."""
     for new_value, new_bits in new.sources.items():
         for old_value, old_bits in old.sources.items():
-            is_one_wrong = old_value in old.unshared or new_value in new.unshared
-            is_both_wrong = old_value in old.unshared and new_value in new.unshared
-            is_related = (is_one_wrong and old_bits == new_bits) or (is_both_wrong and old_bits & new_bits)
+            if old_value in old.unshared and new_value in new.unshared:
+                is_related = old_bits == new_bits or bool(old_bits & new_bits)
+            else:
+                is_one_wrong = old_value in old.unshared or new_value in new.unshared
+                is_related = is_one_wrong and old_bits == new_bits and _kind(old_value) == _kind(new_value)
             if is_related and old.sketches[old_value].size == new.sketches[new_value].size:
-                yield (old_bits ^ new_bits).bit_count(), old_value, new_value
+                is_other_type = old_value.type.element is not new_value.type.element
+                yield ((old_bits ^ new_bits).bit_count(), is_other_type), old_value, new_value
 
 
 def _first_wrong_values(comparison: Comparison, output: str) -> tuple[Op, Op] | None:

@@ -64,10 +64,10 @@ def sketch(array: Array) -> Sketch | None:
 
 def _checksum(data: Data) -> int:
     """Of the elements' bits, whatever their order, and such that the checksums of parts add up."""
-    words = data.ravel("K") if data.dtype.kind in "fc" else data.astype(float).ravel("K")
-    mixed = words.view(np.uint32) * np.uint32(0x9E3779B1)
-    mixed ^= mixed >> np.uint32(15)
-    return int(np.multiply(mixed, mixed | np.uint32(1), out=mixed).sum(dtype=np.uint32))
+    words = (data if data.dtype.kind in "fc" else data.astype(float)).ravel("K").view(np.uint32)
+    mixed = words >> np.uint32(17)
+    mixed ^= words
+    return int(np.einsum("i,i", mixed, mixed))
 
 
 class Trace:

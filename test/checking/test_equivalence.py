@@ -67,7 +67,6 @@ DIFFERENT = {
 ALIKE = {
     "swapped operands": (ADDS, ADDS.replace("%a, %b :", "%b, %a :")),
     "poison made definite": (ADDS_WITHOUT_OVERFLOW, ADDS),
-    "uninitialised made definite": (EMPTY, SAME),
     "indices stay in range": (SPREAD, SPREAD),
     "divisors avoid zero": (scalar("i8", "%r = arith.divsi %a, %b : T"),) * 2,
     "one rounding apart": (scaled("f32", 1.0), scaled("f32", 1.0000001)),
@@ -101,6 +100,9 @@ ENDLESS = "func.func @main(%a: i32, %b: i32) -> i32 {\ncf.br ^again\n^again:\ncf
         (ENDLESS, ENDLESS, "still running after 100 steps"),
         (ADDS, ENDLESS, "still running after 100 steps"),
         (ALWAYS_FAILS, ALWAYS_FAILS, "no inputs were found for which it is defined"),
+        (EMPTY, SAME, "no defined number"),
+        (scaled("f32", "0x7FC00000"), scaled("f32", "0xFFC00000"), "no defined number"),
+        ("func.func @main() { return }", "func.func @main() { return }", "no defined number"),
         (ADDS, ADDS.replace("i32", "i16"), "its type changed"),
         (ADDS, ADDS.replace("@main", "@other"), "does not define it"),
     ],
@@ -109,11 +111,6 @@ def test_what_could_not_be_run_does_not_agree(before, after, reason):
     (verdict,) = check(before, after, max_steps=100)
     assert verdict.outcome == "undecided"
     assert reason in verdict.detail
-
-
-def test_agreement_on_nothing_says_so():
-    (verdict,) = check(EMPTY, SAME)
-    assert verdict.detail.endswith("it gave no defined number to compare")
 
 
 def test_sizes_are_found_that_fit_a_reshape_and_a_slice():
