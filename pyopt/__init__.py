@@ -12,6 +12,8 @@ _HOMES = {
         "parse_attribute",
         "parse_file",
         "parse_type",
+        "equivalent",
+        "run",
         "run_passes",
         "to_text",
         "verify",
@@ -75,6 +77,7 @@ __all__ = [
     "apply_greedily",
     "attribute",
     "dense",
+    "equivalent",
     "field",
     "insert_symbol",
     "interface",
@@ -88,6 +91,7 @@ __all__ = [
     "pattern",
     "register_dialect",
     "register_pass",
+    "run",
     "run_passes",
     "tensor_type",
     "terms",
@@ -98,7 +102,7 @@ __all__ = [
 if TYPE_CHECKING:
     from pyopt.analysis.terms import Term, terms
     from pyopt.api import _pickled as _pickled
-    from pyopt.api import parse, parse_attribute, parse_file, parse_type, run_passes, to_text, verify
+    from pyopt.api import equivalent, parse, parse_attribute, parse_file, parse_type, run, run_passes, to_text, verify
     from pyopt.instruments.dumps import PrintIR
     from pyopt.instruments.measures import Statistics, Timing
     from pyopt.instruments.trace import Trace

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import gc
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, Any
 
 from pyopt.ir import verifier
 from pyopt.ir.core import Op
@@ -15,6 +16,10 @@ from pyopt.support.recursion import deep_recursion
 from pyopt.syntax import reader
 from pyopt.syntax.printer import PrintOptions, print_op
 from pyopt.syntax.sources import read_source
+
+if TYPE_CHECKING:
+    from pyopt.checking import Equivalence
+    from pyopt.interpreter.numbers import Data
 
 _LARGE_TEXT = 4 << 20
 
@@ -71,6 +76,38 @@ def run_passes(
     with deep_recursion():
         verifier.verify(op)  # The caller may have edited it, and passes take valid IR for granted.
         run_pipeline(op, steps, watching)
+
+
+def run(program: Op, *arrays: Any, function: str | None = None) -> list[Data]:
+    """Execute a function, or a module's `main` or only public one, and give its results as NumPy arrays.
+
+    The final contents of its memref arguments follow them. An undefined element becomes NaN, or 0 in an integer type.
+    """
+    from pyopt.interpreter import execute  # It loads NumPy.
+    from pyopt.interpreter.entry_points import choose_function
+
+    verify(program)
+    return execute(choose_function(program, function, "function="), *arrays)
+
+
+def equivalent(
+    before: Op, after: Op, *, inputs: Sequence[Any] | None = None, seed: int = 0, prove: bool = False
+) -> Equivalence:
+    """Compare two modules or two functions as `pyopt-equiv` does. The verdict is true only if they agree.
+
+    `inputs` are the arguments of the function that `run` would choose; by default all functions get random ones.
+    """
+    from pyopt.checking import Equivalence, check_equivalence  # It loads NumPy.
+    from pyopt.checking.equivalence import PROOF_SECONDS
+    from pyopt.interpreter.entry_points import choose_function
+
+    verify(before)
+    verify(after)
+    only = None if inputs is None else choose_function(before, None, "its op in place of the module")
+    arrays = None if inputs is None else {f"arg{position}": data for position, data in enumerate(inputs)}
+    seconds = PROOF_SECONDS if prove else None
+    with deep_recursion():
+        return Equivalence(check_equivalence(before, after, only=only, seed=seed, inputs=arrays, proof_seconds=seconds))
 
 
 def verify(op: Op) -> None:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from pyopt.checking.difference import Checker
 from pyopt.checking.trials import run_trial
 from pyopt.checking.verdicts import Verdict
+from pyopt.interpreter.edges import can_replace
 from pyopt.interpreter.errors import Unsupported
 from pyopt.interpreter.functions import functions_of
 from pyopt.ir.core import Op
@@ -67,7 +68,7 @@ def find_culprit(before: Op, run_pass: Callable[[Op], None], verdict: Verdict) -
         try:
             verify(partial)
             function = functions_of(partial).get(verdict.name)
-            is_comparable = function is not None and function.signature is verdict.function.signature
+            is_comparable = function is not None and can_replace(function, verdict.function)
             return bool(function and is_comparable and Checker().difference(verdict.function, function, trial))
         except Unsupported:
             return False

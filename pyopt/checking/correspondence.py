@@ -34,7 +34,7 @@ def common_ending(old: Op, new: Op) -> list[tuple[Value, Value]]:
     """The pairs of values from which two functions go on to their results by the same ops, nearest the end first."""
     if len(old.regions[0].blocks) > 1 or len(new.regions[0].blocks) > 1:
         return []
-    pairs = list(dict.fromkeys(zip(old.body.terminator.operands, new.body.terminator.operands, strict=True)))
+    pairs = list(dict.fromkeys(zip(old.body.terminator.operands, new.body.terminator.operands, strict=False)))
     seen = {value for value, _ in pairs}
     for old_value, new_value in pairs:
         a, b = old_value.producer, new_value.producer

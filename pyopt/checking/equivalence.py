@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from importlib.util import find_spec
 from typing import Any
 
 from pyopt.checking.difference import MAX_STEPS, Checker
@@ -10,12 +11,15 @@ from pyopt.checking.sampling import Progress, Sampling
 from pyopt.checking.trials import Trial
 from pyopt.checking.verdicts import Verdict, overall
 from pyopt.dialects.func import Function
+from pyopt.interpreter.edges import can_replace
 from pyopt.interpreter.exchange import import_arguments
 from pyopt.interpreter.functions import functions_of
 from pyopt.ir.core import Op
 from pyopt.ir.symbols import visibility
+from pyopt.support.diagnostics import Error
 
 __all__ = ["MAX_STEPS", "Checker", "Verdict", "check_equivalence", "overall"]
+PROOF_SECONDS = 60.0
 
 
 def check_equivalence(
@@ -37,6 +41,8 @@ def check_equivalence(
     ones. With `proof_seconds`, only a proof counts as agreement. `runs` carries costly runs along a chain of versions:
     those of `before` are taken from it, and those of `after`, which must then stay unchanged, are put in.
     """
+    if proof_seconds is not None and not find_spec("z3"):
+        raise Error("proofs need the z3-solver package: install pyopt with its extra, as 'pyopt[prove]'")
     checker, counterparts, verdicts = Checker(max_steps), functions_of(after), []
     if isinstance(before, Function) and isinstance(after, Function):
         counterparts = dict(zip(functions_of(before), counterparts.values(), strict=False))
@@ -52,7 +58,7 @@ def check_equivalence(
         if runs is not None and len(sampling.runs_of_new) == sampling.run_count:
             runs[new] = sampling.runs_of_new
         if proof_seconds is not None and verdict.outcome != "differ":
-            from pyopt.checking.proving import prove  # Z3 is an extra.
+            from pyopt.checking.proving import prove  # Only now, since Z3 is an extra.
 
             return prove(checker, verdict, new, proof_seconds)
         return verdict
@@ -61,7 +67,7 @@ def check_equivalence(
         if only not in (None, old):
             continue
         new = counterparts.get(name)
-        if new is not None and new.signature is old.signature:
+        if new is not None and can_replace(new, old):
             verdicts.append(check(name, old, new))
         elif new is not None:
             detail = f"its type changed from {old.signature} to {new.signature}"

@@ -19,6 +19,7 @@ from pyopt.checking.parameters import find_parameters
 from pyopt.checking.roles import DYNAMIC_EXTENT, Roles, Size, shape_of
 from pyopt.checking.trials import Trial, run_trial
 from pyopt.dialects.linalg.structured import Structured
+from pyopt.interpreter.edges import passed_values
 from pyopt.interpreter.errors import OverLimit, UndefinedBehaviour, Unsupported
 from pyopt.interpreter.machine import Machine
 from pyopt.interpreter.numbers import Data, Integers, format_of
@@ -83,7 +84,7 @@ class Inputs:
         self.gain = 1.0
         """How much a layer's weights amplify."""
         self._drawn: dict[tuple[Value, Shape], Data] = {}
-        self.arguments = function.body.arguments
+        self.arguments = passed_values(function)
         sizes = [size for argument in self.arguments for size in self._axes(argument) + self._contents(argument)]
         self.variables = [size for size in dict.fromkeys(sizes) if not isinstance(size, int)]
         self.known_good: Shape = ()
@@ -102,7 +103,7 @@ class Inputs:
             raise Unsupported(f"the inputs need {byte_count / 2**30:.1f} GiB, above the limit of {max_bytes >> 30} GiB")
         self.parameters = {
             argument: parameter
-            for argument, parameter in find_parameters(function).items()
+            for argument, parameter in find_parameters(function, self.arguments).items()
             if not any(argument in role for role in (self.roles.bounds, self.roles.sizes, self.roles.moderate))
         }
 
@@ -223,7 +224,10 @@ class Inputs:
         """A large one is drawn once, since that takes as long as a run."""
         if (argument, shape) in self._drawn:
             return self._drawn[argument, shape]
-        rng, format = np.random.default_rng([self.seed, number, 2, argument.index]), format_of(argument.type)
+        rng, format = (
+            np.random.default_rng([self.seed, number, 2, self.arguments.index(argument)]),
+            format_of(argument.type),
+        )
         data = self.parameters[argument].draw(rng, format, shape, self.gain)
         if data.size >= _LARGE_PARAMETER:
             self._drawn[argument, shape] = data

@@ -20,6 +20,7 @@ from pyopt.interpreter.values import Array
 from pyopt.ir.core import Op, Value
 from pyopt.ir.effects import is_removable
 from pyopt.ir.traits import Trait
+from pyopt.ir.types import ComplexType, FloatType
 
 _TABLE_SIZE, _OFFSETS = 1 << 16, 1 << 14
 _FEW_ELEMENTS = 4096
@@ -48,7 +49,8 @@ class Jitterer(Machine):
         self.rng = np.random.default_rng(0)
 
     def _is_jittered(self, op: Op) -> bool:
-        return op.name in ROUNDING and bool(op.results) and (self.ops is None or op in self.ops)
+        gives_floats = bool(op.results) and isinstance(op.results[0].type.element, (FloatType, ComplexType))
+        return op.name in ROUNDING and gives_floats and (self.ops is None or op in self.ops)
 
     def rule_of(self, op: Op) -> Rule:
         rule = super().rule_of(op)

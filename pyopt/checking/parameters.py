@@ -60,15 +60,18 @@ def _is_float(value: Value) -> bool:
 class _Flow:
     """Follows the arguments forward, up to the first sum."""
 
-    def __init__(self, function: Op) -> None:
-        tensors = [value for value in function.body.arguments if isinstance(value.type, ShapedType)]
-        self.sources: dict[Value, Sources] = {value: frozenset([value]) for value in tensors if value.type.has_rank}
+    def __init__(self, function: Op, tensors: list[Value]) -> None:
+        self.positions = {value: position for position, value in enumerate(tensors)}
+        self.sources: dict[Value, Sources] = {}
         self.found: dict[Value, Parameter] = {}
+        self.overwritten: set[Value] = set()
         self.symbols, self.calls = SymbolTables(), 0
         self.has_sums_of_products = False
         self.visit(function.body, ())
 
     def of(self, value: Value) -> Sources:
+        if value in self.positions and value not in self.overwritten:
+            return frozenset([value])
         return self.sources.get(value, frozenset())
 
     def mix(self, values: list[Value]) -> Sources:
@@ -135,15 +138,18 @@ class _Flow:
             if reduction and reduction.product:
                 self._mark_factors([self.of(value) for value in reduction.factors], terms)
             written = op.results[output] if op.results else op.inits[output]
+            self.overwritten.add(written)
             self.sources[written] = None if terms > 1 else self.of(op.yielded[output])
 
     def _mark_factors(self, factors: list[Sources], terms: int) -> None:
         """If both come from arguments, the later one is the weight. Beside a constant, an argument is the data."""
-        candidates = sorted([part for part in factors if part], key=lambda part: max([value.index for value in part]))
+        candidates = sorted(
+            [part for part in factors if part], key=lambda part: max([self.positions[at] for at in part])
+        )
         if candidates and frozenset() not in factors and factors[0] != factors[1]:
             floats = [value for value in candidates[-1] if _is_float(value)]
             spread = _INTEGER_SPREAD if len(floats) < len(candidates[-1]) else 1
-            if weight := max(floats, key=lambda value: (_size(value.type.shape), value.index), default=None):
+            if weight := max(floats, key=lambda value: (_size(value.type.shape), self.positions[value]), default=None):
                 self.mark(weight, Parameter("weight", 1 / (spread * math.sqrt(terms))))
         for value in [value for part in candidates for value in part]:
             if not _is_float(value) or value.type.rank > 1:
@@ -151,15 +157,14 @@ class _Flow:
         self.has_sums_of_products = True
 
 
-def find_parameters(function: Op) -> dict[Value, Parameter]:
+def find_parameters(function: Op, arguments: list[Value]) -> dict[Value, Parameter]:
     """Whoever draws them must first see to the integers that are subscripts or sizes."""
-    flow = _Flow(function)
+    tensors = [value for value in arguments if isinstance(value.type, ShapedType) and value.type.has_rank]
+    flow = _Flow(function, tensors)
     found = flow.found
-    for value in function.body.arguments:
-        type = value.type
-        if value in found or not isinstance(type, ShapedType) or not type.has_rank or not type.rank:
-            continue
-        if flow.has_sums_of_products and isinstance(type.element, IntegerType) and type.element.width not in (4, 8):
+    for value in tensors if flow.has_sums_of_products else ():
+        element = value.type.element
+        if value not in found and value.type.rank and isinstance(element, IntegerType) and element.width not in (4, 8):
             found[value] = Parameter("mask")
     return {
         value: parameter

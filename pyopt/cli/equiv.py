@@ -5,16 +5,16 @@ from __future__ import annotations
 import click
 
 from pyopt.checking import check_equivalence, overall
-from pyopt.checking.equivalence import MAX_STEPS
-from pyopt.cli.arrays import save_counterexample
+from pyopt.checking.equivalence import MAX_STEPS, PROOF_SECONDS
+from pyopt.cli.arrays import read_arrays, save_counterexample
 from pyopt.cli.errors import run_command
 from pyopt.cli.plugins import load_plugins
-from pyopt.cli.run import HELP_FLAGS, choose_function, plugin_option, read_program
+from pyopt.cli.run import HELP_FLAGS, STATUS, plugin_option, read_program
 from pyopt.cli.weights import supply_weights, weights_option
+from pyopt.interpreter.entry_points import choose_function
 from pyopt.support.diagnostics import Error
 from pyopt.support.progress import Progress
 
-_STATUS = {"agree": 0, "differ": 1, "undecided": 3}
 _BAD_INPUT = 2
 
 
@@ -27,12 +27,21 @@ _BAD_INPUT = 2
     "--trials",
     type=click.IntRange(1),
     metavar="N",
-    help="Sets of inputs for each function. Default: 1 to 128, by size.",
+    help="Sets of inputs for each function. Default: 2 to 128, by cost.",
 )
 @click.option(
     "--max-steps", type=click.IntRange(1), default=MAX_STEPS, metavar="N", help="Give up on a run after so many ops."
 )
 @click.option("--save-inputs", metavar="IN.npz", help="Where to save the first inputs that show a difference.")
+@click.option("--inputs", metavar="IN.npz", help="Run one function on these arrays, in place of random ones.")
+@click.option("--prove", is_flag=True, help="Agree only on a proof for all inputs. Needs the z3-solver package.")
+@click.option(
+    "--time-limit",
+    type=click.FloatRange(0, 1e6, min_open=True),
+    default=PROOF_SECONDS,
+    metavar="SECONDS",
+    help=f"For each function's proof. Default: {PROOF_SECONDS:g}.",
+)
 @weights_option
 @plugin_option
 @click.version_option(package_name="pyopt")
@@ -45,9 +54,12 @@ def main(
     trials: int | None,
     max_steps: int,
     save_inputs: str | None,
+    inputs: str | None,
+    prove: bool,
+    time_limit: float,
     weights: tuple[str, ...],
 ) -> None:
-    """Run each function of two MLIR files on the same seeded inputs. This is testing, not proof.
+    """Run each function of two MLIR files on the same seeded inputs. Without --prove this is testing, not proof.
 
     AFTER must agree wherever BEFORE is defined: integers exactly, and floats within a tolerance for their type.
     One of the files may be - for standard input.
@@ -66,20 +78,29 @@ def main(
             raise Error("only one of the files can be standard input")
         old, new = read_program(before), read_program(after)
         supply_weights(weights, old, new)
-        only = choose_function(old, name) if name else None
+        only = choose_function(old, name) if name or inputs else None
+        arrays = read_arrays(inputs) if inputs else None
         with Progress().checking("") as update:
             verdicts = check_equivalence(
-                old, new, only=only, seed=seed, trials=trials, max_steps=max_steps, progress=update
+                old,
+                new,
+                only=only,
+                seed=seed,
+                trials=trials,
+                max_steps=max_steps,
+                progress=update,
+                inputs=arrays,
+                proof_seconds=time_limit if prove else None,
             )
         path = save_inputs
         for verdict in verdicts:
             print(verdict)
-            if verdict.outcome == "differ":
+            if verdict.outcome == "differ" and (path or prove or not inputs):
                 print(f"  {save_counterexample(verdict, path)}")
                 path = None
         if not verdicts:
             print("undecided: there is no function to run in both files")
-        return _STATUS[overall(verdicts)]
+        return STATUS[overall(verdicts)]
 
     # Status 1 is kept for a difference, so no failure may end in it.
-    run_command(compare, on_error=_BAD_INPUT, on_crash=_STATUS["undecided"])
+    run_command(compare, on_error=_BAD_INPUT, on_crash=STATUS["undecided"])

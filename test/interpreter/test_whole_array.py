@@ -7,7 +7,6 @@ import pytest
 from interpreter.running import function, generic, main_of, run
 
 from pyopt.checking import Inputs
-from pyopt.checking.inputs import TRIAL_CYCLE
 from pyopt.interpreter import Machine, UndefinedBehaviour, execute
 from pyopt.interpreter.rules import linalg
 from pyopt.interpreter.structured import whole_array
@@ -100,15 +99,19 @@ PROGRAMS = {
 }
 
 
+SHORT_TRIALS = 0, 2, 3, 4, 6, 9, 10, 14
+"""Those with small sizes, since the reference is slow."""
+
+
 @pytest.mark.parametrize("name", PROGRAMS)
 def test_whole_arrays_give_what_single_elements_give(name, monkeypatch):
     main = main_of(PROGRAMS[name])
     inputs = Inputs(main, Machine("reference"))
-    trials = [inputs.run(number) for number in range(TRIAL_CYCLE)]
+    trials = [inputs.run(number) for number in SHORT_TRIALS]
     monkeypatch.delattr(linalg, "run_points")
     for strategy, chunk in ("forward", 1 << 20), ("fast", 1 << 20), ("fast", 5):
         monkeypatch.setattr(whole_array, "CHUNK", chunk)
-        for arguments, expected in trials:
+        for arguments, expected, *_ in trials:
             for found, wanted in zip(Machine(strategy).run(main, arguments), expected, strict=True):
                 np.testing.assert_array_equal(found.mask, wanted.mask, strict=True)
                 found, wanted = found.data[~found.mask], wanted.data[~wanted.mask]

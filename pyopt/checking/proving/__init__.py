@@ -16,6 +16,7 @@ from pyopt.checking.sampling import verdict_on
 from pyopt.checking.trials import run_trial
 from pyopt.checking.verdicts import Verdict
 from pyopt.dialects.func import Function
+from pyopt.interpreter.edges import executed_signature
 from pyopt.interpreter.errors import UndefinedBehaviour, Unsupported
 from pyopt.interpreter.numbers import Integers, floats_of, format_of
 from pyopt.interpreter.values import Array
@@ -36,7 +37,7 @@ class Question:
 
     def __init__(self, old: Function, new: Function, seconds: float) -> None:
         self.deadline, self.seconds = monotonic() + seconds, seconds
-        self.types = old.signature.inputs
+        self.types = executed_signature(old).inputs
         self.unknowns = [_unknowns(f"arg{position}", type) for position, type in enumerate(self.types)]
         self.before, self.after = self._run(old), self._run(new)
         if self.before.shapes != self.after.shapes:
@@ -48,7 +49,7 @@ class Question:
             array_of([Term(from_bits(bits, sort_of(type))) for bits in unknowns], type.shape)
             for unknowns, type in zip(self.unknowns, self.types, strict=True)
         ]
-        results = list(zip(machine.run(function, arguments), function.signature.results, strict=True))
+        results = list(zip(machine.run(function, arguments), executed_signature(function).results, strict=True))
         elements = [term for array, type in results for term in terms_of(array, type)]
         shapes = [array.shape for array, _ in results]
         return _Run(elements, shapes, any_of(machine.undefined_behaviour), list(machine.approximated))
