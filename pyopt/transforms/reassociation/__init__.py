@@ -1,0 +1,1 @@
+"""Rewrites that are exact on real numbers, and round differently."""
