@@ -2,24 +2,72 @@
 
 from __future__ import annotations
 
-from pyopt.analysis.work import is_contraction, only_moves_data
-from pyopt.dialects.linalg import Generic
+from typing import Literal
+
+from pyopt.dialects.linalg import Contraction, Structured, SlidingWindow
+from pyopt.dialects.linalg.matmul import MappedContraction
 from pyopt.ir.core import Op
+from pyopt.passes.fusion import CLEANUP_PATTERNS
 from pyopt.rewrite.driver import apply_greedily, apply_once
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.fusion.by_cost import reading_patterns
+from pyopt.transforms.generalize import generalize_named_op
 from pyopt.transforms.hoist_invariants import hoist_from_body
+from pyopt.transforms.raising.interleaving import interleaved_fields
 from pyopt.transforms.raising.rotation import concatenated_rotation, inserted_rotation
-from pyopt.transforms.specialize import specialize_generic
+from pyopt.transforms.raising.softmax import graph_to_softmax
+from pyopt.transforms.restore_names import restore_name
+from pyopt.transforms.unused_operands import UNUSED_OPERAND_PATTERNS
+
+_SMALL = 1 << 16
+"""Weights with more elements are evaluated only at the end, when their layout is settled."""
 
 
-def optimize() -> str:
-    """Take a front end's output to well-fused linalg, without recomputing anything."""
-    return """
-        linalg-generalize-named-ops, linalg-raise-rotations, linalg-fold-unit-extent-dims, cse,
-        linalg-fuse-elementwise{no-recompute},
-        linalg-hoist-invariants, linalg-restore-named-ops, canonicalize, cse
+def optimize(*, target: Literal["any", "cpu"] = "any", reassociate: bool = False) -> str:
+    """Take a front end's output to linalg that runs faster, without recomputing anything.
+
+    target: `cpu` also turns convolutions into matmuls, and lays out weights and images for vector units.
+    reassociate: allow rewrites that change how floats round, such as a batch norm folded into weights.
     """
+    for_cpu, always = target == "cpu", True
+    steps = [
+        (reassociate, "linalg-fold-scales-into-weights"),
+        (for_cpu, f"linalg-channels-last{{reorder-sums={reassociate}}}"),
+        (for_cpu, "linalg-convolutions-to-matmuls"),
+        (always, "linalg-generalize-for-fusion"),
+        (always, "linalg-raise-rotations"),
+        (always, "linalg-raise-packed-fields"),
+        (always, "linalg-fold-unit-extent-dims"),
+        (always, "cse"),
+        (always, "linalg-fuse-into-readers"),
+        (always, "linalg-raise-softmax"),
+        (reassociate, "linalg-reassociate"),
+        (reassociate, "cse"),
+        (always, f"evaluate-constants{{max-elements={_SMALL}}}"),
+        (always, "linalg-fuse-elementwise{no-recompute}"),
+        (for_cpu, "linalg-weights-to-panels"),
+        (for_cpu, "cse"),
+        (reassociate, "linalg-factor-scales"),
+        (always, "evaluate-constants"),
+        (always, "linalg-hoist-invariants"),
+        (always, "linalg-restore-named-ops"),
+        (always, "canonicalize"),
+        (always, "cse"),
+    ]
+    return ", ".join([step for is_wanted, step in steps if is_wanted])
+
+
+@pattern(Structured)
+def generalize_unless_known(op: Structured, rewriter: Rewriter) -> bool:
+    """A matmul gets its name back afterwards. The other contractions, convolutions and poolings would not."""
+    keeps_name = isinstance(op, (SlidingWindow, Contraction)) and not isinstance(op, MappedContraction)
+    return not keeps_name and generalize_named_op.rewrite(op, rewriter)
+
+
+def generalize_for_fusion(root: Op) -> None:
+    """Rewrite named ops as `linalg.generic`, except convolutions, poolings and contractions with fixed maps."""
+    apply_greedily(root, [generalize_unless_known])
 
 
 def raise_rotations(root: Op) -> None:
@@ -27,15 +75,34 @@ def raise_rotations(root: Op) -> None:
     apply_once(root, [concatenated_rotation, inserted_rotation])
 
 
+def raise_packed_fields(root: Op) -> None:
+    """Turn the mask, shift and concat that unpack 4-bit weights into one generic."""
+    apply_once(root, [interleaved_fields])
+
+
+def fuse_into_readers(root: Op) -> None:
+    """Fold transposes and broadcasts into their readers' maps, and a dequantisation into a matmul with one row."""
+    apply_greedily(root, [*reading_patterns(), *UNUSED_OPERAND_PATTERNS, *CLEANUP_PATTERNS], top_down=True)
+
+
+def raise_softmax(root: Op) -> None:
+    """Turn the generics that compute a softmax along the last axis into `linalg.softmax`."""
+    apply_greedily(root, [graph_to_softmax])
+
+
+def evaluate_constants(root: Op, *, max_elements: int = -1) -> None:
+    """Replace tensor ops that read only constants by their results, unless those would take more room.
+
+    max-elements: leave ops whose results have more elements than this; -1 for no limit.
+    """
+    from pyopt.transforms.evaluation import Evaluator
+
+    Evaluator(root, max_elements).run()
+
+
 def hoist_invariants(root: Op) -> None:
     """Move loop-invariant scalar ops and asserts out of linalg.generic bodies."""
     apply_greedily(root, [hoist_from_body], top_down=True)
-
-
-@pattern(Generic)
-def restore_name(op: Generic, rewriter: Rewriter) -> bool:
-    """Back ends look for contractions, fills and copies by name; `specialize_generic` says when one fits."""
-    return (only_moves_data(op) or is_contraction(op)) and specialize_generic.rewrite(op, rewriter)
 
 
 def restore_named_ops(root: Op) -> None:

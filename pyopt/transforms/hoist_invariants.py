@@ -6,7 +6,7 @@ from pyopt.dialects import arith, cf
 from pyopt.dialects.linalg import Generic
 from pyopt.ir.core import Op
 from pyopt.ir.effects import is_effect_free, is_movable
-from pyopt.ir.types import DYNAMIC
+from pyopt.ir.types import DYNAMIC, FloatType, Type, bit_width
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -21,11 +21,16 @@ def _excuse_empty_loops(check: cf.Assert, op: Generic, rewriter: Rewriter) -> No
     rewriter.set_operand(check, 0, condition)
 
 
+def _is_narrow_float(type: Type) -> bool:
+    return isinstance(type, FloatType) and bit_width(type) < 32
+
+
 @pattern(Generic)
 def hoist_from_body(op: Generic, rewriter: Rewriter) -> bool:
     """A scalar op on values from outside runs once, before the loops.
 
     One that could trap moves only if the body surely runs, and neither it nor an assert overtakes an effect.
+    Arithmetic on floats narrower than f32 stays: a back end may have it in its kernels alone.
     """
     sizes, body = op.known_loop_sizes, op.body
     if 0 in sizes:
@@ -33,7 +38,7 @@ def hoist_from_body(op: Generic, rewriter: Rewriter) -> bool:
     changed, after_effect = False, False
 
     def can_move(scalar: Op) -> bool:
-        if scalar.regions:
+        if scalar.regions or any(map(_is_narrow_float, (*scalar.operand_types, *scalar.result_types))):
             return False
         if any(value.block is body for value in scalar.operands):
             return False

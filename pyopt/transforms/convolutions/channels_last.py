@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pyopt.dialects.linalg import PARALLEL, REDUCTION, Generic, Pooling, Windowed
+from pyopt.dialects.linalg import PARALLEL, REDUCTION, Generic, Pooling, SlidingWindow
 from pyopt.ir.affine_map import AffineMap
 from pyopt.rewrite.observers import accept
 from pyopt.rewrite.pattern import Pattern, pattern
@@ -18,8 +18,8 @@ def _axes_by_loop(map: AffineMap, loops: list[int]) -> list[int]:
 
 
 def channels_last(reorder_sums: bool) -> Pattern:
-    @pattern(Windowed)
-    def move_channels_last(op: Windowed, rewriter: Rewriter) -> bool:
+    @pattern(SlidingWindow)
+    def move_channels_last(op: SlidingWindow, rewriter: Rewriter) -> bool:
         """op(x, w) is transpose(op'(transpose(x), transpose(w))), where op' has the same loops in another order.
 
         A sum that runs over channels first keeps doing so, unless `reorder_sums` lets it run over them last.

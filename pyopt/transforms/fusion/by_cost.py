@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 
+from pyopt.analysis.weights import is_dequantised, is_weight
 from pyopt.analysis.work import (
     Reshape,
     behind_reshapes,
@@ -14,7 +15,9 @@ from pyopt.analysis.work import (
     only_widens,
     reads_per_element,
 )
-from pyopt.dialects.linalg import Generic, Structured
+from pyopt.dialects import tensor
+from pyopt.dialects.linalg import REDUCTION, Generic, Structured
+from pyopt.interfaces.scalars import added_product
 from pyopt.ir.core import Op
 from pyopt.ir.effects import is_effect_free
 from pyopt.ir.types import DYNAMIC
@@ -32,7 +35,11 @@ _MOST_OPERANDS = 64
 _MOST_USES = 32
 _MOST_SIBLINGS = 6
 """Past these, a fusion gains little and would make the pass quadratic."""
+_LATER = "left to elementwise fusion"
 _NO_GAIN = "moving the reshape would let nothing more fuse"
+
+Objection = Callable[[Structured, Structured, int], "str | None"]
+"""Given a producer, its consumer and the operand between them: why not to fuse them, or None."""
 
 
 def _waste(producer: Structured, consumer: Structured, position: int) -> str | None:
@@ -49,7 +56,34 @@ def _waste(producer: Structured, consumer: Structured, position: int) -> str | N
         return f"would evaluate {name} {'many' if times == DYNAMIC else times} times over"
     if is_contraction(consumer):
         return "the consumer would no longer be a plain contraction"
+    if producer.index_ops and _sums_products(consumer):
+        return "an index in the body would keep the contraction from being vectorised"
     return None if producer.block is consumer.block else "the consumer is in another block"
+
+
+def _sums_products(op: Structured) -> bool:
+    """A contraction, though it may compute its factors first."""
+    if op.is_all_parallel or len(op.results) != 1 or added_product(op.yielded[0].producer) is None:
+        return False
+    summed = {loop for loop, iterator in enumerate(op.iterators) if iterator == REDUCTION}
+    return len({map.used_dims for map in op.maps[: op.input_count] if map.used_dims & summed}) > 1
+
+
+def _more_than_reading(producer: Structured, consumer: Structured, position: int) -> str | None:
+    """Why the producer is not just a way for the consumer to read a tensor, if it is not.
+
+    Data movement is, and so is the widening of a weight. A dequantisation is where each element is read once, as in
+    a matmul with one row: the wide tensor then never goes through memory.
+    """
+    if only_moves_data(producer):
+        return _waste(producer, consumer, position)
+    operand = consumer.operands[position]
+    if not (_sums_products(consumer) and producer.block is consumer.block):
+        return _LATER
+    if only_widens(producer) and is_weight(operand):
+        return None
+    is_cheap = not producer.index_ops and not any(map(is_heavy, producer.body.ops))
+    return None if is_cheap and reads_per_element(consumer, position) == 1 and is_dequantised(operand) else _LATER
 
 
 def _is_cheap_to_copy(producer: Generic) -> bool:
@@ -82,7 +116,7 @@ def _carry_out(edge: FusionCandidate, hoisted: Sequence[Op], fuser: Fuser, rewri
     fuser.fuse(edge, rewriter)
 
 
-def _producer_fusion(several_uses: bool) -> Pattern:
+def _producer_fusion(several_uses: bool, objection: Objection = _waste) -> Pattern:
     sharing, copying = Fuser(share=True, move_asserts=True), Fuser()
 
     @pattern(Generic)
@@ -94,12 +128,13 @@ def _producer_fusion(several_uses: bool) -> Pattern:
                 continue
             edge = FusionCandidate(consumer, position, producer)
             fuser = copying if _is_cheap_to_copy(producer) else sharing
-            reason = edge.obstacle() or _waste(producer, consumer, position)
+            reason = edge.obstacle() or objection(producer, consumer, position)
             if not reason:
                 edge.absorb_aligned_inputs()
             plan = reason or fuser.obstacle(edge) or _plan(edge, fuser, several_uses)
             if isinstance(plan, str):
-                decline("fuse", plan, consumer, producer)
+                if plan != _LATER:
+                    decline("fuse", plan, consumer, producer)
                 continue
             accept("fuse", "data movement" if only_moves_data(producer) else "elementwise producer", consumer, producer)
             _carry_out(edge, plan, fuser, rewriter)
@@ -110,7 +145,7 @@ def _producer_fusion(several_uses: bool) -> Pattern:
 
 
 def _could_share_loops(op: Generic) -> bool:
-    return op.use_count > 0 and not (only_moves_data(op) or is_contraction(op))
+    return op.use_count > 0 and not (only_moves_data(op) or is_contraction(op) or _sums_products(op))
 
 
 def _sibling_fusion(reductions_only: bool) -> Pattern:
@@ -146,10 +181,21 @@ def _readers(reshape: Op) -> list[tuple[Op, int]]:
     return found
 
 
+def _splits_a_sum(op: Structured, position: int) -> bool:
+    """Whether moving the reshape that makes this operand past the op would split a reduction loop."""
+    reshape, loops = op.operands[position].producer, op.maps[position].result_dims
+    if not isinstance(reshape, tensor.CollapseShape):
+        return False
+    split = [loop for loop, group in zip(loops, reshape.groups, strict=True) if len(group) > 1]
+    return any(loop is not None and op.iterators[loop] == REDUCTION for loop in split)
+
+
 def _kept_apart(producer: Op | None, consumer: Op, position: int) -> str | None:
     """Why the two would not fuse even if no reshape lay between them, if they would not."""
     if not (isinstance(producer, Generic) and isinstance(consumer, Generic) and position < consumer.input_count):
         return _NO_GAIN
+    if is_contraction(consumer) and _splits_a_sum(consumer, position):
+        return "back ends want a contraction's sum in one loop"
     if producer.is_all_parallel:
         return _waste(producer, consumer, position)
     transposes = only_moves_data(consumer) and all(map.is_permutation for map in consumer.maps)
@@ -174,6 +220,24 @@ def _frees_an_edge_without_dividing(op: Op, position: int) -> str | None:
 
 def _sparing_contractions(inner: Pattern) -> Pattern:
     return inner._replace(rewrite=lambda op, rewriter: not is_contraction(op) and inner.rewrite(op, rewriter))
+
+
+def _frees_a_dequantisation(op: Op, position: int) -> str | None:
+    producer = behind_reshapes(op.operands[position])
+    if isinstance(op, Generic) and isinstance(producer, Generic) and not only_moves_data(producer):
+        is_read_once = _sums_products(op) and reads_per_element(op, position) == 1
+        return _more_than_reading(producer, op, position) if is_read_once and producer.is_all_parallel else _NO_GAIN
+    return _NO_GAIN
+
+
+def reading_patterns() -> list[Pattern]:
+    """What comes before all other fusion, so that it goes to the reader and not to the op that came before."""
+    return [
+        _producer_fusion(several_uses=False, objection=_more_than_reading),
+        _sparing_contractions(read_fill_value),
+        _sparing_contractions(inline_constant_input),
+        *expansion_patterns(_frees_a_dequantisation),
+    ]
 
 
 def stages() -> list[list[Pattern]]:

@@ -27,7 +27,7 @@ _MOST_LOOPS = 32
 """An op that reads both a tensor and its expansion can be split without end, one more unit loop each time."""
 
 
-def _split_loops(
+def _parts_of_loops(
     op: Structured, position: int, groups: GroupsLike, sizes: Sequence[Mixed], whole: Sequence[Mixed]
 ) -> list[list[Mixed]]:
     """For each loop, the sizes of the loops that replace it; `whole` has those of the loops that stay."""
@@ -43,7 +43,7 @@ def _obstacle(op: Structured, position: int, groups: GroupsLike, shape: Sequence
         return "no tensor axis to split"
     if not all(map.is_projected_permutation for map in op.maps):
         return "a map is not a projected permutation"
-    parts = [split_mixed(part)[0] for part in _split_loops(op, position, groups, shape, op.static_loop_sizes)]
+    parts = [split_mixed(part)[0] for part in _parts_of_loops(op, position, groups, shape, op.static_loop_sizes)]
     if sum(len(part) for part in parts) > _MOST_LOOPS:
         return f"would make more than {_MOST_LOOPS} loops"
     sizes = [DYNAMIC if DYNAMIC in part else math.prod(part) for part in parts]
@@ -55,7 +55,7 @@ def _obstacle(op: Structured, position: int, groups: GroupsLike, shape: Sequence
     return None
 
 
-def _expand(op: Structured, parts: list[list[Mixed]], expanded: dict[int, Value], rewriter: Rewriter) -> list[Value]:
+def split_loops(op: Structured, parts: list[list[Mixed]], expanded: dict[int, Value], rewriter: Rewriter) -> list[Value]:
     """Build the op over split loops, and give values for its results. `expanded` has operands that need no reshape."""
     loops = groups_of_lengths([len(part) for part in parts])
     loop_count = sum(len(part) for part in parts)
@@ -142,8 +142,8 @@ def expansion_patterns(control: Control) -> list[Pattern]:
             rewriter.move_before(size, op)
         rewriter.before(op)
         rewriter.location = op.location
-        parts = _split_loops(op, position, reshape.groups, sizes, op.loop_sizes(rewriter))
-        results = _expand(op, parts, {}, rewriter)
+        parts = _parts_of_loops(op, position, reshape.groups, sizes, op.loop_sizes(rewriter))
+        results = split_loops(op, parts, {}, rewriter)
         collapse = results[result.index].producer
         rewriter.replace(reshape, collapse.src if isinstance(collapse, tensor.CollapseShape) else results[result.index])
         rewriter.replace(op, results)
@@ -162,12 +162,12 @@ def expansion_patterns(control: Control) -> list[Pattern]:
                 # Upstream builds the sizes before it compares them. Until they are erased they count as uses,
                 # which decides what fuses next.
                 sizes = tensor.sizes_of(rewriter, source)
-                parts = _split_loops(op, position, reshape.groups, sizes, op.loop_sizes(rewriter))
+                parts = _parts_of_loops(op, position, reshape.groups, sizes, op.loop_sizes(rewriter))
             if reason:
                 decline("fuse", reason, op, reshape)
                 continue
             accept("fuse", "reshape, by expansion", op, reshape)
-            rewriter.replace(op, _expand(op, parts, {position: source}, rewriter))
+            rewriter.replace(op, split_loops(op, parts, {position: source}, rewriter))
             return True
         return False
 

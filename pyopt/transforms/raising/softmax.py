@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pyopt.analysis.bodies import only_copies
+from pyopt.analysis.weights import filled_with
 from pyopt.dialects import arith, linalg
 from pyopt.dialects import math as math_ops
 from pyopt.ir.affine_map import AffineMap
@@ -106,8 +107,8 @@ def _reduction_start(reduced: Value | None, source: Value, kinds: Kinds) -> Floa
         return None
     if op.iterators != (*[linalg.PARALLEL] * (rank - 1), linalg.REDUCTION):
         return None
-    fill = op.inits[0].producer
-    start = fill.inputs[0].constant if isinstance(fill, linalg.Fill) else None
+    scalar = filled_with(op.inits[0])
+    start = scalar.constant if scalar else None
     return start if isinstance(start, FloatAttr) and start.type is source.type.element else None
 
 
