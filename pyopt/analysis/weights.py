@@ -5,6 +5,7 @@ from __future__ import annotations
 from pyopt.analysis.work import Reshape, behind_reshapes, only_moves_data
 from pyopt.dialects import tensor
 from pyopt.dialects.linalg import Fill, Structured
+from pyopt.interfaces.constants import constant_value
 from pyopt.interfaces.scalars import ScalarKind, scalar_kind
 from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr
 from pyopt.ir.core import Op, Value
@@ -45,7 +46,7 @@ def has_data(constant: Attribute | None) -> bool:
     """Whether the file holds the elements of this constant."""
     if isinstance(constant, ResourceElements):
         return constant.resource.hex is not None
-    return isinstance(constant, DenseElements)
+    return isinstance(constant, (DenseElements, FloatAttr, IntegerAttr))
 
 
 def captured_values(op: Op) -> list[Value]:
@@ -68,7 +69,7 @@ def is_weight(value: Value) -> bool:
             pending += captured_values(op)
         elif isinstance(op, (*Reshape, tensor.Concat, tensor.ExtractSlice)):
             pending += op.operands
-        elif not (has_data(value.constant) or isinstance(value.constant, (FloatAttr, IntegerAttr))):
+        elif op is None or not has_data(constant_value(op)):
             return False
     return False
 

@@ -8,9 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pyopt.analysis.symbol_uses import is_discardable, is_symbol, references
 from pyopt.analysis.weights import captured_values, filled_with, has_data
 from pyopt.analysis.work import Reshape
 from pyopt.dialects import cf, linalg, tensor
+from pyopt.interfaces.constants import constant_value, is_constant
 from pyopt.interpreter.errors import UndefinedBehaviour, Unsupported
 from pyopt.interpreter.machine import Frame, Machine, find_rule
 from pyopt.interpreter.numbers import Floats, Integers, format_of
@@ -19,6 +21,8 @@ from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr, scalar_from_b
 from pyopt.ir.core import Op, Value
 from pyopt.ir.effects import is_effect_free
 from pyopt.ir.elements import DenseElements, Resource, ResourceElements, storage_bytes
+from pyopt.ir.symbols import symbol_name
+from pyopt.ir.traits import Trait
 from pyopt.ir.types import I1, FloatType, IndexType, IntegerType, RankedTensorType, Type
 from pyopt.rewrite.observers import accept, decline, rewritten
 from pyopt.rewrite.rewriter import Rewriter
@@ -94,14 +98,18 @@ class Evaluator:
         self.evaluated: dict[Op, None] = {}
         self.readers: dict[Value, int] = {}
         """For each known value, how many of its uses are by ops that have not been evaluated."""
+        self.globals = _globals_read_once(root)
         self.room = 0.0
 
     def run(self) -> None:
         ops = [op for op in self.root.walk() if op.results and not isinstance(op.parent, linalg.Structured)]
         for op in ops:
-            if stored := _stored(op.results[0].constant):
+            attribute = constant_value(op)
+            if attribute and attribute.value_type is op.result.type and (stored := _stored(attribute)):
                 self._learn(op.result, stored)
                 self.room += _GROWTH * stored.size
+                if references(op) and op not in self.globals:
+                    self.readers[op.result] += 1  # The global stays, whatever becomes of this load.
         with np.errstate(all="ignore"):
             for op in ops:
                 if isinstance(op, (*_TENSOR_OPS, tensor.Empty)):
@@ -188,7 +196,24 @@ class Evaluator:
             for source in sources:
                 if source and source not in self.evaluated and not source.use_count and is_effect_free(source):
                     rewriter.erase(source)
+                    if source in self.globals:
+                        rewriter.erase(self.globals[source])
             rewritten("evaluate_constants", op)
+
+
+def _globals_read_once(root: Op) -> dict[Op, Op]:
+    """For each load that is the only mention of a private global, that global."""
+    mentions: dict[str, list[Op]] = {}
+    for op in root.walk():
+        for reference in references(op):
+            mentions.setdefault(reference.path[0], []).append(op)
+    symbols = root.body.ops if root.traits & Trait.SYMBOL_TABLE and root.regions[0].blocks else []
+    loads = {symbol: mentions.get(symbol_name(symbol) or "", []) for symbol in symbols if is_symbol(symbol)}
+    return {
+        ops[0]: symbol
+        for symbol, ops in loads.items()
+        if len(ops) == 1 and is_constant(ops[0]) and is_discardable(symbol, root)
+    }
 
 
 def _is_closed(op: Op) -> bool:
