@@ -44,7 +44,9 @@ def _along(w, value, axis, name, *, is_reversed=False):
     """Combines the value with positive constants that vary along one axis."""
     amounts = _weights(w, [value.shape[axis]])
     amounts = _step(w, [amounts], [], lambda x: scalars.apply(w, "addf", x, w.constant("f32", 6)))
-    return _step(w, [value, amounts], [[axis]], lambda *pair: scalars.apply(w, name, *pair[:: -1 if is_reversed else 1]))
+    return _step(
+        w, [value, amounts], [[axis]], lambda *pair: scalars.apply(w, name, *pair[:: -1 if is_reversed else 1])
+    )
 
 
 def _epilogue(w, value, channel):

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pyopt.analysis.work import is_contraction
-from pyopt.dialects.linalg import Structured, Transpose, SlidingWindow
+from pyopt.dialects.linalg import SlidingWindow, Structured, Transpose
 from pyopt.ir.core import Op
 from pyopt.rewrite.driver import apply_greedily, apply_once
 from pyopt.rewrite.observers import accept, decline

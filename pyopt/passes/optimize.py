@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Literal
 
-from pyopt.dialects.linalg import Contraction, Structured, SlidingWindow
+from pyopt.dialects.linalg import Contraction, SlidingWindow, Structured
 from pyopt.dialects.linalg.matmul import MappedContraction
 from pyopt.ir.core import Op
 from pyopt.passes.fusion import CLEANUP_PATTERNS

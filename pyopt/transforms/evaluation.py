@@ -126,7 +126,9 @@ class Evaluator:
         if not all(value in self.known for value in captured) or not _is_closed(op):
             return
         uses = [*op.operands, *captured]
-        if isinstance(op, tensor.Empty) or (isinstance(op.results[0].type, RankedTensorType) and filled_with(op.results[0])):
+        if isinstance(op, tensor.Empty) or (
+            isinstance(op.results[0].type, RankedTensorType) and filled_with(op.results[0])
+        ):
             if arrays := self._execute(op, uses):  # One element stands for all, so the op stays as it is.
                 self._learn(op.result, _Known(0, array=arrays[0]))
             return
@@ -218,6 +220,4 @@ def _globals_read_once(root: Op) -> dict[Op, Op]:
 
 def _is_closed(op: Op) -> bool:
     """Whether running it does nothing but give results or fail an assert."""
-    return all(
-        inner.regions or isinstance(inner, cf.Assert) or is_effect_free(inner) for inner in op.walk()[1:]
-    )
+    return all(inner.regions or isinstance(inner, cf.Assert) or is_effect_free(inner) for inner in op.walk()[1:])

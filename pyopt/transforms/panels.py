@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyopt.analysis.weights import filled_with, is_weight
-from pyopt.analysis.work import only_moves_data
+from pyopt.analysis.work import Reshape, only_moves_data
 from pyopt.dialects import tensor
 from pyopt.dialects.linalg import PARALLEL, REDUCTION, Generic, Structured, UnPack
 from pyopt.dialects.linalg.packing import Layout
@@ -58,9 +58,8 @@ def _in_panels(value: Value, axis: int, width: int, rewriter: Rewriter) -> Value
         column = op.maps[-1].bare_dims[axis]
         if all(index.dim.value != column for index in op.index_ops):
             return _rebuilt_in_panels(op, column, width, rewriter)
-    if isinstance(op, (tensor.CollapseShape, tensor.ExpandShape)) and is_weight(value):
-        if reshaped := _reshape_of_panels(op, axis, wanted, rewriter):
-            return reshaped
+    if isinstance(op, Reshape) and is_weight(value) and (reshaped := _reshape_of_panels(op, axis, wanted, rewriter)):
+        return reshaped
     parts = [[wanted[0], width] if place == axis else [size] for place, size in enumerate(sizes)]
     others = [place for place in range(len(sizes) + 1) if place not in (axis, axis + 1)]
     return transposed(rewriter, _expanded(value, parts, rewriter), [axis, *others, axis + 1])
@@ -159,7 +158,7 @@ def _column_loop(op: Generic) -> int | None:
 
 @pattern(Generic)
 def weights_to_panels(op: Generic, rewriter: Rewriter) -> bool:
-    """out[m, n] += x[m, k] * w[n, k] is unpack(out'), where out'[p, m, j] += x[m, k] * w'[p, k, j] and n = width * p + j.
+    """out[m, n] += x[m, k] * w[n, k] is unpack(out'), for out'[p, m, j] += x[m, k] * w'[p, k, j] and n = width * p + j.
 
     Only a parallel loop is split, so every sum keeps its order. The width must divide the number of columns.
     """

@@ -26,7 +26,9 @@ def body_of(builder: Builder, operands: Sequence[Value], formula: Formula) -> Re
     return Region(block)
 
 
-def pointwise(builder: Builder, reads: Sequence[Read], sizes: Sequence[Mixed], element: Type, formula: Formula) -> Value:
+def pointwise(
+    builder: Builder, reads: Sequence[Read], sizes: Sequence[Mixed], element: Type, formula: Formula
+) -> Value:
     """out[i] = formula(x[map(i)] for each read), in a new tensor of these sizes."""
     inputs, maps = [value for value, _ in reads], [map for _, map in reads]
     init = builder.add(tensor.Empty.build(sizes, element))

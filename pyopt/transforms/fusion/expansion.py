@@ -55,7 +55,9 @@ def _obstacle(op: Structured, position: int, groups: GroupsLike, shape: Sequence
     return None
 
 
-def split_loops(op: Structured, parts: list[list[Mixed]], expanded: dict[int, Value], rewriter: Rewriter) -> list[Value]:
+def split_loops(
+    op: Structured, parts: list[list[Mixed]], expanded: dict[int, Value], rewriter: Rewriter
+) -> list[Value]:
     """Build the op over split loops, and give values for its results. `expanded` has operands that need no reshape."""
     loops = groups_of_lengths([len(part) for part in parts])
     loop_count = sum(len(part) for part in parts)

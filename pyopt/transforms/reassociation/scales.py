@@ -93,7 +93,10 @@ def fold_scales_into_weights(op: Structured, rewriter: Rewriter) -> bool:
     sizes, rank = [weight.type.shape[axis] for axis in weight_axes], op.result.type.rank
     scale, shift = _combine(steps, channels, sizes, rewriter)
 
-    reads = [(weight, AffineMap.identity(weight.type.rank)), (scale, AffineMap.projection(weight.type.rank, weight_axes))]
+    reads = [
+        (weight, AffineMap.identity(weight.type.rank)),
+        (scale, AffineMap.projection(weight.type.rank, weight_axes)),
+    ]
     scaled = pointwise(rewriter, reads, weight.type.shape, element, _formula(arith.MulF))
     result = rewriter.clone(op, {weight: scaled}).result
     maps = [AffineMap.identity(rank), AffineMap.projection(rank, channels), AffineMap.identity(rank)]
