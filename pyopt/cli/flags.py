@@ -77,7 +77,7 @@ SECTIONS = {
         Flag("pass-pipeline", "For example 'builtin.module(func.func(cse))'.", "TEXT"),
         Flag("load-pass-plugin", "Run a Python file that registers passes or ops.", "FILE", repeats=True),
         Flag("verify-each", "Verify after each pass (on; =false stops it).", default=True),
-        Flag("verify-semantics", "Execute each function around each pass, and compare."),
+        Flag("verify-semantics", "Execute around each pass; strict: skip nothing.", "strict", bare="true"),
         Flag("verify-roundtrip", "Check that the IR prints and reads back."),
         Flag("verify-diagnostics", "Check expected-error comments.", ("all", "only-expected"), bare="all"),
     ],

@@ -10,7 +10,7 @@ from types import SimpleNamespace
 from typing import TYPE_CHECKING
 
 from pyopt.cli.errors import show
-from pyopt.cli.flags import SECTIONS
+from pyopt.cli.flags import SECTIONS, Flag
 from pyopt.passes.pipeline import Instrument, Pipeline
 from pyopt.syntax.printer import PrintOptions
 
@@ -29,7 +29,7 @@ class Watchers:
         self.insight: Insight | None = None
         self.statistics: Statistics | None = None
         self.timing: Timing | None = None
-        if settings.verify_semantics:
+        if _is_on(settings.verify_semantics):
             self.instruments.append(_semantics_check(settings))
         if any(name.startswith("mlir-print-ir-") for name in given):
             self.instruments.append(_dumps(settings, options))
@@ -63,11 +63,17 @@ class Watchers:
             print(self.timing.report(parsing=parsing, output=output, total=total), file=sys.stderr)
 
 
+def _is_on(mode: str | None) -> bool:
+    """Besides `strict`, `--verify-semantics` takes what a switch takes."""
+    return mode is not None and (mode == "strict" or bool(Flag("verify-semantics", "").read(mode)))
+
+
 def _semantics_check(settings: SimpleNamespace) -> Instrument:
     from pyopt.cli.arrays import save_counterexample
     from pyopt.instruments.semantics import SemanticsCheck
 
-    return SemanticsCheck(settings.verify_each, partial(show, "warning"), save_counterexample)
+    is_strict = settings.verify_semantics == "strict"
+    return SemanticsCheck(settings.verify_each, partial(show, "warning"), save_counterexample, is_strict)
 
 
 def _dumps(settings: SimpleNamespace, options: PrintOptions) -> Instrument:

@@ -38,17 +38,18 @@ class Question:
     def __init__(self, old: Function, new: Function, seconds: float) -> None:
         self.deadline, self.seconds = monotonic() + seconds, seconds
         self.types = executed_signature(old).inputs
-        self.unknowns = [_unknowns(f"arg{position}", type) for position, type in enumerate(self.types)]
+        if any(isinstance(type, BufferType) for type in self.types):
+            raise Unsupported("nothing can be proved about memrefs")
+        pairs = zip(old.body.arguments, new.body.arguments, self.types, strict=True)
+        self.unknowns = [_unknowns(f"arg{a.index}", type) if a.uses or b.uses else None for a, b, type in pairs]
+        """The bits of each element of each argument that is used."""
         self.before, self.after = self._run(old), self._run(new)
         if self.before.shapes != self.after.shapes:
             raise Unsupported("the shapes of its results changed")
 
     def _run(self, function: Function) -> _Run:
         machine = SymbolicMachine()
-        arguments = [
-            array_of([Term(from_bits(bits, sort_of(type))) for bits in unknowns], type.shape)
-            for unknowns, type in zip(self.unknowns, self.types, strict=True)
-        ]
+        arguments = list(map(_symbolic, self.unknowns, self.types))
         results = list(zip(machine.run(function, arguments), executed_signature(function).results, strict=True))
         elements = [term for array, type in results for term in terms_of(array, type)]
         shapes = [array.shape for array, _ in results]
@@ -87,14 +88,24 @@ class Question:
 
 
 def _unknowns(name: str, type: Type) -> list[Formula]:
-    if isinstance(type, BufferType):
-        raise Unsupported("nothing can be proved about memrefs")
     if not type.has_rank or DYNAMIC in type.shape or math.prod(type.shape) > MAX_ELEMENTS:
         raise Unsupported(f"a proof needs static shapes of at most {MAX_ELEMENTS} elements, not '{type}'")
     return [z3.BitVec(f"{name}_{position}", width_of(sort_of(type))) for position in range(math.prod(type.shape))]
 
 
-def _array_from(model: Any, unknowns: list[Formula], type: Type) -> Array:
+def _zeros(type: Type) -> Array:
+    return Array(np.zeros([max(size, 0) for size in type.shape], format_of(type).dtype))
+
+
+def _symbolic(unknowns: list[Formula] | None, type: Type) -> Array:
+    if unknowns is None:
+        return _zeros(type)
+    return array_of([Term(from_bits(bits, sort_of(type))) for bits in unknowns], type.shape)
+
+
+def _array_from(model: Any, unknowns: list[Formula] | None, type: Type) -> Array:
+    if unknowns is None:
+        return _zeros(type)
     bits = np.array([model.eval(unknown, model_completion=True).as_long() for unknown in unknowns], object)
     format = format_of(type)
     return Array(
