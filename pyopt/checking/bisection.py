@@ -7,10 +7,10 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple
 
+from pyopt.analysis.signatures import can_replace
 from pyopt.checking.difference import Checker
 from pyopt.checking.trials import run_trial
 from pyopt.checking.verdicts import Verdict
-from pyopt.interpreter.edges import can_replace
 from pyopt.interpreter.errors import Unsupported
 from pyopt.interpreter.functions import functions_of
 from pyopt.ir.core import Op

@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from importlib.util import find_spec
 from typing import Any
 
+from pyopt.analysis.signatures import can_replace
 from pyopt.checking.difference import MAX_STEPS, Checker
 from pyopt.checking.sampling import Progress, Sampling
 from pyopt.checking.trials import Trial
 from pyopt.checking.verdicts import Verdict, overall
 from pyopt.dialects.func import Function
-from pyopt.interpreter.edges import can_replace
 from pyopt.interpreter.exchange import import_arguments
 from pyopt.interpreter.functions import functions_of
 from pyopt.ir.core import Op

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import z3
 
+from pyopt.analysis.signatures import executed_signature
 from pyopt.checking.difference import Checker
 from pyopt.checking.proving.execution import MAX_ELEMENTS, SymbolicMachine, array_of, terms_of
 from pyopt.checking.proving.terms import Formula, Term, any_of, from_bits, sort_of, width_of
@@ -16,7 +17,6 @@ from pyopt.checking.sampling import verdict_on
 from pyopt.checking.trials import run_trial
 from pyopt.checking.verdicts import Verdict
 from pyopt.dialects.func import Function
-from pyopt.interpreter.edges import executed_signature
 from pyopt.interpreter.errors import UndefinedBehaviour, Unsupported
 from pyopt.interpreter.numbers import Integers, floats_of, format_of
 from pyopt.interpreter.values import Array
