@@ -22,5 +22,5 @@ $(VENV)/.installed: pyproject.toml | $(VENV)/bin/pip
 	touch $@
 
 $(VENV)/.installed-for-tests: pyproject.toml | $(VENV)/bin/pip
-	$(VENV)/bin/pip install --quiet --disable-pip-version-check --editable '.[lit]' pytest
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check --editable '.[lit,weights]' pytest
 	touch $@

@@ -16,7 +16,7 @@ from pyopt.ir.interned import Speller
 from pyopt.ir.mixed import Mixed
 from pyopt.ir.parametrized import DialectType
 from pyopt.ir.traits import Effect, Trait
-from pyopt.ir.types import DYNAMIC, INDEX, ComplexType, FloatType, IndexType, IntegerType, Type, bit_width
+from pyopt.ir.types import INDEX, ComplexType, FloatType, IndexType, IntegerType, Type, bit_width
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.grammar import Grammar
 
@@ -72,17 +72,16 @@ class ComputeBarrierEnd(ComputeBarrier, name="iree_tensor_ext.compute_barrier.en
 class Conversion(SizedResults):
     """The same bits under another type."""
 
-    traits = Trait.PURE | Trait.SPECULATABLE_IF_STATIC
+    traits = Trait.PURE
     syntax = GRAMMAR.rule("convert_op")
     format = f"$source : {SOURCE} -> {OUTPUT} $keyword_attributes"
     source, source_dims = field.operand(A_RANKED_TENSOR), field.operands(AN_INDEX)
     output_dims, output = field.operands(AN_INDEX), field.result(A_RANKED_TENSOR)
 
-    def verify_types(self) -> None:
-        super().verify_types()
+    def is_speculatable(self) -> bool:
+        """IREE's verifier lets sizes that disagree pass, so this one does too."""
         source, output = self.source.type, self.output.type
-        if source.is_static and output.is_static and self.extent(source) != self.extent(output):
-            raise self.error(f"'{source}' and '{output}' must have the same size")
+        return source.is_static and output.is_static and self.extent(source) == self.extent(output)
 
     def extent(self, type: Type) -> int:
         return math.prod(type.shape)
@@ -113,12 +112,8 @@ class Access(Sized, SlicingOp):
             raise self.error(f"cannot access a {forbidden} tensor this way")
         is_whole = not (self.static_offsets or self.static_sizes or self.static_strides)
         self.verify_window(0 if is_whole else bound.type.rank)
-        sizes = bound.type.shape if is_whole else self.static_sizes
-        may_fit = DYNAMIC in (*sizes, *part.type.shape) and len(sizes) >= part.type.rank
-        if part.type.element is not bound.type.tensor.element or not (
-            may_fit or rank_reduction(sizes, part.type.shape) is not None
-        ):
-            raise self.error(f"'{part.type}' does not fit the window of '{bound.type}'")
+        if part.type.element is not bound.type.tensor.element or part.type.rank > bound.type.rank:
+            raise self.error(f"'{part.type}' does not fit '{bound.type}'")
 
 
 class Load(Access, name="iree_tensor_ext.dispatch.tensor.load"):

@@ -2,11 +2,12 @@
 
 import numpy as np
 import pytest
-from running import function, main_of, run
+from interpreter.running import function, main_of, run
 
 import pyopt
 from pyopt.analysis.program_cost import cost_of
 from pyopt.analysis.sizing import GivenSizes
+from pyopt.checking import check_equivalence
 from pyopt.interfaces.constants import constant_value, is_constant
 from pyopt.interpreter import UndefinedBehaviour, execute
 
@@ -131,6 +132,19 @@ def test_a_bitcast_is_little_endian(source, data, target, expected):
     assert run(function(f"%x: tensor<{source}>", line, f"tensor<{target}>"), data) == [expected]
 
 
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("flow.tensor.reshape %x : tensor<2xi8> -> tensor<3xi8>", "cannot reshape"),
+        ("flow.tensor.bitcast %x : tensor<2xi8> -> tensor<3xi8>", "cannot turn 16 bits into 24"),
+        ("flow.dispatch.workgroups() : () -> tensor<3xi8> = () { flow.return }", "to have 1 arguments"),
+    ],
+)
+def test_what_irees_verifier_lets_pass_stops_a_run(line, message):
+    with pytest.raises(UndefinedBehaviour, match=message):
+        run(function("%x: tensor<2xi8>", f"%r = {line}", "tensor<3xi8>"), [1, 2])
+
+
 def test_a_broken_assumption_is_undefined():
     text = function("%n: index", "%r = util.assume.int %n[<umin = 8, udiv = 4>, <umax = 1>] : index", "index")
     assert [run(text, number) for number in (1, 12)] == [[1], [12]]
@@ -150,8 +164,6 @@ def test_a_failed_check_ends_the_run():
 
 @pytest.mark.parametrize(("op", "outcome"), [("arith.mulf", "agree"), ("arith.addf", "differ")])
 def test_a_stage_is_compared_with_its_model(op, outcome):
-    from pyopt.checking import check_equivalence
-
     model = function(f"%x: {ROWS}", f"%r = {op} %x, %x : {ROWS}", ROWS)
     for before, after in (model, STAGE), (STAGE, model):
         root = pyopt.parse(before)

@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from running import main_of, run
+from interpreter.running import main_of, run
 
 from pyopt.interpreter import UndefinedBehaviour, execute
 
@@ -20,7 +20,8 @@ def program(op, **types):
     arguments, count = ", ".join([f"%{name}: {type}" for name, type in types.items()]), len(names.split())
     results = ", ".join([f"%r#{position}" for position in range(count)])
     arrow = ":" if ".fft" in op else "->"
-    return f"func.func @main({arguments}) -> ({listed}) {{\n%r:{count} = {op} {arrow} {listed}\nreturn {results} : {listed} }}"
+    lines = f"%r:{count} = {op} {arrow} {listed}\nreturn {results} : {listed}"
+    return f"func.func @main({arguments}) -> ({listed}) {{\n{lines} }}"
 
 
 def body(line, type, dialect=EXT, more=""):
@@ -92,7 +93,7 @@ def test_a_scatter_out_of_bounds_is_undefined():
 
 
 def test_a_torch_scatter_adds_its_index_to_the_position_in_the_slice():
-    op = f"tm_tensor.scatter {{dimension_map = array<i64: 1>}} unique_indices(true) ins(u at) outs(x) "
+    op = "tm_tensor.scatter {dimension_map = array<i64: 1>} unique_indices(true) ins(u at) outs(x) "
     text = program(
         op + body("arith.addf", "f32", "tm_tensor"), u="tensor<1x2x2xf32>", at="tensor<1x1xi64>", x="tensor<2x3xf32>"
     )

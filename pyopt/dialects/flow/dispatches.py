@@ -196,18 +196,21 @@ class DispatchWorkgroups(Dispatch, name="flow.dispatch.workgroups"):
         ties = self.ties
         if len(ties) != len(self.results) or not all(UNTIED <= tie < len(self.source) for tie in ties):
             raise self.error("expected one operand position, or -1, in tied_operands for each result")
+        _verify_returns(self, self.regions[0], [])
+
+    def binding_fault(self) -> str | None:
+        """How its body's arguments fail to match what it passes. IREE's verifier allows that, so only a run stops."""
+        ties = self.ties
         passed = [*self.source, *[result for result, tie in zip(self.results, ties, strict=True) if tie == UNTIED]]
         if len(passed) != len(self.body.arguments):
-            raise self.error(
-                f"expected its body to have {len(passed)} arguments, but it has {len(self.body.arguments)}"
-            )
+            return f"expected its body to have {len(passed)} arguments, but it has {len(self.body.arguments)}"
         for value, argument in zip(passed, self.body.arguments, strict=True):
             if not _binds(argument.type, value.type):
-                raise self.error(f"body argument #{argument.index} has type '{argument.type}' for '{value.type}'")
+                return f"body argument #{argument.index} has type '{argument.type}' for '{value.type}'"
         for argument in self.result_arguments:
             if not isinstance(argument.type, DispatchTensor) or argument.type.access == "readonly":
-                raise self.error(f"body argument #{argument.index} holds a result, and must be a writable tensor")
-        _verify_returns(self, self.regions[0], [])
+                return f"body argument #{argument.index} holds a result, and must be a writable tensor"
+        return None
 
     def effects(self) -> Effects:
         """Those of its body, but for the loads and stores of the tensors that it binds."""

@@ -82,13 +82,11 @@ class Global(HasProperties, name="util.global"):
             text += f" : {p.type(self.type.value)}"
         return f"{text} = {p.attribute(value)}" if value else text
 
-    def verify_types(self) -> None:
+    @property
+    def fitting_value(self) -> Attribute | None:
+        """The initial value, unless it has another type than the global, which IREE's verifier allows."""
         found = self.initial_value.value_type if self.initial_value else None
-        if found and not _fits(found, self.type.value):
-            raise self.error(
-                f"initial value type mismatch; global {self.sym_name.value} is '{self.type.value}' "
-                f"but initial value provided is '{found}'"
-            )
+        return self.initial_value if found is None or _fits(found, self.type.value) else None
 
 
 class Access(CustomOp):
@@ -163,7 +161,7 @@ def _is_settled(op: Load) -> bool:
 @constant_value.of(Load)
 def _initial_value(op: Load) -> Attribute | None:
     definition = op.definition
-    return definition.initial_value if definition and not definition.is_mutable else None
+    return definition.fitting_value if definition and not definition.is_mutable else None
 
 
 class Store(Access, name="util.global.store"):

@@ -101,6 +101,8 @@ def _grid(op: dispatches.DispatchWorkgroups, frame: Frame) -> Shape:
 
 @evaluates(dispatches.DispatchWorkgroups)
 def workgroups(op: dispatches.DispatchWorkgroups, frame: Frame, *_: Any) -> list[Array]:
+    if fault := op.binding_fault():
+        raise UndefinedBehaviour(op, fault)
     passed = {
         argument: Binding(frame[value]) if isinstance(argument.type, DispatchTensor) else frame[value]
         for argument, value in zip(op.body.arguments, op.source, strict=False)

@@ -96,7 +96,7 @@ def load(op: ext.Load, frame: Frame, binding: Binding, *_: Array) -> Array:
     """The body may see a tensor under another shape than its caller does."""
     contents = reshaped(op, binding.contents, stated_shape(op, frame, op.source))
     key, _sizes, kept = _window(op, frame, contents.shape, op.output.type)
-    return contents[key].reshape(kept).settled()
+    return reshaped(op, contents[key], kept).settled()
 
 
 @evaluates(ext.Store)
@@ -104,7 +104,7 @@ def store(op: ext.Store, frame: Frame, value: Array, binding: Binding, *_: Array
     contents = reshaped(op, binding.contents, stated_shape(op, frame, op.target)).copy()
     key, sizes, kept = _window(op, frame, contents.shape, op.value.type)
     require_equal(op, "the stored tensor", value.shape, kept)
-    contents[key] = value.reshape(sizes)
+    contents[key] = reshaped(op, value, sizes)
     binding.contents = contents.settled()
 
 

@@ -60,6 +60,8 @@ def constant_op(op: Op, frame: Frame) -> Any:
 def _initial_value(definition: globals.Global) -> Array:
     """A global starts as zeros, if it is given no value."""
     type = definition.type.value
+    if definition.initial_value is not definition.fitting_value:
+        raise Unsupported(f"the initial value of the global @{definition.sym_name.value} does not have its type")
     if definition.initial_value is not None:
         return value_of(definition.initial_value, type)
     if isinstance(type, Handle):

@@ -1,10 +1,5 @@
 // RUN: pyopt %s --split-input-file --verify-diagnostics
 
-// expected-error @+1 {{initial value type mismatch}}
-util.global @g : tensor<2xi32> = dense<1.0> : tensor<2xf32>
-
-// -----
-
 util.func @f() {
   // expected-error @+1 {{undefined global}}
   %0 = util.global.load @nowhere : i32
@@ -57,24 +52,8 @@ util.func @f(%v: !hal.buffer_view) {
 // -----
 
 util.func @f(%t: tensor<3x4xf32>) {
-  // expected-error @+1 {{must have the same size}}
-  %0 = flow.tensor.reshape %t : tensor<3x4xf32> -> tensor<13xf32>
-  util.return
-}
-
-// -----
-
-util.func @f(%t: tensor<3x4xf32>) {
   // expected-error @+1 {{element types must match}}
   %0 = flow.tensor.reshape %t : tensor<3x4xf32> -> tensor<12xi32>
-  util.return
-}
-
-// -----
-
-util.func @f(%t: tensor<3x4xf32>) {
-  // expected-error @+1 {{must have the same size}}
-  %0 = iree_tensor_ext.bitcast %t : tensor<3x4xf32> -> tensor<12xi8>
   util.return
 }
 
@@ -96,25 +75,9 @@ util.func @f(%t: tensor<3x4xf32>) {
 
 // -----
 
-util.func @f(%t: tensor<3x4xf32>) {
-  // expected-error @+1 {{expected its body to have 2 arguments}}
-  %0 = flow.dispatch.workgroups(%t) : (tensor<3x4xf32>) -> tensor<3x4xf32> = (%in: !iree_tensor_ext.dispatch.tensor<readonly:tensor<3x4xf32>>) { flow.return }
-  util.return
-}
-
-// -----
-
-util.func @f(%t: tensor<3x4xf32>) {
-  // expected-error @+1 {{must be a writable tensor}}
-  %0 = flow.dispatch.workgroups(%t) : (tensor<3x4xf32>) -> %t = (%in: !iree_tensor_ext.dispatch.tensor<readonly:tensor<3x4xf32>>) { flow.return }
-  util.return
-}
-
-// -----
-
 util.func @f(%d: !iree_tensor_ext.dispatch.tensor<readonly:tensor<3x4xf32>>) {
-  // expected-error @+1 {{does not fit the window}}
-  %0 = iree_tensor_ext.dispatch.tensor.load %d, offsets = [0, 0], sizes = [3, 4], strides = [1, 1] : !iree_tensor_ext.dispatch.tensor<readonly:tensor<3x4xf32>> -> tensor<3xf32>
+  // expected-error @+1 {{does not fit}}
+  %0 = iree_tensor_ext.dispatch.tensor.load %d, offsets = [0, 0], sizes = [3, 4], strides = [1, 1] : !iree_tensor_ext.dispatch.tensor<readonly:tensor<3x4xf32>> -> tensor<3x4xi32>
   util.return
 }
 
