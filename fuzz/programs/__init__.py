@@ -132,6 +132,9 @@ def _idle(w):
         return
     steps = _some(w, [*_LAYOUTS, *_NAMED, *_NAMED, *[_lone_generic] * 4, scalars.on_tensors], 1, 2)
     before = _some(w, [_simple_generic, layouts.pad, *_LAYOUTS], 0, 1)
+    if w.dynamic_odds == 1:  # No cast then hides the producer from a user that could hand it wrong sizes.
+        producer, user = w.pick((_simple_generic, layouts.expand), (layouts.pad, layouts.cast))
+        before, steps = [producer], [user]
     _chain(w, _start(w, (1, 2, 2, 3)), [*before, lambda w, source: idle.with_wrong_sizes(w, source, steps)])
 
 

@@ -103,4 +103,4 @@ def with_wrong_sizes(w, source, steps):
 
     w.results.append(w.pick(_branch, _branch, _loop)(w, turns, w.scalar(source.element), keep_type))
     w.tensors = visible
-    return source
+    return source if w.chance(0.5) else other  # Some rewrites want the guarded use to be the only one.
