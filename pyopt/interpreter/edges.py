@@ -1,3 +1,5 @@
-"""The former place of `analysis.signatures`."""
+"""Moved to pyopt.analysis.signatures."""
 
-from pyopt.analysis.signatures import passed_values as passed_values
+from pyopt.analysis.signatures import passed_values
+
+__all__ = ["passed_values"]

@@ -72,7 +72,7 @@ CASES = {
     "a loop of unknown length": (
         *[
             scalar(
-                "%1 = arith.constant 1 : T; %r = scf.for %i = %a to %b step %1 iter_args(%x = %a) -> T { scf.yield %i : T }",
+                "%r = scf.for %i = %a to %b step %b iter_args(%x = %a) -> T { scf.yield %i : T }",
                 "index",
             )
         ]
