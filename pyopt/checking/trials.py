@@ -10,12 +10,13 @@ import numpy as np
 from pyopt.checking.tracing import Trace, Tracer
 from pyopt.interpreter.functions import named_outputs
 from pyopt.interpreter.machine import Machine
-from pyopt.interpreter.values import Array, Buffer, constant
+from pyopt.interpreter.printing import Printed, printed_text
+from pyopt.interpreter.values import Array, Buffer, concatenate, constant
 from pyopt.ir.attributes import UNIT, TypeAttr, TypedAttr
 from pyopt.ir.core import Op
 from pyopt.ir.symbols import symbol_name, symbols_of
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import Type
+from pyopt.ir.types import I8, Type
 
 _WORK_OF_A_STEP = 5000
 COSTLY = 50_000_000
@@ -31,6 +32,7 @@ class Trial(NamedTuple):
     steps: int = 0
     work: int = 0
     trace: Trace | None = None
+    printed: Sequence[Printed] = ()
 
     @property
     def cost(self) -> int:
@@ -47,7 +49,7 @@ def run_trial(machine: Machine, function: Op, arguments: Sequence[Array], max_st
         if (name := symbol_name(definition))
     }
     trace = machine.trace if isinstance(machine, Tracer) else None
-    return Trial(list(arguments), outputs, state, machine.steps, machine.work, trace)
+    return Trial(list(arguments), outputs, state, machine.steps, machine.work, trace, machine.printed)
 
 
 def _is_mutable(definition: Op, contents: Array | Buffer) -> bool:
@@ -60,6 +62,18 @@ class Output(NamedTuple):
     name: str
     type: Type
     array: Array
+
+
+def _printed_outputs(printed: Sequence[Printed]) -> list[Output]:
+    """The numbers stand apart from the text around them, so that they may round differently."""
+    numbers: dict[Type, list[Array]] = {}
+    for array, type in (item for item in printed if not isinstance(item, str)):
+        numbers.setdefault(type.element, []).append(array.reshape([-1]))
+    text = printed_text(printed, lambda array, type: f"\0{type}").encode(errors="surrogateescape")
+    return [
+        Output("the printed text", I8, Array(np.frombuffer(text, np.int8))),
+        *[Output(f"the list of printed {type} values", type, concatenate(parts)) for type, parts in numbers.items()],
+    ]
 
 
 def outputs_of(function: Op, trial: Trial, global_names: Sequence[str] = ()) -> dict[str, Output]:
@@ -82,7 +96,7 @@ def outputs_of(function: Op, trial: Trial, global_names: Sequence[str] = ()) -> 
             outputs.append(Output(label, type, constant(initial, initial.type)))
         elif initial is UNIT:
             outputs.append(Output(label, type, Array.uninitialised(type.shape, type)))
-    return {output.name: output for output in outputs}
+    return {output.name: output for output in outputs + _printed_outputs(trial.printed)}
 
 
 def holds_a_number(array: Array) -> bool:

@@ -87,7 +87,6 @@ def main(
         supply_weights(weights, root)
         expected = read_arrays(expect) if expect else None
         machine = Machine("reference" if reference else "fast")
-        machine.printed = []
         try:
             if inputs is None:
                 trial = Inputs(function, machine, seed).run(0)

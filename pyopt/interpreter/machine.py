@@ -137,8 +137,8 @@ class Machine:
         """Roughly how many elements the structured ops of this run have computed."""
         self.depth = 0
         self.globals: dict[Op, Any] = {}
-        self.printed: list[str | tuple[Array, Type]] | None = None
-        """What the last run printed. Set it to a list to allow printing, which is refused where nobody looks."""
+        self.printed: list[str | tuple[Array, Type]] = []
+        """What the last run printed: text, and values with their types."""
         self.symbols = SymbolTables()
         self.schedules = Memo(partial(_schedule, self.rule_of))
         self._derived: dict[tuple[Callable[..., Any], Op], Any] = {}
@@ -162,7 +162,7 @@ class Machine:
         """The function's results, followed by the final contents of its memref arguments. Globals start afresh."""
         self.step_limit = max_steps or self.max_steps
         self.steps, self.work, self.depth, self.globals = 0, 0, 0, {}
-        self.printed = None if self.printed is None else []
+        self.printed = []
         pairs = zip(arguments, self.derived(passed_types, function), strict=True)
         passed = [Buffer.holding(array, type) if isinstance(type, BufferType) else array for array, type in pairs]
         with np.errstate(all="ignore"), deep_recursion():

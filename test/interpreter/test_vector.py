@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 from interpreter.running import function, run
 
+import pyopt
+from pyopt.checking import check_equivalence
 from pyopt.interpreter.errors import UndefinedBehaviour, Unsupported
 
 ROW = np.array([1, 2, 3], np.int32)
@@ -97,3 +99,17 @@ def test_nonsense_that_verifies_is_an_error(op, error):
     text = function("%v: vector<2x4xf32>, %w: vector<3xf32>", f"%r = vector.{op}", "vector<2x4xf32>")
     with pytest.raises(error):
         run(text, np.ones((2, 4)), np.ones(3))
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "outcome"),
+    [
+        ("vector.print %a : i32", "vector.print %a : i32 punctuation <no_punctuation> vector.print", "agree"),
+        ("vector.print %a : i32", "vector.print %b : i32", "differ"),
+        ("vector.print %a : i32", "", "differ"),
+        ("", 'vector.print str "a"', "differ"),
+    ],
+)
+def test_what_is_printed_is_compared(before, after, outcome):
+    programs = [pyopt.parse(function("%a: i32, %b: i32, %r: i32", body, "i32")) for body in (before, after)]
+    assert [verdict.outcome for verdict in check_equivalence(*programs)] == [outcome]

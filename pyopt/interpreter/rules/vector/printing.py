@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from pyopt.dialects.vector import Print
-from pyopt.interpreter.errors import Unsupported
 from pyopt.interpreter.machine import Frame, evaluates
 from pyopt.interpreter.values import Array
 
@@ -13,8 +12,6 @@ _MARKS = {"no_punctuation": "", "newline": "\n", "comma": ", ", "open": "( ", "c
 @evaluates(Print)
 def print_op(op: Print, frame: Frame, source: Array | None = None) -> None:
     printed = frame.machine.printed
-    if printed is None:
-        raise Unsupported(f"what '{op.name}' prints is shown only by pyopt-run")
     if source is not None:
         printed.append((source, op.operands[0].type))
     printed.append(op.text.value if op.text else _MARKS[op.punctuation.value])
