@@ -13,13 +13,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pyopt.analysis.signatures import passed_values
 from pyopt.checking.draws import Style, draw, plant, plant_ties
 from pyopt.checking.layouts import Layout, choose_sizes, constants_of, tile_sizes
 from pyopt.checking.parameters import find_parameters
 from pyopt.checking.roles import DYNAMIC_EXTENT, Roles, Size, shape_of
 from pyopt.checking.trials import Trial, run_trial
 from pyopt.dialects.linalg.structured import Structured
-from pyopt.interpreter.edges import passed_values
 from pyopt.interpreter.errors import OverLimit, UndefinedBehaviour, Unsupported
 from pyopt.interpreter.machine import Machine
 from pyopt.interpreter.numbers import Data, Integers, format_of
