@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -45,8 +46,14 @@ def _holds(dtype: str, element: Type) -> bool:
     return _FLOATS.get(dtype, dtype.lower()) == str(element)
 
 
+def _is_reshape(stored: Sequence[int], wanted: Sequence[int]) -> bool:
+    """IREE folds reshapes into a weight's type. The same sizes in another order are more likely a missed transpose."""
+    first, second = ([size for size in shape if size != 1] for shape in (stored, wanted))
+    return math.prod(first) == math.prod(second) and (first == second or sorted(first) != sorted(second))
+
+
 def _dense(name: str, tensor: dict[str, Any], type: Type) -> Attribute:
-    if tuple(tensor["shape"]) != type.shape or not _holds(tensor["dtype"], type.element):
+    if not _is_reshape(tensor["shape"], type.shape) or not _holds(tensor["dtype"], type.element):
         raise Error(f"the weight '{name}' is {tensor['dtype']} of shape {tensor['shape']}, but '{type}' is expected")
     return DenseElements.from_bytes(type, tensor["data"])
 

@@ -12,7 +12,9 @@ from pyopt.interpreter.numbers import Data, Integers, format_of
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.core import Op
 from pyopt.ir.elements import ResourceElements
-from pyopt.ir.types import Type
+from pyopt.ir.types import NONE, Type
+
+_LONGEST_VARIANCE = 4096
 
 
 def missing_name(attribute: Attribute) -> str | None:
@@ -29,7 +31,8 @@ def missing_weights(root: Op) -> dict[Attribute, str]:
 
 def describe_missing(*roots: Op) -> str | None:
     """What to tell the user before running these programs."""
-    missing = {(name, item.value_type): None for root in roots for item, name in missing_weights(root).items()}
+    named = [(name, item.value_type or NONE) for root in roots for item, name in missing_weights(root).items()]
+    missing = dict.fromkeys([(name, math.prod(type.shape)) for name, type in named])
     if not missing:
         return None
     name, _ = next(iter(missing))
@@ -38,17 +41,17 @@ def describe_missing(*roots: Op) -> str | None:
 
 
 def stand_in(name: str, type: Type) -> Data:
-    """Numbers that depend on the name alone, so that two programs get the same ones.
+    """Numbers that depend on the name and the count alone, so that two programs get the same ones, even reshaped.
 
-    They keep a network finite. A vector may be a variance, so it is positive. A matrix is scaled as at the start of
-    training. Wide integers may be subscripts, so they are 0 or 1.
+    They keep a network finite. A short weight may be a variance, so it is positive. A long one is scaled as a square
+    matrix is at the start of training. Wide integers may be subscripts, so they are 0 or 1.
     """
     format, count = format_of(type), math.prod(type.shape)
     rng = np.random.default_rng(zlib.crc32(name.encode(errors="surrogateescape")))
     if isinstance(format, Integers):
         data: Data = rng.integers(256 if format.width <= 8 else 2, size=count, dtype=np.uint8)
-    elif count in (1, *type.shape):
-        data = rng.random(count, np.float32) + np.float32(0.5)
+    elif count <= _LONGEST_VARIANCE:
+        data = (rng.random(count, np.float32) + np.float32(0.5)) * np.float32(max(count, 1) ** -0.5)
     else:
-        data = rng.standard_normal(count, np.float32) * np.float32(max(count, 1) ** -0.25)
+        data = rng.standard_normal(count, np.float32) * np.float32(count**-0.25)
     return format.fit(data).reshape(type.shape)

@@ -26,12 +26,12 @@ def save(tmp_path, monkeypatch):
     return lambda name, tensors: save_file(tensors, tmp_path / name)
 
 
-def invoke(command, *arguments, input=None):
-    return CliRunner().invoke(command.main, arguments, input)
+def invoke(command, *arguments):
+    return CliRunner().invoke(command.main, arguments)
 
 
 def test_weights_are_found_by_name_in_any_file(save):
-    save("a.safetensors", {"layer.gain": np.float32([5, 7])})
+    save("a.safetensors", {"layer.gain": np.float32([[5], [7]])})
     save("b.safetensors", {"shift": np.float32([1, 2]), "spare": np.int8([1])})
     done = invoke(run, "model.mlir", "--weights=a.safetensors", "--weights=b.safetensors")
     assert done.output == "result0: tensor<2xf32>\n[4., 5.]\n"
@@ -45,8 +45,9 @@ def test_what_the_files_lack_gets_a_stand_in_and_a_note(save):
 
 
 @pytest.mark.parametrize(("operands", "status"), [("%gain, %shift", 0), ("%shift, %gain", 1)])
-def test_both_sides_get_the_same_stand_ins(save, operands, status):
-    done = invoke(equiv, "model.mlir", "-", input=MODEL.replace("%gain, %shift", operands))
+def test_both_sides_get_the_same_stand_ins(save, tmp_path, operands, status):
+    (tmp_path / "other.mlir").write_text(MODEL.replace("%gain, %shift", operands))
+    done = invoke(equiv, "model.mlir", "other.mlir")
     assert done.exit_code == status
     assert "no data for 2 weights" in done.output
 
