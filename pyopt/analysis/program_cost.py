@@ -64,7 +64,9 @@ class _Walk:
         self.costs: Costs = {}
         if root not in self.callers.calls:
             self.op(root, self.costs)
-        for function in sorted(self.callers.calls, key=lambda function: function not in self.callers.entry_points):
+        # A function that another one calls counts through those calls, even if it is public.
+        calls, entry_points = self.callers.calls, self.callers.entry_points
+        for function in sorted(calls, key=lambda function: (function not in entry_points, bool(calls[function]))):
             if function not in self.visited:
                 for argument, type in zip(function.body.arguments, passed_types(function), strict=True):
                     self.sizes.facts[argument] = given.shape_for(argument.index, type)

@@ -13,7 +13,9 @@ def choose_function(root: Op, name: str | None, option: str = "--function") -> F
     """By default `main`, or the only public one. `option` is how the user names another."""
     functions = functions_of(root)
     public = [key for key, function in functions.items() if visibility(function) == "public"]
-    candidates = public or list(functions)
+    # IREE gives an entry point an asynchronous twin.
+    twins = {f"{key}$async" for key in functions}
+    candidates = [key for key in public or functions if key not in twins]
     default = candidates[0] if len(candidates) == 1 and "main" not in functions else "main"
     chosen = default if name is None else name.removeprefix("@")
     if chosen in functions:

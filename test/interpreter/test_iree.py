@@ -10,6 +10,7 @@ from pyopt.analysis.sizing import GivenSizes
 from pyopt.checking import check_equivalence
 from pyopt.interfaces.constants import constant_value, is_constant
 from pyopt.interpreter import UndefinedBehaviour, execute
+from pyopt.interpreter.entry_points import choose_function
 
 BOUND = "!iree_tensor_ext.dispatch.tensor"
 ROWS = "tensor<?x2xf32>"
@@ -44,8 +45,12 @@ def test_a_buffer_view_is_the_tensor_that_it_carries():
     assert run(STAGE, [[1.0, 2.0], [3.0, 4.0]]) == [[[1, 4], [9, 16]]]
 
 
+def test_an_asynchronous_twin_is_not_the_default_function():
+    assert choose_function(pyopt.parse(STAGE.replace("@main", "@model")), None).sym_name.value == "model"
+
+
 def test_sizes_reach_a_kernel_through_a_buffer_view_and_a_dispatch():
-    cost = cost_of(pyopt.parse(STAGE[: STAGE.index("util.func @main(")]), GivenSizes.read("arg0=5x2"))
+    cost = cost_of(pyopt.parse(STAGE), GivenSizes.read("arg0=5x2"))
     assert (cost.kernels, cost.bytes, cost.work, cost.dynamic) == (1, 40, 10, 0)
 
 
