@@ -69,7 +69,8 @@ class Box:
             high = min(max(extent - start, low), size)
             lanes.append(slice(low, high))
             elements.append(slice(start + low, start + high))
-        self.lanes, self.elements = (*lanes, ...), (*elements, ...)
+        self.lanes: tuple[Any, ...] = (*lanes, ...)
+        self.elements = (*elements, ...)
         self.active = Array(active[self.lanes])
 
     def read(self, source: Array, otherwise: Array) -> Array:
