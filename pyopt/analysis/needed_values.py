@@ -8,7 +8,7 @@ from pyopt.analysis.constants import ConstantPropagation
 from pyopt.analysis.control_flow import fed_inputs, region_edges
 from pyopt.dialects.func import Func, FunctionReturn
 from pyopt.ir.branching import Branching
-from pyopt.ir.core import Op, Value
+from pyopt.ir.core import Op, Use, Value
 from pyopt.ir.effects import is_effect_free, is_removable
 from pyopt.ir.interned import Memo
 
@@ -27,6 +27,7 @@ class NeededValues:
         }
         """The functions whose signatures may change, and their calls."""
         self.callees = {call: function for function, calls in self.internal.items() for call in calls}
+        self.fed: Memo[Op, dict[Use, list[Value]] | None]
         self.fed = Memo(lambda op: None if op is root or (edges := region_edges(op)) is None else fed_inputs(edges))
         self._needs: dict[Op | Value, list[Op | Value]] = {}
         self._pending: list[Op | Value] = []

@@ -113,7 +113,9 @@ class Sizes:
             size = sizes[axis] if isinstance(sizes, tuple) and 0 <= axis < len(sizes) else DYNAMIC
             return [None if size == DYNAMIC else IntegerAttr(size, INDEX)]
         known = {value: fact for value in op.operands if isinstance(fact := self.fact(value), Attribute)}
-        folded = fold_assuming(op, known) or [None] * len(op.results)
+        folded = fold_assuming(op, known)
+        if folded is None:
+            return [None] * len(op.results)
         return [self.fact(outcome) if isinstance(outcome, Value) else outcome for outcome in folded]
 
     def _shapes(self, op: Op) -> Sequence[Fact]:

@@ -34,15 +34,17 @@ def remove_dead_values(root: Op) -> None:
             _poison_idle_operands(op, needed)
     for block in dict.fromkeys([successor for op in ops for successor in op.successors]):
         gone += _drop_block_arguments(block, needed)
+    for function, calls in needed.internal.items():
+        gone += _narrow_signature(function, calls, needed)
+    for op in [inner for op in dead for inner in op.walk()]:
+        op.set_operands(())
+    for value in gone:
+        for user, position in list(value.uses):  # Only code that cannot run still uses it.
+            _poison(user, position)
     for op in dead:
         if op.traits & Trait.TERMINATOR and op.block:
             op.block.insert(ub.Unreachable(location=op.location), op)
         op.erase()
-    for function, calls in needed.internal.items():
-        gone += _narrow_signature(function, [call for call in calls if root.contains(call)], needed)
-    for value in gone:
-        for user, position in list(value.uses):  # Only code that cannot run still uses it.
-            _poison(user, position)
     if dead or gone:
         rewritten("remove_dead_values", root)
 

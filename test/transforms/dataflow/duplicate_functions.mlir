@@ -1,10 +1,11 @@
-// RUN: pyopt %s --duplicate-function-elimination | FileCheck %s --implicit-check-not=@twin
+// RUN: pyopt %s --duplicate-function-elimination | FileCheck %s
 
 // CHECK: func.func private @first(
 func.func private @first(%x: f32, %y: f32) -> f32 {
   %r = arith.subf %x, %y : f32
   return %r : f32
 }
+// CHECK-NOT: @twin
 func.func private @twin(%a: f32, %b: f32) -> f32 {
   %r = arith.subf %a, %b : f32
   return %r : f32

@@ -1,9 +1,9 @@
 // RUN: pyopt %s --sccp --verify-semantics | FileCheck %s
 
 // CHECK-LABEL: @constant_around_a_loop(
-// CHECK: %[[FIVE:.*]] = arith.constant 5 : i32
-// CHECK: scf.yield %[[FIVE]]
-// CHECK: return %[[FIVE]]
+// CHECK: scf.for
+// CHECK: scf.yield %c5_i32
+// CHECK: return %c5_i32
 func.func @constant_around_a_loop(%n: index) -> i32 {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
