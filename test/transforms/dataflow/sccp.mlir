@@ -1,8 +1,7 @@
 // RUN: pyopt %s --sccp --verify-semantics | FileCheck %s
 
 // CHECK-LABEL: @constant_around_a_loop(
-// CHECK: scf.for
-// CHECK: scf.yield %c5_i32
+// CHECK-NOT: scf.for
 // CHECK: return %c5_i32
 func.func @constant_around_a_loop(%n: index) -> i32 {
   %c0 = arith.constant 0 : index
