@@ -36,8 +36,9 @@ def remove_dead_values(root: Op) -> None:
         gone += _drop_block_arguments(block, needed)
     for function, calls in needed.internal.items():
         gone += _narrow_signature(function, calls, needed)
-    for op in [inner for op in dead for inner in op.walk()]:
-        op.set_operands(())
+    for op in dead:
+        for inner in op.walk():
+            inner.set_operands(())
     for value in gone:
         for user, position in list(value.uses):  # Only code that cannot run still uses it.
             _poison(user, position)
