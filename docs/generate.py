@@ -19,12 +19,12 @@ def ops_page() -> str:
         f"{NOTICE}\n# Supported ops",
         "Each op is read and printed in custom and generic form, and verified. Any other `test.*` op passes through\n"
         "in generic form. Under `--allow-unregistered-dialect` so do the ops of other dialects, and the missing ones\n"
-        "of `ml_program`, `shape` and `util`. Older and newer spellings of an op are listed with the rest; they print\n"
-        "as LLVM 22 spells them.",
+        "of `ml_program`, `shape` and IREE's dialects. Older and newer spellings of an op are listed with the rest;\n"
+        "they print as LLVM 22 spells them.",
     ]
     for dialect in sorted(registry.DIALECTS):
         names = ", ".join(f"`{name.partition('.')[2]}`" for name in registry.op_names(dialect))
-        sections += [f"## {dialect}", textwrap.fill(names, 120)]
+        sections += [f"## {dialect}", textwrap.fill(names, 120)] if names else []
     return "\n\n".join(sections) + "\n"
 
 
