@@ -6,6 +6,7 @@ import click
 
 from pyopt.checking import check_equivalence, overall
 from pyopt.checking.equivalence import MAX_STEPS, PROOF_SECONDS
+from pyopt.checking.private_functions import without_specialized
 from pyopt.cli.arrays import read_arrays, save_counterexample
 from pyopt.cli.errors import run_command
 from pyopt.cli.plugins import load_plugins
@@ -92,6 +93,8 @@ def main(
                 inputs=arrays,
                 proof_seconds=time_limit if prove else None,
             )
+        if only is None:
+            verdicts = without_specialized(verdicts, old, new)
         path = save_inputs
         for verdict in verdicts:
             print(verdict)
