@@ -207,9 +207,9 @@ class DispatchWorkgroups(Dispatch, name="flow.dispatch.workgroups"):
         for value, argument in zip(passed, self.body.arguments, strict=True):
             if not _binds(argument.type, value.type):
                 return f"body argument #{argument.index} has type '{argument.type}' for '{value.type}'"
-        for argument in self.result_arguments:
-            if not isinstance(argument.type, DispatchTensor) or argument.type.access == "readonly":
-                return f"body argument #{argument.index} holds a result, and must be a writable tensor"
+        for place in self.result_arguments:
+            if not isinstance(place.type, DispatchTensor) or place.type.access == "readonly":
+                return f"body argument #{place.index} holds a result, and must be a writable tensor"
         return None
 
     def effects(self) -> Effects:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import ClassVar
+
 from pyopt.dialects.iree_linalg_ext.base import AN_ARRAY, GRAMMAR, RESULTS, Computation, has_integers, sizes_agree
 from pyopt.ir import field
 from pyopt.ir.constraints import AN_INDEX
@@ -89,7 +91,7 @@ class Selection(AlongAxis):
     What `outs` holds at the start competes too, so front ends fill it with the worst value.
     """
 
-    init_fields: tuple[str, ...] = "best", "best_indices"  # type: ignore[misc]
+    init_fields: ClassVar[tuple[str, ...]] = "best", "best_indices"
 
     def verify_operands(self) -> None:
         self.require(len(self.ins) in (1, 2) and len(self.inits) in (1, 2), "values, and optionally their indices")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from pyopt.dialects import func
 from pyopt.ir import field
@@ -97,7 +97,7 @@ class Func(func.Function, Tied, name="util.func"):
         visibility: StringAttr | None,
         name: str,
         parameters: list[func.Parameter],
-        results: list[WrittenResult] | None,
+        results: list[Any] | None,
         attributes: Attributes | None,
         body: Region | None,
     ) -> Op:

@@ -14,7 +14,7 @@ from pyopt.interpreter.machine import Frame, evaluates
 from pyopt.interpreter.rules import util
 from pyopt.interpreter.rules.iree_tensor_ext import Binding, bitcast, first_operand, reshaped, stated_shape
 from pyopt.interpreter.values import Array, Shape
-from pyopt.ir.core import Op
+from pyopt.ir.core import Op, Value
 
 evaluates(tensors.Constant, tensors.DynamicConstant)(util.constant_op)
 evaluates(tensors.Bitcast)(bitcast)
@@ -82,7 +82,7 @@ def region(op: Op, frame: Frame, *_: Array) -> list[Any]:
 
 class Workgroup(NamedTuple):
     id: Shape
-    count: Shape
+    grid: Shape
 
 
 def _asks_for_workgroups(op: Op) -> bool:
@@ -103,7 +103,7 @@ def _grid(op: dispatches.DispatchWorkgroups, frame: Frame) -> Shape:
 def workgroups(op: dispatches.DispatchWorkgroups, frame: Frame, *_: Any) -> list[Array]:
     if fault := op.binding_fault():
         raise UndefinedBehaviour(op, fault)
-    passed = {
+    passed: dict[Value, Any] = {
         argument: Binding(frame[value]) if isinstance(argument.type, DispatchTensor) else frame[value]
         for argument, value in zip(op.body.arguments, op.source, strict=False)
     }
@@ -138,7 +138,7 @@ def workgroup_id(op: dispatches.WorkgroupQuery, frame: Frame) -> Array:
 
 @evaluates(dispatches.WorkgroupCount, lanewise=True)
 def workgroup_count(op: dispatches.WorkgroupQuery, frame: Frame) -> Array:
-    return Array.index(_workgroup(op, frame).count[op.dimension.value])
+    return Array.index(_workgroup(op, frame).grid[op.dimension.value])
 
 
 @evaluates(dispatches.WorkgroupSize, lanewise=True)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -50,7 +51,7 @@ def _contract(first: Array, second: Array, summed: set[int]) -> Array:
     pairs = enumerate(zip(first.shape, second.shape, strict=True))
     shape = [1 if loop in summed else a if b == 1 else b for loop, (a, b) in pairs]
     check_size(shape)
-    factors = first.data.astype(np.float64), every, second.data.astype(np.float64), every
+    factors: list[Any] = [first.data.astype(np.float64), every, second.data.astype(np.float64), every]
     data = np.einsum(*factors, [loop for loop in every if loop not in summed], optimize=True)
     masks = [side.undefined.any(tuple(summed), keepdims=True) for side in (first, second) if side.undefined is not None]
     return Array(data.reshape(shape), either(masks))

@@ -134,7 +134,7 @@ def fft(op: rows.Fft, frame: Frame, stage: Array, *parts: Array) -> list[Array]:
     turned_re, turned_im = fit(fit(cos * high_re) - fit(sin * high_im)), fit(fit(cos * high_im) + fit(sin * high_re))
     undefined = either([real.undefined, imaginary.undefined])
     if undefined is not None:
-        undefined = undefined.reshape(-1, 2, half).any(1, keepdims=True)
+        undefined = np.asarray(undefined.reshape(-1, 2, half).any(1, keepdims=True))
     return [
         Array(fit(np.stack([low + turned, low - turned], 1)), undefined).reshape(real.shape)
         for low, turned in ((low_re, turned_re), (low_im, turned_im))
