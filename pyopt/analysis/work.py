@@ -65,6 +65,11 @@ def _source(factor: Value) -> Value:
     return _uncast(factor)
 
 
+def is_batched(op: Structured) -> bool:
+    """Whether it is a contraction with a loop that both factors and the result have."""
+    return is_contraction(op) and bool(op.maps[0].used_dims & op.maps[1].used_dims & op.maps[-1].used_dims)
+
+
 def reads_per_element(op: Structured, position: int) -> int:
     """About how often the op reads each element of an operand: exactly 1 if at most once, DYNAMIC if unknown."""
     map, sizes, shape = op.maps[position], op.known_loop_sizes, op.operands[position].type.shape

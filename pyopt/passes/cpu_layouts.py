@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from pyopt.analysis.work import is_contraction
-from pyopt.dialects.linalg import SlidingWindow, Structured, Transpose
+from pyopt.analysis.work import behind_reshapes, is_contraction
+from pyopt.dialects.linalg import Generic, SlidingWindow, Structured, Transpose
 from pyopt.ir.core import Op
 from pyopt.rewrite.driver import apply_greedily, apply_once
 from pyopt.rewrite.observers import accept, decline
@@ -12,7 +12,9 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.convolutions import channels_last as images
 from pyopt.transforms.convolutions.img2col import img2col, img2col_obstacle
 from pyopt.transforms.convolutions.loops import window_loops_of
+from pyopt.transforms.fusion.pads import pad_expansion
 from pyopt.transforms.panels import weights_to_panels
+from pyopt.transforms.result_dims import RANKED_PATTERNS, SHAPED_PATTERNS
 from pyopt.transforms.transposes import compose_transposes, sinking_patterns
 
 
@@ -52,7 +54,13 @@ def convolutions_to_matmuls(root: Op) -> None:
     apply_once(root, [convolution_to_matmul])
 
 
+def _follows_elementwise(op: Op, position: int) -> str | None:
+    """With no reshape between them, an elementwise op can write straight into the padded tensor."""
+    producer = behind_reshapes(op.operands[position])
+    return None if isinstance(producer, Generic) and producer.is_all_parallel else "the pad follows no elementwise op"
+
+
 def store_weights_in_panels(root: Op) -> None:
     """Lay out the constant operand of each generic contraction in panels of a few columns."""
     apply_once(root, [weights_to_panels])
-    apply_greedily(root, [])
+    apply_greedily(root, [*SHAPED_PATTERNS, *RANKED_PATTERNS, *pad_expansion(_follows_elementwise)])

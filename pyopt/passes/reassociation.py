@@ -11,6 +11,7 @@ from pyopt.transforms.detach_init import init_detaching
 from pyopt.transforms.reassociation import scales
 from pyopt.transforms.reassociation.divisions import divide_by_reciprocal
 from pyopt.transforms.reassociation.precision import narrow_wide_sums
+from pyopt.transforms.result_dims import RANKED_PATTERNS, SHAPED_PATTERNS
 
 
 def _is_a_bias(op: Op, position: int) -> str | None:
@@ -28,7 +29,7 @@ def fold_scales_into_weights(root: Op) -> None:
 def reassociate(root: Op) -> None:
     """Compute widened f64 sums in f32, and turn divisions by shared values into multiplications."""
     narrow_wide_sums(root)
-    apply_greedily(root, [divide_by_reciprocal, *GENERIC_PATTERNS])
+    apply_greedily(root, [divide_by_reciprocal, *GENERIC_PATTERNS, *SHAPED_PATTERNS, *RANKED_PATTERNS])
 
 
 def factor_scales(root: Op) -> None:

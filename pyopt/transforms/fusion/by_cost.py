@@ -9,6 +9,7 @@ from pyopt.analysis.weights import is_dequantised, is_weight
 from pyopt.analysis.work import (
     Reshape,
     behind_reshapes,
+    is_batched,
     is_contraction,
     is_heavy,
     only_moves_data,
@@ -49,6 +50,8 @@ def _waste(producer: Structured, consumer: Structured, position: int) -> str | N
             producer.input_count and all(m.is_projected_permutation for m in producer.maps)
         ):
             return "the consumer would no longer be a plain contraction"
+        if _scatters_batches(producer, consumer, position):
+            return "each batch's matrix, which is read many times, would no longer lie together"
         return None
     times = reads_per_element(consumer, position)
     if times != 1:
@@ -56,9 +59,23 @@ def _waste(producer: Structured, consumer: Structured, position: int) -> str | N
         return f"would evaluate {name} {'many' if times == DYNAMIC else times} times over"
     if is_contraction(consumer):
         return "the consumer would no longer be a plain contraction"
+    if producer.index_ops and _widens_weight(producer, consumer):
+        return "a back end may unpack the weights ahead of time, which it would not do once they are wide"
     if producer.index_ops and _sums_products(consumer):
         return "an index in the body would keep the contraction from being vectorised"
     return None if producer.block is consumer.block else "the consumer is in another block"
+
+
+def _widens_weight(producer: Structured, consumer: Structured) -> bool:
+    return is_weight(producer.results[0]) and bool(consumer.results) and is_dequantised(consumer.results[0])
+
+
+def _scatters_batches(copy: Structured, consumer: Structured, position: int) -> bool:
+    """Whether the copy is a transpose that brings a batch axis forward, as splitting attention's heads does."""
+    if len(copy.maps) != 2 or not all(map.is_permutation for map in copy.maps) or not is_batched(consumer):
+        return False
+    read, written = (map.bare_dims for map in copy.maps)
+    return read[:-2] != written[:-2] and reads_per_element(consumer, position) != 1
 
 
 def _sums_products(op: Structured) -> bool:
@@ -199,7 +216,7 @@ def _kept_apart(producer: Op | None, consumer: Op, position: int) -> str | None:
     if producer.is_all_parallel:
         return _waste(producer, consumer, position)
     transposes = only_moves_data(consumer) and all(map.is_permutation for map in consumer.maps)
-    return None if producer.use_count == 1 and transposes else "producer has a reduction"
+    return None if producer.use_count == 1 and transposes and not is_batched(producer) else "producer has a reduction"
 
 
 def _frees_an_edge(op: Op, position: int) -> str | None:

@@ -5,13 +5,13 @@ from __future__ import annotations
 from functools import cached_property
 from itertools import islice
 
-from pyopt.analysis.work import behind_reshapes, only_moves_data
+from pyopt.analysis.work import behind_reshapes, is_batched, only_moves_data
 from pyopt.dialects.linalg import Generic
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.dominance import in_block_order
 from pyopt.ir.effects import is_effect_free
 from pyopt.ir.types import DYNAMIC
-from pyopt.rewrite.observers import accept
+from pyopt.rewrite.observers import accept, decline
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.fusion.elementwise import FusionCandidate
@@ -64,6 +64,8 @@ def fold_transpose_into_producer(copy: Generic, rewriter: Rewriter) -> bool:
         return False
     if not isinstance(op, Generic) or len(op.results) != 1 or op.use_count != 1 or op.block is not copy.block:
         return False
+    if is_batched(op) and read.bare_dims[:-2] != written.bare_dims[:-2]:
+        return decline("fuse", "each batch's result would no longer lie together", copy, op)
     fill = behind_reshapes(op.inits[0])
     if not (isinstance(fill, Generic) and len(fill.operands) == 1 and fill.maps[0].is_permutation):
         return False
