@@ -75,7 +75,6 @@ PASSES: dict[str, str | Pass] = {
         "linalg-hoist-invariants": "optimize:hoist_invariants",
         "linalg-inline-scalar-operands": "scalar_operands:inline_scalar_operands",
         "linalg-morph-ops": "named_ops:morph_ops",
-        "linalg-raise-packed-fields": "optimize:raise_packed_fields",
         "linalg-raise-rotations": "optimize:raise_rotations",
         "linalg-raise-softmax": "optimize:raise_softmax",
         "linalg-reassociate": "reassociation:reassociate",

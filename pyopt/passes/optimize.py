@@ -14,7 +14,6 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.fusion.by_cost import reading_patterns
 from pyopt.transforms.generalize import generalize_named_op
 from pyopt.transforms.hoist_invariants import hoist_from_body
-from pyopt.transforms.raising.interleaving import interleaved_fields
 from pyopt.transforms.raising.rotation import concatenated_rotation, inserted_rotation
 from pyopt.transforms.raising.softmax import graph_to_softmax
 from pyopt.transforms.restore_names import restore_name
@@ -37,10 +36,9 @@ def optimize(*, target: Literal["any", "cpu"] = "any", reassociate: bool = False
         (for_cpu, "linalg-convolutions-to-matmuls"),
         (always, "linalg-generalize-for-fusion"),
         (always, "linalg-raise-rotations"),
-        (always, "linalg-raise-packed-fields"),
         (always, "linalg-fold-unit-extent-dims"),
         (always, "cse"),
-        (always, "linalg-fuse-into-readers"),
+        (always, f"linalg-fuse-into-readers{{split-sums={for_cpu or reassociate}}}"),
         (always, "linalg-raise-softmax"),
         (reassociate, "linalg-reassociate"),
         (reassociate, "cse"),
@@ -75,14 +73,12 @@ def raise_rotations(root: Op) -> None:
     apply_once(root, [concatenated_rotation, inserted_rotation])
 
 
-def raise_packed_fields(root: Op) -> None:
-    """Turn the mask, shift and concat that unpack 4-bit weights into one generic."""
-    apply_once(root, [interleaved_fields])
+def fuse_into_readers(root: Op, *, split_sums: bool = False) -> None:
+    """Fold transposes and broadcasts into their readers' maps, and a dequantisation into a matmul with one row.
 
-
-def fuse_into_readers(root: Op) -> None:
-    """Fold transposes and broadcasts into their readers' maps, and a dequantisation into a matmul with one row."""
-    apply_greedily(root, [*reading_patterns(), *UNUSED_OPERAND_PATTERNS, *CLEANUP_PATTERNS], top_down=True)
+    split-sums: also where the scales go by group, which splits the sum into two loops.
+    """
+    apply_greedily(root, [*reading_patterns(split_sums), *UNUSED_OPERAND_PATTERNS, *CLEANUP_PATTERNS], top_down=True)
 
 
 def raise_softmax(root: Op) -> None:

@@ -60,6 +60,9 @@ def _in_panels(value: Value, axis: int, width: int, rewriter: Rewriter) -> Value
             return _rebuilt_in_panels(op, column, width, rewriter)
     if isinstance(op, Reshape) and is_weight(value) and (reshaped := _reshape_of_panels(op, axis, wanted, rewriter)):
         return reshaped
+    if isinstance(op, tensor.Concat) and op.axis != axis and is_weight(value):
+        pieces = [_in_panels(piece, axis, width, rewriter) for piece in op.inputs]
+        return rewriter.add(tensor.Concat.build(op.axis + (op.axis < axis), pieces))
     parts = [[wanted[0], width] if place == axis else [size] for place, size in enumerate(sizes)]
     others = [place for place in range(len(sizes) + 1) if place not in (axis, axis + 1)]
     return transposed(rewriter, _expanded(value, parts, rewriter), [axis, *others, axis + 1])

@@ -59,15 +59,9 @@ def _waste(producer: Structured, consumer: Structured, position: int) -> str | N
         return f"would evaluate {name} {'many' if times == DYNAMIC else times} times over"
     if is_contraction(consumer):
         return "the consumer would no longer be a plain contraction"
-    if producer.index_ops and _widens_weight(producer, consumer):
-        return "a back end may unpack the weights ahead of time, which it would not do once they are wide"
     if producer.index_ops and _sums_products(consumer):
         return "an index in the body would keep the contraction from being vectorised"
     return None if producer.block is consumer.block else "the consumer is in another block"
-
-
-def _widens_weight(producer: Structured, consumer: Structured) -> bool:
-    return is_weight(producer.results[0]) and bool(consumer.results) and is_dequantised(consumer.results[0])
 
 
 def _scatters_batches(copy: Structured, consumer: Structured, position: int) -> bool:
@@ -162,7 +156,10 @@ def _producer_fusion(several_uses: bool, objection: Objection = _waste) -> Patte
 
 
 def _could_share_loops(op: Generic) -> bool:
-    return op.use_count > 0 and not (only_moves_data(op) or is_contraction(op) or _sums_products(op))
+    """Work on weights alone stays apart, for a back end to do ahead of time."""
+    if not op.use_count or only_moves_data(op) or is_contraction(op) or _sums_products(op):
+        return False
+    return not is_weight(op.results[0])
 
 
 def _sibling_fusion(reductions_only: bool) -> Pattern:
@@ -211,7 +208,7 @@ def _kept_apart(producer: Op | None, consumer: Op, position: int) -> str | None:
     """Why the two would not fuse even if no reshape lay between them, if they would not."""
     if not (isinstance(producer, Generic) and isinstance(consumer, Generic) and position < consumer.input_count):
         return _NO_GAIN
-    if is_contraction(consumer) and _splits_a_sum(consumer, position):
+    if (is_contraction(consumer) or _sums_products(consumer)) and _splits_a_sum(consumer, position):
         return "back ends want a contraction's sum in one loop"
     if producer.is_all_parallel:
         return _waste(producer, consumer, position)
@@ -247,13 +244,13 @@ def _frees_a_dequantisation(op: Op, position: int) -> str | None:
     return _NO_GAIN
 
 
-def reading_patterns() -> list[Pattern]:
+def reading_patterns(split_sums: bool) -> list[Pattern]:
     """What comes before all other fusion, so that it goes to the reader and not to the op that came before."""
     return [
         _producer_fusion(several_uses=False, objection=_more_than_reading),
         _sparing_contractions(read_fill_value),
         _sparing_contractions(inline_constant_input),
-        *expansion_patterns(_frees_a_dequantisation),
+        *(expansion_patterns(_frees_a_dequantisation) if split_sums else ()),
     ]
 
 
