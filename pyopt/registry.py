@@ -29,6 +29,7 @@ DIALECTS: dict[str, str | Dialect] = {
         "func",
         "hal",
         "index",
+        "iree_encoding",
         "iree_linalg_ext",
         "iree_tensor_ext",
         "linalg",

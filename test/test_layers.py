@@ -12,7 +12,8 @@ LAYERS = (
 )
 DIALECTS = (
     "builtin < func ub < arith < math < index complex cf < affine < memref tensor"
-    " < bufferization scf vector < linalg < util iree_tensor_ext iree_linalg_ext stream < check hal flow tm_tensor"
+    " < bufferization scf vector < linalg < util iree_tensor_ext iree_linalg_ext stream"
+    " < check hal flow iree_encoding tm_tensor"
 )
 
 FILES = {

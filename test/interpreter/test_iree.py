@@ -150,6 +150,12 @@ def test_what_irees_verifier_lets_pass_stops_a_run(line, message):
         run(function("%x: tensor<2xi8>", f"%r = {line}", "tensor<3xi8>"), [1, 2])
 
 
+def test_an_encoding_changes_no_element():
+    lines = """%tiled = flow.tensor.encode %x : tensor<2xi8> -> tensor<2xi8, #iree_encoding.testing<>>
+      %r = iree_encoding.unset_encoding %tiled : tensor<2xi8, #iree_encoding.testing<>> -> tensor<2xi8>"""
+    assert run(function("%x: tensor<2xi8>", lines, "tensor<2xi8>"), [1, 2]) == [[1, 2]]
+
+
 def test_a_broken_assumption_is_undefined():
     text = function("%n: index", "%r = util.assume.int %n[<umin = 8, udiv = 4>, <umax = 1>] : index", "index")
     assert [run(text, number) for number in (1, 12)] == [[1], [12]]

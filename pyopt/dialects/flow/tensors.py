@@ -88,6 +88,10 @@ class Reshape(Conversion, name="flow.tensor.reshape"):
             raise self.error("element types must match")
 
 
+class Encode(Reshape, name="flow.tensor.encode"):
+    """The same elements in another layout."""
+
+
 class Bitcast(Bitcasting, name="flow.tensor.bitcast"): ...
 
 

@@ -31,7 +31,7 @@ def splat(op: tensors.Splat, frame: Frame, value: Array, *_: Array) -> Array:
     return value.broadcast(stated_shape(op, frame, op.output))
 
 
-@evaluates(tensors.Reshape)
+@evaluates(tensors.Reshape, tensors.Encode)
 def reshape(op: tensors.Reshape, frame: Frame, source: Array, *_: Array) -> Array:
     return reshaped(op, source, stated_shape(op, frame, op.output))
 

@@ -1,6 +1,9 @@
 // RUN: pyopt %s | FileCheck %s
 // RUN: pyopt %s --mlir-print-op-generic | pyopt | FileCheck %s
 
+// CHECK: #encoding = #iree_encoding.encoding<operand_index = 0 : index, op_type = matmul, element_types = [f32, f32, f32], user_indexing_maps = [#map, #map, #map1], iteration_sizes = [?]>
+#encoding = #iree_encoding.encoding<operand_index = 0 : index, op_type = matmul, element_types = [f32, f32, f32], user_indexing_maps = [affine_map<(k) -> (k)>, affine_map<(k) -> (k)>, affine_map<(k) -> ()>], iteration_sizes = [?]>
+
 util.func @tensors(%t: tensor<?x4xf32>, %row: tensor<1x4xf32>, %one: tensor<f32>, %n: index, %i: index, %x: f32) {
   %0 = flow.tensor.reshape %t : tensor<?x4xf32>{%n} -> tensor<?x2x2xf32>{%n} attributes {demo.note}
   %1 = flow.tensor.bitcast %row : tensor<1x4xf32> -> tensor<16xi8>
@@ -86,3 +89,13 @@ util.func @workgroups(%t: tensor<?xf32>, %n: index) -> (tensor<?xf32>, tensor<f3
 // CHECK: } count(%arg2: index) -> (index, index, index) {
 // CHECK: %x, %y, %z = iree_tensor_ext.dispatch.workgroup_count_from_slice(%arg2)
 // CHECK: %result_x, %result_y, %result_z = iree_tensor_ext.dispatch.workgroup_count_split_reduction_modifier workgroups(%x, %y, %z) workload(%arg2)
+
+// CHECK: iree_encoding.set_encoding %arg0 encoding_dims{%arg1} : tensor<?xf32> -> tensor<?xf32, #encoding>
+// CHECK: iree_encoding.unset_encoding %0 : tensor<?xf32, #encoding> -> tensor<?xf32>{%arg1}
+// CHECK: flow.tensor.encode %1 : tensor<?xf32>{%arg1} -> tensor<?xf32, #encoding>{%arg1}
+util.func @encodings(%t: tensor<?xf32>, %n: index) {
+  %0 = iree_encoding.set_encoding %t encoding_dims{%n} : tensor<?xf32> -> tensor<?xf32, #encoding>
+  %1 = iree_encoding.unset_encoding %0 : tensor<?xf32, #encoding> -> tensor<?xf32>{%n}
+  %2 = flow.tensor.encode %1 : tensor<?xf32>{%n} -> tensor<?xf32, #encoding>{%n}
+  util.return
+}
