@@ -91,11 +91,11 @@ util.func @workgroups(%t: tensor<?xf32>, %n: index) -> (tensor<?xf32>, tensor<f3
 // CHECK: %result_x, %result_y, %result_z = iree_tensor_ext.dispatch.workgroup_count_split_reduction_modifier workgroups(%x, %y, %z) workload(%arg2)
 
 // CHECK: iree_encoding.set_encoding %arg0 encoding_dims{%arg1} : tensor<?xf32> -> tensor<?xf32, #encoding>
-// CHECK: iree_encoding.unset_encoding %0 : tensor<?xf32, #encoding> -> tensor<?xf32>{%arg1}
+// CHECK: iree_encoding.unset_encoding %0 encoding_dims{%arg1} : tensor<?xf32, #encoding> -> tensor<?xf32>{%arg1}
 // CHECK: flow.tensor.encode %1 : tensor<?xf32>{%arg1} -> tensor<?xf32, #encoding>{%arg1}
 util.func @encodings(%t: tensor<?xf32>, %n: index) {
   %0 = iree_encoding.set_encoding %t encoding_dims{%n} : tensor<?xf32> -> tensor<?xf32, #encoding>
-  %1 = iree_encoding.unset_encoding %0 : tensor<?xf32, #encoding> -> tensor<?xf32>{%n}
+  %1 = iree_encoding.unset_encoding %0 encoding_dims{%n} : tensor<?xf32, #encoding> -> tensor<?xf32>{%n}
   %2 = flow.tensor.encode %1 : tensor<?xf32>{%n} -> tensor<?xf32, #encoding>{%n}
   util.return
 }
