@@ -9,20 +9,24 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import reduce
+from itertools import islice
 from operator import or_
 from typing import NamedTuple
+
+import numpy as np
 
 from pyopt.checking.comparison import tolerance
 from pyopt.checking.correspondence import values_read
 from pyopt.checking.difference import Comparison
 from pyopt.checking.noise import unshared_ops
-from pyopt.checking.tracing import Trace, sketch
+from pyopt.checking.tracing import Sketch, Trace, sketch
 from pyopt.ir.core import Op, Value
 from pyopt.ir.types import Type
 
 _CLOSE = 1e-3
 _TOO_FEW_TO_TELL = 4
 """Fewer elements may be equal by chance, so they must also come from the same kind of op."""
+_FIRST_ON_TRAIL = 100
 _GROWTH = 20
 """How much a difference may have grown on its way to the output."""
 
@@ -72,22 +76,38 @@ class _Trail:
                 self.sources[value] = reduce(or_, bits, 0)
 
 
+class _Index:
+    """Rules out most of a trace's values at a glance, by the sums of their first parts."""
+
+    def __init__(self, trace: Trace) -> None:
+        self.entries = list(trace.sketches.items())
+        self.firsts = np.array([summary.sums[0] for _, summary in self.entries])
+        self.largest = np.array([summary.norms.max() for _, summary in self.entries])
+
+    def near(self, summary: Sketch, limit: float) -> Iterator[tuple[int, Value, Sketch]]:
+        reach = 2 * limit * np.maximum(self.largest, summary.norms.max())
+        for position in np.flatnonzero(np.abs(self.firsts - summary.sums[0]) <= reach).tolist():
+            yield position, *self.entries[position]
+
+
 class _Identities:
     """Gives values that both programs have a bit of their own."""
 
     def __init__(self, before: Trace, after: Trace, limit: float, first_bit: int) -> None:
         self.before, self.after, self.limit, self.first_bit = before, after, limit, first_bit
+        self.indexes = {trace: _Index(trace) for trace in (before, after)}
 
     def of(self, value: Value, trace: Trace) -> int:
         summary = trace.sketches[value]
         limit = min(self.limit, max(_CLOSE, tolerance(value.type))) if summary.is_float else 0
 
-        def is_match(other: Value, side: Trace) -> bool:
-            is_comparable = summary.size >= _TOO_FEW_TO_TELL or _kind(other) == _kind(value)
-            return is_comparable and summary.distance(side.sketches[other]) <= limit
-
         def first_match(side: Trace) -> int | None:
-            return next((position for position, other in enumerate(side.sketches) if is_match(other, side)), None)
+            for position, other, found in self.indexes[side].near(summary, limit):
+                if (summary.size >= _TOO_FEW_TO_TELL or _kind(other) == _kind(value)) and summary.distance(
+                    found
+                ) <= limit:
+                    return position
+            return None
 
         if trace is self.before and first_match(self.after) is None:
             return 0
@@ -97,7 +117,7 @@ class _Identities:
 
 def _starts(old: _Trail, new: _Trail) -> Iterator[tuple[tuple[int, bool], Value, Value]]:
     """Pairs of values that may stand for each other, in order, with how much speaks against that."""
-    for new_value, new_bits in new.sources.items():
+    for new_value, new_bits in islice(new.sources.items(), _FIRST_ON_TRAIL):
         for old_value, old_bits in old.sources.items():
             if old_value in old.unshared and new_value in new.unshared:
                 is_related = old_bits == new_bits or bool(old_bits & new_bits)
