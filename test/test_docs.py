@@ -22,6 +22,14 @@ def listings(page):
     return re.findall(r"^```(\w+)\n(.*?)^```", (DOCS / page).read_text("utf-8"), re.M | re.S)
 
 
+def without_drawn_values(text):
+    """A later release may draw other inputs, and say more about where a difference starts."""
+    text = re.sub(
+        r"at \[\d+\] was \S+ before and is \S+ after \(\d+ of", "at I was A before and is B after (N of", text
+    )
+    return re.sub(r"  the first value to go wrong:\n(    .*\n)+", "", text)
+
+
 @pytest.mark.parametrize("page", ["extending.md", "execution.md", RELEASED / "extending.md", RELEASED / "execution.md"])
 def test_a_guide_runs_as_written(tmp_path, page):
     pytest.importorskip("lit")
@@ -31,7 +39,10 @@ def test_a_guide_runs_as_written(tmp_path, page):
         first_line, _, rest = text.partition("\n")
         if language == "console":
             result = subprocess.run(first_line[2:], shell=True, cwd=tmp_path, env=environment, capture_output=True)
-            assert result.stdout.decode().strip() == rest.strip(), result.stderr
+            got = result.stdout.decode()
+            if Path(page).parent == RELEASED:
+                got, rest = without_drawn_values(got), without_drawn_values(rest)
+            assert got.strip() == rest.strip(), result.stderr
             commands += 1
         elif language != "toml":
             file = tmp_path / first_line.split()[1]

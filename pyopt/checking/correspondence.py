@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from pyopt.dialects.linalg.structured import Structured
-from pyopt.ir.core import Block, Op, Value
+from pyopt.ir.core import Op, Value
 
 
 def values_read(op: Op) -> list[Value]:
@@ -19,7 +19,7 @@ def _outline(root: Op) -> Iterator[object]:
     ops = root.walk()
     blocks = [block for op in ops for region in op.regions for block in region.blocks]
     values = [value for op in ops for value in op.results] + [value for block in blocks for value in block.arguments]
-    numbers: dict[Value | Block, int] = {item: number for number, item in enumerate((*values, *blocks))}
+    numbers = {item: number for number, item in enumerate((*values, *blocks))}
     yield [value.type for value in values], [len(block.ops) for block in blocks]
     for op in ops:
         uses = [numbers.get(value, value.type) for value in op.operands], [numbers.get(to) for to in op.successors]

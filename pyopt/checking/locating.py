@@ -48,7 +48,7 @@ class _Trail:
 
     def __init__(self, function: Op, trace: Trace, identity: _Identities, result: int) -> None:
         self.sketches = trace.sketches
-        self.shared = {argument: 1 << argument.index for argument in function.body.arguments}
+        self.shared: dict[Value, int] = {argument: 1 << argument.index for argument in function.body.arguments}
         self.unshared: set[Value] = set()
         exits = [block.terminator for block in function.regions[0].blocks if not block.successors]
         pending = [op.operands[result] for op in exits if result < len(op.operands)]

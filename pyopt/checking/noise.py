@@ -32,7 +32,7 @@ _OPS_UPSTREAM = 2
 def _table() -> Data:
     """Numbers of about 1 or -1."""
     rng, size = np.random.default_rng(0), _TABLE_SIZE + _OFFSETS
-    return (rng.uniform(0.5, 1.5, size) * rng.choice([-1, 1], size)).astype(np.float32)
+    return np.asarray(rng.uniform(0.5, 1.5, size) * rng.choice([-1, 1], size), np.float32)
 
 
 def _amplitude(format: Floats) -> float:

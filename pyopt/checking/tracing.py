@@ -40,7 +40,7 @@ class Sketch(NamedTuple):
 @cache
 def _weights() -> Data:
     rng = np.random.default_rng(0)
-    return (rng.uniform(0.5, 1.5, _SAMPLES) * rng.choice([-1, 1], _SAMPLES)).astype(np.float32)
+    return np.asarray(rng.uniform(0.5, 1.5, _SAMPLES) * rng.choice([-1, 1], _SAMPLES), np.float32)
 
 
 def sketch(array: Array) -> Sketch | None:

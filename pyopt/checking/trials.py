@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyopt.checking.tracing import Trace, Tracer
+from pyopt.dialects.func import Function
 from pyopt.interpreter.functions import named_outputs
 from pyopt.interpreter.machine import Machine
 from pyopt.interpreter.printing import Printed, printed_text
@@ -78,6 +79,7 @@ def _printed_outputs(printed: Sequence[Printed]) -> list[Output]:
 
 def outputs_of(function: Op, trial: Trial, global_names: Sequence[str] = ()) -> dict[str, Output]:
     """By name. A global is left out if the program lacks it, or if nothing says what it holds."""
+    assert isinstance(function, Function)
     outputs = [
         Output(name.replace("result", "result ").replace("arg", "the memref in argument "), type, array)
         for (name, type), array in zip(named_outputs(function), trial.outputs, strict=True)

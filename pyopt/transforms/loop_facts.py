@@ -36,7 +36,10 @@ def decide_extremum(op: Extremum, rewriter: Rewriter) -> bool:
     if number is None and bounds.has_quotients:
         return False  # Upstream then looks only for a constant, and may find one once the loop's bounds have folded.
     expr = map.results[winner] if number is None else Const(number)
-    variables = [*[Dim(at) for at in range(map.dim_count)], *[Symbol(at) for at in range(map.symbol_count)]]
+    variables: list[AffineExpr] = [
+        *[Dim(at) for at in range(map.dim_count)],
+        *[Symbol(at) for at in range(map.symbol_count)],
+    ]
     for at, value in enumerate(op.operands):
         if range_of(value) and (fixed := bounds.constant(bounds.of(value))) is not None:
             variables[at] = Const(fixed)

@@ -15,7 +15,10 @@ from pyopt.rewrite.rewriter import Rewriter
 def _bounds_survive(op: Generic, dropped: set[int]) -> bool:
     """Whether the other operands still give every loop its size."""
     maps = tuple([map for position, map in enumerate(op.maps) if position not in dropped])
-    return loop_sources(maps) is not None if maps else op.loop_count == 0
+    if not maps:
+        # A generic with no operands has no text that reads back, so only one that is about to go may lose them all.
+        return op.loop_count == 0 and all(map(is_effect_free, op.body.ops))
+    return loop_sources(maps) is not None
 
 
 def _is_dead_result(op: Generic, position: int) -> bool:

@@ -175,7 +175,7 @@ class SymbolicMachine(Machine):
         result, is_given = Array(np.zeros(shape, object)), np.zeros(shape, bool)
         if isinstance(op, tensor.Pad):
             starts = zip(frame.integers(op, op.mixed_low), operands[0].shape, strict=True)
-            interior = (*[slice(start, start + size) for start, size in starts], ...)
+            interior: tuple[Any, ...] = (*[slice(start, start + size) for start, size in starts], ...)
             result[interior], is_given[interior] = operands[0], True
         for position in np.ndindex(shape):
             if not is_given[position]:

@@ -36,3 +36,19 @@ func.func @inputs_that_must_stay(%size: tensor<3x4xi32>, %x: tensor<3xi32>) -> t
   } -> tensor<3xi32>
   return %r : tensor<3xi32>
 }
+
+// -----
+
+// An op that stays for its effects keeps an operand, since without any its text could not be read back.
+func.func private @tick() -> f32
+func.func @last_operand(%init: tensor<f32>) {
+  %unused = linalg.generic {indexing_maps = [affine_map<() -> ()>], iterator_types = []} outs(%init : tensor<f32>) {
+  ^bb0(%out: f32):
+    %time = func.call @tick() : () -> f32
+    linalg.yield %time : f32
+  } -> tensor<f32>
+  return
+}
+// CHECK-LABEL: func @last_operand
+// CHECK: linalg.generic {{.*}} outs(%arg0 : tensor<f32>)
+// CHECK: func.call @tick
