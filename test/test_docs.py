@@ -27,7 +27,7 @@ def without_drawn_values(text):
     text = re.sub(
         r"at \[\d+\] was \S+ before and is \S+ after \(\d+ of", "at I was A before and is B after (N of", text
     )
-    return re.sub(r"  the first value to go wrong:\n(    .*\n)+", "", text)
+    return re.sub(r".* the first value to go wrong.*\n(    .*\n)*", "", text)
 
 
 @pytest.mark.parametrize("page", ["extending.md", "execution.md", RELEASED / "extending.md", RELEASED / "execution.md"])

@@ -37,8 +37,6 @@ func.func @inputs_that_must_stay(%size: tensor<3x4xi32>, %x: tensor<3xi32>) -> t
   return %r : tensor<3xi32>
 }
 
-// -----
-
 // An op that stays for its effects keeps an operand, since without any its text could not be read back.
 func.func private @tick() -> f32
 func.func @last_operand(%init: tensor<f32>) {
