@@ -47,6 +47,7 @@ DIALECTS: dict[str, str | Dialect] = {
         "vector",
     )
 }
+DIALECTS["transform"] = "pyopt.schedules:DIALECT"
 
 PASSES: dict[str, str | Pass] = {
     name: f"pyopt.passes.{target}"
@@ -101,6 +102,12 @@ PASSES: dict[str, str | Pass] = {
     }.items()
 }
 PASSES["view-op-graph"] = "pyopt.report.graphviz:view_op_graph"
+PASSES |= {
+    "test-transform-dialect-erase-schedule": "pyopt.schedules.passes:erase_schedule",
+    "transform-infer-effects": "pyopt.schedules.passes:infer_effects",
+    "transform-interpreter": "pyopt.schedules.passes:transform_interpreter",
+    "transform-preload-library": "pyopt.schedules.passes:preload_library",
+}
 
 PIPELINES = {"optimize": "pyopt.passes.optimize:optimize"}
 """Flags that stand for several passes. Each names a function that takes only options, and gives pipeline text."""

@@ -39,8 +39,8 @@ def show(kind: str, message: str, place: Place | None = None) -> None:
         print(_excerpt(place.source.line(place.line), place.column), file=sys.stderr)
 
 
-def report(error: Error) -> None:
-    show("error", error.message, error.place)
+def report(error: Error, kind: str = "error") -> None:
+    show(kind, error.message, error.place)
     for message, place in error.notes:
         show("note", message, place)
 

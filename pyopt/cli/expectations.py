@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from pyopt.support.diagnostics import Error, Place, Source
+from pyopt.support.diagnostics import Emitted, Error, Place, Source
 
 _COMMENT = re.compile(
     r"expected-(error|note|remark|warning)(-re)? *(?:@([+-][0-9]+|above|below|unknown))? *\{\{(.*)\}\}$"
@@ -85,18 +85,16 @@ def read_expectations(source: Source) -> list[Expectation]:
     return expectations
 
 
-def mismatches(
-    source: Source, errors: list[Error], remarks: list[tuple[str, Place | None]], only_expected: bool
-) -> list[Error]:
+def mismatches(source: Source, emitted: list[Emitted], only_expected: bool) -> list[Error]:
     """One error for each diagnostic that no comment expects, and for each comment that none meets."""
     try:
         expectations = read_expectations(source)
     except Error as malformed:
         return [malformed]
     unmet = dict.fromkeys(expectations)
-    found, diagnostics = [], [("remark", message, place) for message, place in remarks]
-    for error in errors:
-        diagnostics.append(("error", error.message, error.place))
+    found, diagnostics = [], []
+    for kind, error in emitted:
+        diagnostics.append((kind, error.message, error.place))
         diagnostics += [("note", message, place or error.place) for message, place in error.notes]
     for kind, message, place in diagnostics:
         line = place.line if place else None

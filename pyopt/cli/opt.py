@@ -16,7 +16,7 @@ from pyopt.cli.watching import Watchers
 from pyopt.ir.core import Op
 from pyopt.ir.verifier import verify
 from pyopt.passes.pipeline import Nest, check_anchor, run_pipeline
-from pyopt.support.diagnostics import Error, Source
+from pyopt.support.diagnostics import Error, Source, collecting
 from pyopt.support.recursion import deep_recursion
 from pyopt.syntax.printer import PrintOptions, print_op, print_pieces
 from pyopt.syntax.reader import parse
@@ -87,7 +87,8 @@ class Job:
         output: Iterable[str] = ()
         errors: list[Error] = []
         try:
-            output = self.transform(section)
+            with collecting() as emitted:
+                output = self.transform(section)
         except Error as error:
             errors = [error]
         except BrokenPipeError:
@@ -99,8 +100,12 @@ class Job:
         if self.settings.verify_diagnostics:
             from pyopt.cli.expectations import mismatches
 
-            errors = mismatches(section, errors, remarks, self.settings.verify_diagnostics == "only-expected")
+            diagnostics = [("remark", Error(*remark)) for remark in remarks] + emitted
+            diagnostics += [("error", error) for error in errors]
+            errors = mismatches(section, diagnostics, self.settings.verify_diagnostics == "only-expected")
         else:
+            for kind, diagnostic in emitted:
+                report(diagnostic, kind)
             for message, place in remarks:
                 show("remark", message, place and place._replace(source=None))  # Without its line, to be one line.
         for fault_in_input in errors:

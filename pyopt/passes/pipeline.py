@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from contextvars import ContextVar
 from typing import Any, NamedTuple, TypeAlias
 
 from pyopt import registry
@@ -17,6 +18,7 @@ from pyopt.support.suggestions import did_you_mean
 
 ANY_OP = "any"
 _MAX_DEPTH = 100
+_left_for_later: ContextVar[dict[str, Any]] = ContextVar("left_for_later")
 
 
 class Step(NamedTuple):
@@ -172,9 +174,18 @@ def run_pipeline(root: Op, steps: Pipeline, instruments: Sequence[Instrument] = 
     for instrument in instruments:
         instrument.pipeline = steps
         instrument.start(root)
-    _run_steps(root, steps, instruments, verify_each)
+    token = _left_for_later.set(left_for_later_passes())
+    try:
+        _run_steps(root, steps, instruments, verify_each)
+    finally:
+        _left_for_later.reset(token)
     for instrument in instruments:
         instrument.finish(root)
+
+
+def left_for_later_passes() -> dict[str, Any]:
+    """What the passes of the running pipeline share outside the IR, such as a library of schedules."""
+    return _left_for_later.get({})
 
 
 def _run_steps(root: Op, steps: Pipeline, instruments: Sequence[Instrument], verify_each: bool) -> None:

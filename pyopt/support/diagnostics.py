@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
+import sys
 from bisect import bisect_right
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from functools import cached_property
 from typing import NamedTuple
 
@@ -67,6 +71,30 @@ class InternalError(Exception):
         self.rewrite = rewrite
         self.op_name = op_name
         self.place = place
+
+
+Emitted = tuple[str, Error]
+"""A diagnostic that did not stop the run: "remark", "warning" or "error", and its text, place and notes."""
+_emitted: ContextVar[list[Emitted] | None] = ContextVar("emitted", default=None)
+
+
+def emit(kind: str, diagnostic: Error) -> None:
+    """Report something and carry on. It goes to standard error, unless someone is collecting."""
+    if (collected := _emitted.get()) is not None:
+        collected.append((kind, diagnostic))
+    else:
+        print(f"{diagnostic.place or 'pyopt'}: {kind}: {diagnostic.message}", file=sys.stderr)
+
+
+@contextmanager
+def collecting() -> Iterator[list[Emitted]]:
+    """Keep what is emitted during a `with` block."""
+    collected: list[Emitted] = []
+    token = _emitted.set(collected)
+    try:
+        yield collected
+    finally:
+        _emitted.reset(token)
 
 
 def causes(fault: BaseException) -> list[BaseException]:

@@ -9,21 +9,27 @@ from pyopt.ir.dominance import immediate_dominators
 from pyopt.ir.effects import all_effects, is_dead, is_positional
 from pyopt.ir.locations import UNKNOWN
 from pyopt.ir.traits import Effect, Trait
-from pyopt.rewrite.observers import rewritten
+from pyopt.rewrite.observers import listeners, rewritten
+from pyopt.rewrite.rewriter import Rewriter
 
 Known = dict[Hashable, Op]
 """The ops that dominate the current one, by `structure`. Newer entries leave first."""
 
 
-def eliminate_common_subexpressions(root: Op) -> None:
-    """Replace each op by an equal one that dominates it, if it has no effects or only reads unchanged memory."""
+def eliminate_common_subexpressions(root: Op) -> bool:
+    """Replace each op by an equal one that dominates it, if it has no effects or only reads unchanged memory.
+
+    Tells whether anything changed.
+    """
     eliminator = _Eliminator()
     for region in root.regions:
         eliminator.visit_region(region, {})
+    rewriter = Rewriter()
     for op in eliminator.unwanted:
-        op.erase()
+        rewriter.erase(op)
     if eliminator.unwanted:
         rewritten("cse", root)
+    return bool(eliminator.unwanted)
 
 
 def structure(op: Op) -> Hashable:
@@ -98,6 +104,8 @@ class _Eliminator:
             if is_graph:
                 self.visited.add(op)
             return
+        for listener in listeners():
+            listener.replaced(op, existing.results)
         for old, new in zip(op.results, existing.results, strict=True):
             for user, index in list(reversed(old.uses)):
                 # In a graph region a user may be known already, under a key that names the old value.

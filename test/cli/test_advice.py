@@ -99,5 +99,5 @@ def test_bytecode_that_is_cut_short_still_gets_advice(tmp_path):
 )
 def test_posix_classes_in_expected_errors(regex, matching, other):
     source = Source(f"// expected-error-re {{{{<{{{{{regex}}}}}>}}}}")
-    assert mismatches(source, [Error(f"<{matching}>", source.place(0))], [], False) == []
-    assert mismatches(source, [Error(f"<{other}>", source.place(0))], [], False)
+    assert mismatches(source, [("error", Error(f"<{matching}>", source.place(0)))], False) == []
+    assert mismatches(source, [("error", Error(f"<{other}>", source.place(0)))], False)
