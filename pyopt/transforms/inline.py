@@ -13,6 +13,9 @@ from pyopt.ir.traits import Trait
 from pyopt.rewrite.observers import rewritten
 from pyopt.transforms.inline_call import can_inline, inline_call
 
+_DEEPEST_NEST = 32
+"""A body that holds so many levels of inlined calls waits until the end. Moving it up level by level is quadratic."""
+
 
 class Inliner:
     def __init__(self, root: Op, optimize: Callable[[Op], None], max_iterations: int, threshold: int) -> None:
@@ -26,21 +29,35 @@ class Inliner:
         """How many references each symbol has."""
         self.uses_by: dict[Op, Counter[Op]] = {}
         self.dead: dict[Function, None] = {}
+        self.levels: Counter[Op] = Counter()
+        self.defers_deep_nests = threshold < 0
         for table in root.walk():
             for op in table.body.ops if table.traits & Trait.SYMBOL_TABLE else ():
                 self.recount(op)
 
     def run(self) -> None:
-        for group in self.graph.bottom_up():
-            for _ in range(max(self.max_iterations, 1)):
-                group = [function for function in group if function not in self.dead]
-                for function in group:
-                    self.optimize(function)
-                    self.recount(function)
-                if not self.inline_calls_of(group):
-                    break
+        groups = list(self.graph.bottom_up())
+        for group in groups:
+            self.settle(group)
+        if self.defers_deep_nests:
+            self.defers_deep_nests = False
+            for group in reversed(groups):
+                if any(self.is_deep(callee) for function in group for callee in self.uses_by.get(function, ())):
+                    self.settle(group)
         for function in self.dead:
             function.erase()
+
+    def settle(self, group: list[Function]) -> None:
+        for _ in range(max(self.max_iterations, 1)):
+            group = [function for function in group if function not in self.dead]
+            for function in group:
+                self.optimize(function)
+                self.recount(function)
+            if not self.inline_calls_of(group):
+                break
+
+    def is_deep(self, symbol: Op) -> bool:
+        return self.levels[symbol] >= _DEEPEST_NEST
 
     def recount(self, holder: Op) -> None:
         symbols = [self.graph.symbols.lookup(op, name) for op in ops_in_scope(holder) for name in references(op)]
@@ -64,6 +81,9 @@ class Inliner:
             if callee is None or callee in history or not self.should_inline(caller, call, callee):
                 continue
             is_last_use = self.has_uses(callee, 1)
+            if is_last_use and self.defers_deep_nests and self.is_deep(callee):
+                continue
+            self.levels[caller] = max(self.levels[caller], self.levels[callee] + 1)
             exposed = inline_call(call, callee, consume=is_last_use)
             calls += [(caller, inner, (*history, callee)) for inner in exposed]
             for counts in self.uses, self.uses_by[caller]:

@@ -146,20 +146,26 @@ class Structured(CustomOp, DestinationStyle, ReifiesShapes):
         pairs = zip(self.operands, self.maps, strict=True)
         return [[size_of(builder, value, axis) for axis in range(len(map.results))] for value, map in pairs]
 
-    def reify_shapes(self, builder: Builder) -> list[list[Mixed]]:
-        """A size comes from an input that shares its loop. Any other subscript says nothing of its axis's size."""
-        sizes, sources = self._operand_sizes(builder), loops.loop_sources(self.maps) or ()
+    def size_source(self, result: int, axis: int) -> tuple[int, int]:
+        """The operand and axis that give a result's size: an input that shares its loop, or else the `outs`."""
+        position, sources = self.input_count + result, loops.loop_sources(self.maps) or ()
+        loop = self.maps[position].result_dims[axis]
+        if self.operands[position].type.shape[axis] != DYNAMIC or loop is None or sources[loop][0] >= self.input_count:
+            return position, axis
+        return sources[loop]
 
-        def result_size(position: int, axis: int, loop: int | None) -> Mixed:
-            init = self.operands[position]
-            if init.type.shape[axis] != DYNAMIC or loop is None or sources[loop][0] >= self.input_count:
-                return size_of(builder, init, axis)
-            operand, source_axis = sources[loop]
-            return builder.index(sizes[operand][source_axis])
+    def reify_shapes(self, builder: Builder) -> list[list[Mixed]]:
+        sizes = self._operand_sizes(builder)
+
+        def result_size(result: int, axis: int) -> Mixed:
+            position, axis = self.size_source(result, axis)
+            if position >= self.input_count:
+                return size_of(builder, self.operands[position], axis)
+            return builder.index(sizes[position][axis])
 
         return [
-            [result_size(position, axis, loop) for axis, loop in enumerate(self.maps[position].result_dims)]
-            for position in self.init_positions
+            [result_size(result, axis) for axis in range(len(self.maps[position].results))]
+            for result, position in enumerate(self.init_positions)
         ]
 
     def write_operands(self, p: Printer) -> str:

@@ -20,7 +20,6 @@ from pyopt.dialects import tensor
 from pyopt.dialects.linalg import REDUCTION, Generic, Structured
 from pyopt.interfaces.scalars import added_product
 from pyopt.ir.core import Op
-from pyopt.ir.effects import is_effect_free
 from pyopt.ir.types import DYNAMIC
 from pyopt.rewrite.observers import accept, decline
 from pyopt.rewrite.pattern import Pattern, pattern
@@ -59,7 +58,7 @@ def _waste(producer: Structured, consumer: Structured, position: int) -> str | N
         return f"would evaluate {name} {'many' if times == DYNAMIC else times} times over"
     if is_contraction(consumer):
         return "the consumer would no longer be a plain contraction"
-    if producer.index_ops and _sums_products(consumer):
+    if _sums_products(consumer) and producer.index_ops:
         return "an index in the body would keep the contraction from being vectorised"
     return None if producer.block is consumer.block else "the consumer is in another block"
 
@@ -106,7 +105,7 @@ def _plan(edge: FusionCandidate, fuser: Fuser, several_uses: bool) -> list[Op] |
     producer, consumer = edge.producer, edge.consumer
     if len(producer.operands) + len(consumer.operands) > _MOST_OPERANDS:
         return f"more than {_MOST_OPERANDS} operands"
-    if not (fuser.is_plain(producer) or edge.repeats_producer_exactly or is_effect_free(producer)):
+    if not (fuser.is_effect_free(producer) or edge.repeats_producer_exactly):
         return "an assert in the producer might not run"
     uses = producer.use_count
     if uses == len(edge.positions) or (edge.positions and _is_cheap_to_copy(producer)):

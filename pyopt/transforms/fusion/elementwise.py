@@ -20,6 +20,8 @@ from pyopt.rewrite.pattern import Pattern, pattern
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.fusion.control import Control
 
+_MANY_USERS, _WIDE = 32, 32
+
 
 class FusionCandidate:
     """An input of one generic that is a result of another, and how the two would fuse."""
@@ -140,25 +142,34 @@ class FusionCandidate:
 
 
 class Fuser:
-    """Fuses edges. It remembers which bodies are plain, so that a growing body is not scanned again and again."""
+    """Fuses edges. It remembers what it found in each body, so that a growing one is not scanned again and again."""
 
     def __init__(self, *, share: bool = False, move_asserts: bool = False) -> None:
         self.share = share
         """The producer's later users take the fused op's results, where it makes them whole."""
         self.move_asserts = move_asserts
         """Upstream copies a producer that asserts, and leaves the original behind for its asserts alone."""
-        self._plain: set[Block] = set()
+        self._effect_free: set[Op] = set()
+        self._indices: dict[Op, list[Index]] = {}
+        """Both go by a body's yield, which every fusion replaces. Another fuser may have added to the same block."""
 
-    def is_plain(self, op: Generic) -> bool:
-        """Whether the body has no effects and no linalg.index."""
-        if op.body not in self._plain and all_effects(op) == [] and not op.index_ops:
-            self._plain.add(op.body)
-        return op.body in self._plain
+    def is_effect_free(self, op: Generic) -> bool:
+        end = op.body.terminator
+        if end not in self._effect_free and all_effects(op) == []:
+            self._effect_free.add(end)
+        return end in self._effect_free
+
+    def _index_ops(self, op: Generic) -> list[Index]:
+        """A rewrite that builds new ones erases the old, which shows that the list is stale."""
+        known = self._indices.get(op.body.terminator)
+        if known is None or any(index.block is not op.body for index in known):
+            known = self._indices[op.body.terminator] = op.index_ops
+        return known
 
     def obstacle(self, edge: FusionCandidate) -> str | None:
         if reason := edge.obstacle():
             return reason
-        if not self.is_plain(edge.producer) and _depends_on_memory(edge):
+        if not self.is_effect_free(edge.producer) and _depends_on_memory(edge):
             return "producer's body accesses memory"
         operands, maps, _ = edge.layout
         if indexing_fault(maps, tuple([value.type for value in operands]), edge.consumer.loop_count):
@@ -168,7 +179,7 @@ class Fuser:
     def _is_spent(self, edge: FusionCandidate) -> bool:
         """Whether nothing will need the producer, neither for its results nor for its effects."""
         producer = edge.producer
-        effects = [] if self.is_plain(producer) else all_effects(producer)
+        effects = [] if self.is_effect_free(producer) else all_effects(producer)
         # A call in the body must not run twice, so it moves if the fused op repeats each iteration exactly.
         can_move = (effects is None or self.move_asserts) and edge.repeats_producer_exactly
         return (effects == [] or can_move) and all(
@@ -180,8 +191,8 @@ class Fuser:
         producer, consumer, kept = edge.producer, edge.consumer, edge.kept_results
         operands, maps, order = edge.layout
         input_count = len(operands) - len(kept) - len(consumer.inits)
-        is_plain = self.is_plain(producer)
-        stays_plain = is_plain and self.is_plain(consumer)
+        is_effect_free = self.is_effect_free(producer) and self.is_effect_free(consumer)
+        indices, later_indices = self._index_ops(producer), self._index_ops(consumer)
         shared = [result for result in kept if self.share and edge.makes_whole(result)]
 
         fused = Generic.build(operands[:input_count], operands[input_count:], maps, consumer.iterators, Region())
@@ -193,13 +204,12 @@ class Fuser:
         first = producer.body
         if not is_spent:
             first = producer.regions[0].clone({}).blocks[0]
-        indices = [] if is_plain else [op for op in first.ops if isinstance(op, Index)]
+            indices = [op for op in first.ops if isinstance(op, Index)] if indices else []
         body = _join_bodies(edge, first, kept, order, fused, rewriter)
-        _translate_indices(indices, edge.to_producer_loops, body, rewriter)
-        if stays_plain:
-            self._plain.add(body)
-        else:
-            self._plain.discard(body)
+        indices = _translate_indices(indices, edge.to_producer_loops, body, rewriter)
+        self._indices[body.terminator] = indices + later_indices
+        if is_effect_free:
+            self._effect_free.add(body.terminator)
         rewriter.revisit(body)
         rewriter.replace(consumer, fused.results[len(kept) :])
         if is_spent:
@@ -288,15 +298,68 @@ def _join_bodies(
     return body
 
 
-def _translate_indices(indices: Sequence[Index], to_producer: AffineMap, body: Block, rewriter: Rewriter) -> None:
+def _translate_indices(
+    indices: Sequence[Index], to_producer: AffineMap, body: Block, rewriter: Rewriter
+) -> list[Index]:
+    """Restate the producer's `linalg.index` ops over the consumer's loops, and give the ops that stand for those."""
     if not indices:
-        return
+        return []
+    if to_producer.is_projected_permutation and any(index.use_count > _MANY_USERS for index in indices):
+        return _renumber_indices(indices, to_producer.bare_dims, body, rewriter)
     with rewriter.excursion():
         rewriter.at_start(body)
-        position = [rewriter.add(Index.build(loop)) for loop in range(to_producer.dim_count)]
+        loops = [rewriter.insert(Index.build(loop)) for loop in range(to_producer.dim_count)]
         for index in indices:
             subscript = to_producer.with_results([to_producer.results[index.dim.value]])
-            rewriter.replace(index, affine.Apply.build(subscript, position))
+            rewriter.replace(index, affine.Apply.build(subscript, [loop.result for loop in loops]))
+    return loops
+
+
+def _renumber_indices(indices: Sequence[Index], loops: Sequence[int], body: Block, rewriter: Rewriter) -> list[Index]:
+    """What `_translate_indices` comes to after folding, without queueing every user again at each link of a chain."""
+    kept: dict[int, Index] = {}
+    for index in sorted(indices, key=lambda index: -index.use_count):
+        twin = kept.setdefault(loops[index.dim.value], index)
+        if twin is not index:
+            rewriter.replace(index, twin)
+    for loop in sorted(kept, reverse=True):
+        rewriter.move(kept[loop], body, body.first)
+        rewriter.set_attribute(kept[loop], "dim", Index.build(loop).dim)
+    return list(kept.values())
+
+
+def _sole_reader(op: Generic) -> FusionCandidate | None:
+    """The edge to the next link of a plain chain: a generic whose other inputs no rewrite could absorb."""
+    if len(op.results) != 1 or op.use_count != 1 or not op.is_all_parallel:
+        return None
+    [(reader, position)] = op.result.uses
+    if not isinstance(reader, Generic) or position >= reader.input_count or not _has_one_computed_input(reader):
+        return None
+    edge = FusionCandidate(reader, position, op)
+    return edge if op.block is reader.block and not edge.kept_results else None
+
+
+def _has_one_computed_input(op: Generic) -> bool:
+    return sum([value.producer is not None for value in op.inputs]) == 1
+
+
+def _widen(op: Generic, width: int, fuser: Fuser, control: Control, rewriter: Rewriter) -> Generic:
+    """Fuse the op with the links after it until it has so many operands.
+
+    A fusion costs as much as the two ops have operands. Joining ops of like width makes a chain cost n log n, and
+    along a plain chain the order does not change the result.
+    """
+    while len(op.operands) < width and (edge := _sole_reader(op)):
+        if control(edge.consumer, edge.position) or fuser.obstacle(edge):
+            break
+        _widen(edge.consumer, len(op.operands), fuser, control, rewriter)
+        if not (edge := _sole_reader(op)) or fuser.obstacle(edge):
+            break
+        accept("fuse", "elementwise producer", edge.consumer, op)
+        rewriter.before(edge.consumer)
+        rewriter.location = edge.consumer.location
+        op = fuser.fuse(edge, rewriter)
+    return op
 
 
 def elementwise_fusion(control: Control, *, share: bool = False) -> Pattern:
@@ -317,6 +380,9 @@ def elementwise_fusion(control: Control, *, share: bool = False) -> Pattern:
             if reason:
                 decline("fuse", reason, consumer, producer)
                 continue
+            is_behind = len(producer.operands) > _WIDE and _has_one_computed_input(consumer)
+            if is_behind and _widen(consumer, len(producer.operands), fuser, control, rewriter) is not consumer:
+                return True
             accept("fuse", "elementwise producer", consumer, producer)
             fuser.fuse(edge, rewriter)
             return True
