@@ -6,7 +6,7 @@ from pyopt.dialects import affine, arith, linalg, tensor
 from pyopt.ir.affine_expr import Const
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Op
-from pyopt.ir.effects import is_effect_free
+from pyopt.ir.effects import all_effects, is_effect_free
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import FloatType, IndexType, IntegerType
 
@@ -39,3 +39,9 @@ def has_pure_body(op: linalg.Structured) -> bool:
 def only_copies(op: linalg.Structured) -> bool:
     """Whether the op has one input and one output, and its body just passes the element on."""
     return len(op.operands) == 2 and op.input_count == 1 and op.yielded == op.body.arguments[:1] and has_pure_body(op)
+
+
+def may_access_memory(op: Op) -> bool:
+    """Unlike an assertion, such an effect may depend on when it happens."""
+    effects = all_effects(op)
+    return effects is None or any(value for _, value in effects)

@@ -6,11 +6,11 @@ from pyopt.analysis.bodies import is_elementwise
 from pyopt.dialects import affine, linalg, tensor
 from pyopt.families.slicing import without_axes
 from pyopt.ir.affine_expr import Dim
-from pyopt.ir.attributes import ArrayAttr
 from pyopt.ir.mixed import Mixed, constant_int
 from pyopt.rewrite.observers import accept, decline
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.interchange import interchange
 
 TOPIC = "preprocess"
 
@@ -29,12 +29,7 @@ def interchange_elementwise(op: linalg.Generic, rewriter: Rewriter) -> bool:
     if any(map is not shared for map in op.maps[: op.input_count]):
         return decline(TOPIC, "the inputs are not all permuted alike, so no loop order suits them all", op)
     accept(TOPIC, "reordered the loops to read the inputs in order", op)
-    old_loops = shared.inverse
-    assert old_loops is not None
-    rewriter.set_attribute(op, "indexing_maps", ArrayAttr([map.compose(old_loops) for map in op.maps]))
-    for index in op.index_ops:
-        rewriter.before(index)
-        rewriter.replace(index, linalg.Index.build(old_loops.bare_dims[index.dim.value]))
+    interchange(op, shared.bare_dims, rewriter)
     return True
 
 

@@ -1,9 +1,9 @@
-"""Moves `linalg.transpose` down the graph, so that two of them meet and cancel."""
+"""Moves `linalg.transpose` past elementwise ops, pads and concats, so that two of them meet and cancel."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from pyopt.analysis.weights import filled_with
 from pyopt.dialects import tensor
@@ -19,6 +19,9 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.fusion.control import Control
 from pyopt.transforms.pointwise import filled
 
+if TYPE_CHECKING:
+    from pyopt.dialects.iree_linalg_ext.base import Mapped
+
 Item = TypeVar("Item")
 
 
@@ -30,31 +33,48 @@ def inverted(permutation: Sequence[int]) -> list[int]:
     return [permutation.index(position) for position in range(len(permutation))]
 
 
+def permuted_empty(builder: Builder, like: Value, permutation: Sequence[int]) -> Value:
+    sizes = permuted(tensor.sizes_of(builder, like), permutation)
+    return builder.add(tensor.Empty.build(sizes, like.type.element))
+
+
+def new_transpose(builder: Builder, source: Value, permutation: Sequence[int]) -> Value:
+    """Axis i of the result is axis `permutation[i]` of the source."""
+    return builder.add(Transpose.build(source, permuted_empty(builder, source, permutation), permutation))
+
+
 def transposed(builder: Builder, source: Value, permutation: Sequence[int]) -> Value:
-    """Axis i of the result is axis `permutation[i]` of the source. An empty or filled tensor is made afresh."""
+    """Like `new_transpose`, but an empty or filled tensor is made afresh."""
     if list(permutation) == sorted(permutation):
         return source
-    sizes = permuted(tensor.sizes_of(builder, source), permutation)
     if scalar := filled_with(source):
-        return filled(builder, scalar, sizes)
-    init = builder.add(tensor.Empty.build(sizes, source.type.element))
+        return filled(builder, scalar, permuted(tensor.sizes_of(builder, source), permutation))
     if isinstance(source.producer, tensor.Empty):
-        return init
-    return builder.add(Transpose.build(source, init, permutation))
+        return permuted_empty(builder, source, permutation)
+    return new_transpose(builder, source, permutation)
 
 
-def map_before(transpose: Transpose, map: AffineMap) -> AffineMap:
-    """The map that reads from the transpose's input what `map` reads from its result."""
-    return map.with_results(permuted(map.results, inverted(transpose.permutation)))
+def transposed_unless_empty(builder: Builder, source: Value, permutation: Sequence[int]) -> Value:
+    """Like `new_transpose`, but an empty tensor is made afresh. Other shortcuts are left to later patterns."""
+    if isinstance(source.producer, tensor.Empty):
+        return builder.add(tensor.Empty.build(permuted(source.producer.mixed_sizes, permutation), source.type.element))
+    return new_transpose(builder, source, permutation)
 
 
-def read_through_transpose(op: Generic, position: int, rewriter: Rewriter) -> None:
-    """Let an input that is a transpose's result be that transpose's input."""
+def read_through_transpose(op: Structured | Mapped, position: int, rewriter: Rewriter) -> None:
+    """Let an input that is a transpose's result be that transpose's input. The op must have `indexing_maps`."""
     transpose, maps = op.operands[position].producer, list(op.maps)
-    assert isinstance(transpose, Transpose)
+    assert isinstance(transpose, Structured)
     maps[position] = map_before(transpose, maps[position])
-    rewriter.set_operand(op, position, transpose.input)
-    rewriter.set_attribute(op, "indexing_maps", ArrayAttr(maps))
+    op.set_attribute("indexing_maps", ArrayAttr(maps))
+    rewriter.set_operand(op, position, transpose.operands[0])
+
+
+def map_before(transpose: Structured, map: AffineMap) -> AffineMap:
+    """The map that reads from a transpose's input what `map` reads from its result."""
+    read, written = transpose.maps
+    assert written.inverse is not None
+    return read.compose(written.inverse).compose(map)
 
 
 def renumber_indices(op: Generic, new_loops: Sequence[int], rewriter: Rewriter) -> None:
@@ -84,6 +104,24 @@ def _reads_in_place(op: Structured, position: int) -> bool:
     )
 
 
+def pad_sinking(control: Control) -> Pattern:
+    @pattern(tensor.Pad)
+    def sink_through_pad(pad: tensor.Pad, rewriter: Rewriter) -> bool:
+        """pad(transpose(x)) is transpose(pad(x)), if the padding is one value from outside."""
+        transpose, padding = pad.source.producer, pad.constant_padding
+        if not isinstance(transpose, Transpose) or padding is None or control(pad, 0):
+            return False
+        accept("arrange", "transpose, moved past a pad", pad, transpose)
+        back = inverted(transpose.permutation)
+        low, high = permuted(pad.mixed_low, back), permuted(pad.mixed_high, back)
+        type = pad.result.type.with_shape(permuted(pad.result.type.shape, back))
+        padded = rewriter.add(tensor.Pad.build(transpose.input, low, high, padding, type, pad.nofold))
+        rewriter.replace(pad, transposed(rewriter, padded, transpose.permutation))
+        return True
+
+    return sink_through_pad
+
+
 def sinking_patterns(control: Control) -> list[Pattern]:
     """`control` is asked about the op that the transpose would move past, and the operand that it is."""
 
@@ -100,20 +138,6 @@ def sinking_patterns(control: Control) -> list[Pattern]:
                 return True
         return False
 
-    @pattern(tensor.Pad)
-    def sink_through_pad(pad: tensor.Pad, rewriter: Rewriter) -> bool:
-        """pad(transpose(x)) is transpose(pad(x)), if the padding is one value from outside."""
-        transpose, padding = pad.source.producer, pad.constant_padding
-        if not isinstance(transpose, Transpose) or padding is None or control(pad, 0):
-            return False
-        accept("arrange", "transpose, moved past a pad", pad, transpose)
-        back = inverted(transpose.permutation)
-        low, high = permuted(pad.mixed_low, back), permuted(pad.mixed_high, back)
-        type = pad.result.type.with_shape(permuted(pad.result.type.shape, back))
-        padded = rewriter.add(tensor.Pad.build(transpose.input, low, high, padding, type, pad.nofold))
-        rewriter.replace(pad, transposed(rewriter, padded, transpose.permutation))
-        return True
-
     @pattern(tensor.Concat)
     def sink_through_concat(concat: tensor.Concat, rewriter: Rewriter) -> bool:
         """concat(transpose(x), transpose(y)) is transpose(concat(x, y)), if all permute alike."""
@@ -129,15 +153,29 @@ def sinking_patterns(control: Control) -> list[Pattern]:
         rewriter.replace(concat, transposed(rewriter, joined, permutation))
         return True
 
-    return [sink_through_elementwise, sink_through_pad, sink_through_concat]
+    return [sink_through_elementwise, pad_sinking(control), sink_through_concat]
+
+
+def in_permuted_order(
+    op: Structured, permutation: Sequence[int], init: Value, ready: dict[int, Value], rewriter: Rewriter
+) -> Generic:
+    """Insert the generic that gives transpose(op), for an elementwise op that writes in place. It takes the body.
+
+    `ready` has the inputs that come transposed alike. The others are read through permuted maps.
+    """
+    new_loops = inverted(permutation)
+    to_old_loops = AffineMap.projection(op.loop_count, new_loops)
+    inputs = [ready.get(position, value) for position, value in enumerate(op.inputs)]
+    maps = [map if position in ready else map.compose(to_old_loops) for position, map in enumerate(op.maps[:-1])]
+    extra = op.attributes if isinstance(op, Generic) else None
+    new = Generic.build(inputs, [init], [*maps, op.maps[-1]], op.iterators, op.regions[0].take(), extra)
+    renumber_indices(rewriter.insert(new), new_loops, rewriter)
+    return new
 
 
 def _sink(op: Structured, permutation: Sequence[int], rewriter: Rewriter) -> None:
-    to_old_loops = AffineMap.projection(op.loop_count, permutation)
-    init = transposed(rewriter, op.inits[0], inverted(permutation))
-    maps = [*[map.compose(to_old_loops) for map in op.maps[:-1]], op.maps[-1]]
-    new = rewriter.insert(Generic.build(op.inputs, [init], maps, op.iterators, op.regions[0].take()))
-    renumber_indices(new, permutation, rewriter)
+    back = inverted(permutation)
+    new = in_permuted_order(op, back, transposed(rewriter, op.inits[0], back), {}, rewriter)
     for position, value in enumerate(new.inputs):
         if isinstance(value.producer, Transpose):
             read_through_transpose(new, position, rewriter)
