@@ -1,6 +1,8 @@
-"""`pyopt-equiv BEFORE AFTER`"""
+"""`pyopt-equiv BEFORE AFTER` and `pyopt-equiv INPUT --dumps LOG`"""
 
 from __future__ import annotations
+
+from functools import partial
 
 import click
 
@@ -11,17 +13,28 @@ from pyopt.cli.arrays import read_arrays, save_counterexample
 from pyopt.cli.errors import run_command
 from pyopt.cli.plugins import load_plugins
 from pyopt.cli.run import HELP_FLAGS, STATUS, plugin_option, read_program
-from pyopt.cli.weights import supply_weights, weights_option
+from pyopt.cli.streams import write_output
+from pyopt.cli.weights import put_weights, supply_weights, weights_option
 from pyopt.interpreter.entry_points import choose_function
+from pyopt.interpreter.exchange import import_arguments
 from pyopt.support.diagnostics import Error
 from pyopt.support.progress import Progress
+from pyopt.syntax.printer import print_op
 
 _BAD_INPUT = 2
 
 
 @click.command(context_settings=HELP_FLAGS)
 @click.argument("before")
-@click.argument("after")
+@click.argument("after", required=False)
+@click.option(
+    "--dumps",
+    metavar="LOG",
+    help="In place of AFTER: find the first pass that changed a value, in the log or the folder "
+    "that --mlir-print-ir-after-all wrote.",
+)
+@click.option("--every-dump", is_flag=True, help="With --dumps: run each dump, however long a run takes.")
+@click.option("--save-before", metavar="FILE", help="With --dumps: where to save the IR that the faulty pass got.")
 @click.option("--function", "name", metavar="NAME", help="Compare only this function.")
 @click.option("--seed", type=click.IntRange(0), default=0, metavar="N", help="The seed of the inputs.")
 @click.option(
@@ -49,7 +62,10 @@ _BAD_INPUT = 2
 def main(
     plugins: tuple[str, ...],
     before: str,
-    after: str,
+    after: str | None,
+    dumps: str | None,
+    every_dump: bool,
+    save_before: str | None,
     name: str | None,
     seed: int,
     trials: int | None,
@@ -63,7 +79,7 @@ def main(
     """Run each function of two MLIR files on the same seeded inputs. Without --prove this is testing, not proof.
 
     AFTER must agree wherever BEFORE is defined: integers exactly, and floats within a tolerance for their type.
-    One of the files may be - for standard input.
+    With --dumps, BEFORE is what the compiler was given. One of the files may be - for standard input.
 
     \b
     Exit status:
@@ -73,26 +89,44 @@ def main(
       3  undecided
     """
 
-    def compare() -> int:
+    if (after is None) == (dumps is None):
+        raise click.UsageError("give either AFTER or --dumps LOG")
+    if dumps is None and (every_dump or save_before):
+        raise click.UsageError("--every-dump and --save-before need --dumps")
+    check = partial(check_equivalence, seed=seed, max_steps=max_steps, proof_seconds=time_limit if prove else None)
+
+    def run() -> int:
         load_plugins(plugins)
-        if before == after == "-":
+        if before == "-" and "-" in (after, dumps):
             raise Error("only one of the files can be standard input")
+        return compare(after or "") if dumps is None else hunt(dumps)
+
+    def hunt(log: str) -> int:
+        from pyopt.cli.dumps import hunt_in_log
+        from pyopt.hunting.dumps.judging import Judge
+
+        old = read_program(before)
+        tensors = supply_weights(weights, old)
+        only = choose_function(old, name) if name or inputs else None
+        arrays = read_arrays(inputs) if inputs else None
+        if only and arrays is not None:
+            import_arguments(only, arrays)  # Arrays that do not fit are no dump's fault.
+        judge = Judge(partial(check, inputs=arrays), trials)
+        found = hunt_in_log(old, log, only, judge, partial(put_weights, tensors), every_dump)
+        print("\n".join(found.lines))
+        if found.fault and (save_inputs or prove or not inputs):
+            print(save_counterexample(found.fault.verdict, save_inputs))
+        if found.fault and save_before:
+            write_output(save_before, [print_op(found.fault.last_right)])
+        return STATUS[found.outcome]
+
+    def compare(after: str) -> int:
         old, new = read_program(before), read_program(after)
         supply_weights(weights, old, new)
         only = choose_function(old, name) if name or inputs else None
         arrays = read_arrays(inputs) if inputs else None
         with Progress().checking("") as update:
-            verdicts = check_equivalence(
-                old,
-                new,
-                only=only,
-                seed=seed,
-                trials=trials,
-                max_steps=max_steps,
-                progress=update,
-                inputs=arrays,
-                proof_seconds=time_limit if prove else None,
-            )
+            verdicts = check(old, new, only=only, trials=trials, progress=update, inputs=arrays)
         if only is None:
             verdicts = without_specialized(verdicts, old, new)
         path = save_inputs
@@ -106,4 +140,4 @@ def main(
         return STATUS[overall(verdicts)]
 
     # Status 1 is kept for a difference, so no failure may end in it.
-    run_command(compare, on_error=_BAD_INPUT, on_crash=STATUS["undecided"])
+    run_command(run, on_error=_BAD_INPUT, on_crash=STATUS["undecided"])

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -58,16 +58,22 @@ def _dense(name: str, tensor: dict[str, Any], type: Type) -> Attribute:
     return DenseElements.from_bytes(type, tensor["data"])
 
 
-def supply_weights(paths: Sequence[str], *roots: Op) -> None:
+def put_weights(tensors: Mapping[str, Any], root: Op) -> None:
+    """Give the program those that it names and does not hold."""
+    found = {
+        attribute: _dense(name, tensors[name], attribute.value_type)
+        for attribute, name in missing_weights(root).items()
+        if name in tensors and attribute.value_type
+    }
+    for op in root.walk() if found else ():
+        op.attributes = {key: found.get(value, value) for key, value in op.attributes.items()}
+
+
+def supply_weights(paths: Sequence[str], *roots: Op) -> dict[str, Any]:
     """Put the files' tensors into the programs by name, and say so if stand-ins are needed for others."""
     tensors = {name: tensor for path in paths for name, tensor in _read(path).items()}
     for root in roots:
-        found = {
-            attribute: _dense(name, tensors[name], attribute.value_type)
-            for attribute, name in missing_weights(root).items()
-            if name in tensors and attribute.value_type
-        }
-        for op in root.walk() if found else ():
-            op.attributes = {key: found.get(value, value) for key, value in op.attributes.items()}
+        put_weights(tensors, root)
     if message := describe_missing(*roots):
         show("note", message)
+    return tensors

@@ -1,0 +1,59 @@
+"""What a pass changed around the op that went wrong. Each dump numbers its values afresh, so names do not count."""
+
+from __future__ import annotations
+
+import re
+import textwrap
+from collections.abc import Iterable
+
+from pyopt.checking.correspondence import values_read
+from pyopt.checking.locating import Origin
+from pyopt.ir.core import Op
+from pyopt.report.diffs import unified_diff
+from pyopt.report.listing import familiar_printer
+
+_VALUE_NAME = re.compile(r"%[\w$.-]+")
+_MOST_LINES = 80
+
+
+def _lines(root: Op, ops: Iterable[Op]) -> list[str]:
+    printer = familiar_printer(root)
+    return [line for op in ops for line in textwrap.dedent(printer.op(op)).split("\n")]
+
+
+def _with_producers(op: Op) -> list[Op]:
+    producers = dict.fromkeys([value.producer for value in values_read(op) if value.producer])
+    order = {other: position for position, other in enumerate(op.block.ops if op.block else ())}
+    return [*sorted(producers, key=lambda producer: order.get(producer, -1)), op]
+
+
+def _anonymous(line: str) -> str:
+    return _VALUE_NAME.sub("%", line)
+
+
+class _Line(str):
+    """Equal to any line that differs from it only in its values' names."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, str) and _anonymous(self) == _anonymous(other)
+
+    def __hash__(self) -> int:
+        return hash(_anonymous(self))
+
+
+def _diff(old: list[str], new: list[str]) -> list[str]:
+    """If only names differ, then the change is in which value is used where."""
+    return unified_diff([*map(_Line, old)], [*map(_Line, new)]) or unified_diff(old, new)
+
+
+def diff_around(origin: Origin | None, before: Op, after: Op) -> list[str]:
+    """Of the op and those that feed it. If they are as they were, as a call is, then of the whole program."""
+    lines = []
+    if origin:
+        old, new = _lines(before, _with_producers(origin.old)), _lines(after, _with_producers(origin.new))
+        lines = _diff(old, new)
+    lines = lines or _diff(_lines(before, [before]), _lines(after, [after]))
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES:] = [f"... and {len(lines) - _MOST_LINES} more lines"]
+    # The numbers of these lines are not those of the log.
+    return ["..." if line.startswith("@@") else line for line in lines[1:]]
