@@ -13,8 +13,18 @@ _PYOPT_ONLY = (
     COLLAPSE,
     FUSE_KEEPING_OUTS,
     "optimize",
+    "evaluate-constants",
+    "linalg-channels-last",
+    "linalg-convolutions-to-matmuls",
+    "linalg-factor-scales",
+    "linalg-fold-scales-into-weights",
+    "linalg-fuse-into-readers",
+    "linalg-generalize-for-fusion",
     "linalg-hoist-invariants",
     "linalg-raise-rotations",
+    "linalg-raise-softmax",
+    "linalg-reassociate",
+    "linalg-weights-to-panels",
     "linalg-restore-named-ops",
 )
 

@@ -12,6 +12,7 @@ from programs import (
     idle,
     layouts,
     named,
+    networks,
     preprocessing,
     raising,
     scalars,
@@ -138,12 +139,16 @@ def _idle(w):
     _chain(w, _start(w, (1, 2, 2, 3)), [*before, lambda w, source: idle.with_wrong_sizes(w, source, steps)])
 
 
+def _networks(w):
+    _chain(w, w.pick(*networks.SHAPES)(w), [])
+
+
 def _lone_generic(w, source):
     return generics.generic(w, source, result_counts=(1,))[0]
 
 
 _ROTATION = [_fusion, _reshapes, _collapse, _raising, _fusion, _preprocessing, _layouts, _raising, _named, _mixed]
-_ROTATION += [_bodies, _idle, _bodies, _idle]
+_ROTATION += [_bodies, _idle, _bodies, _idle, _networks]
 _EFFECT_ODDS = 0.1
 """Of a program, in any family, whose bodies count how often they run."""
 

@@ -192,3 +192,6 @@ def linear_layers(w):
         return value
     heads = _reshaped(w, value, [[0], [1, 2]], [value.axes[0], Axis(2), Axis(value.shape[1] // 2)])
     return _transposed(w, heads, [1, 0, 2])
+
+
+SHAPES = [convolutions, linear_layers]

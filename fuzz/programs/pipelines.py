@@ -9,6 +9,7 @@ FUSE, FUSE_KEEPING_OUTS = "linalg-fuse-elementwise-ops", "linalg-fuse-elementwis
 COLLAPSE = "linalg-collapse-dimensions"
 RAISE, PREPROCESS = "iree-global-opt-raise-special-ops", "iree-dispatch-creation-fusion-preprocessing"
 FIVE_PASSES = f"linalg-generalize-named-ops,linalg-fold-unit-extent-dims,{FUSE},canonicalize,cse"
+_OPTIMIZE_OPTIONS = "target=cpu", "reassociate", "target=cpu reassociate"
 
 
 def _sets(name, *options):
@@ -36,6 +37,7 @@ AIMS = {
     "layouts": [FUSE, "canonicalize", "linalg-fold-unit-extent-dims"],
     "named": ["canonicalize", "optimize", "linalg-generalize-named-ops,linalg-specialize-generic-ops"],
     "mixed": [FUSE, FIVE_PASSES, "optimize"],
+    "networks": ["optimize", *(f"optimize{{{options}}}" for options in _OPTIMIZE_OPTIONS)],
     "bodies": [FUSE, "optimize", "cse", "inline,cse"],
     "idle": [FUSE, "optimize", "canonicalize", "loop-invariant-code-motion"],
 }
