@@ -1,0 +1,1 @@
+"""Shrinks a program while a command still does the same with it."""
