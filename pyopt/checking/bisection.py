@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import redirect_stdout, suppress
+from io import StringIO
 from typing import NamedTuple
 
 from pyopt.analysis.signatures import can_replace
@@ -16,7 +17,8 @@ from pyopt.interpreter.functions import functions_of
 from pyopt.ir.core import Op
 from pyopt.ir.verifier import verify
 from pyopt.rewrite.observers import Listener, listening
-from pyopt.support.diagnostics import Error, Place
+from pyopt.schedules.base import TransformOp
+from pyopt.support.diagnostics import Error, Place, collecting
 
 
 class Rewrite(NamedTuple):
@@ -25,6 +27,8 @@ class Rewrite(NamedTuple):
     name: str
     op_name: str
     place: Place | None
+    is_step: bool = False
+    """Whether it is an op of a schedule, which ends after the rewrites that it is made of."""
 
 
 class _Enough(BaseException):
@@ -44,22 +48,22 @@ class _Counting(Listener):
         self.rewrites: list[Rewrite] = []
 
     def rewritten(self, name: str, op: Op) -> None:
-        self.rewrites.append(Rewrite(len(self.rewrites) + 1, name, op.name, op.place()))
+        self.rewrites.append(Rewrite(len(self.rewrites) + 1, name, op.name, op.place(), isinstance(op, TransformOp)))
         if len(self.rewrites) == self.limit:
             raise _Enough
 
 
 def _replay(before: Op, run_pass: Callable[[Op], None], limit: int | None) -> tuple[Op, list[Rewrite]]:
     copy, counting = snapshot(before), _Counting(limit)
-    with suppress(_Enough), listening(counting):
+    with suppress(_Enough), listening(counting), collecting(), redirect_stdout(StringIO()):  # It has had its say.
         run_pass(copy)
     return copy, counting.rewrites
 
 
-def find_culprit(before: Op, run_pass: Callable[[Op], None], verdict: Verdict) -> Rewrite | None:
+def find_culprits(before: Op, run_pass: Callable[[Op], None], verdict: Verdict) -> list[Rewrite]:
     """The rewrite before which the verdict's inputs give the right values, and after which they do not.
 
-    None if the pass did the damage without reporting a rewrite.
+    In a schedule, its step comes first. Empty if the pass did the damage without reporting a rewrite.
     """
     trial = run_trial(Checker().tracer, verdict.function, verdict.arguments)
 
@@ -75,6 +79,12 @@ def find_culprit(before: Op, run_pass: Callable[[Op], None], verdict: Verdict) -
         except Error:
             return True
 
+    def first_wrong(candidates: list[Rewrite]) -> list[Rewrite]:
+        return candidates[bisect_left(candidates, True, key=is_wrong_after) :][:1]
+
     _, rewrites = _replay(before, run_pass, None)
-    first_wrong = bisect_left(rewrites, True, key=is_wrong_after)
-    return rewrites[first_wrong] if first_wrong < len(rewrites) else None
+    steps = [rewrite for rewrite in rewrites if rewrite.is_step]
+    for step in first_wrong(steps):
+        start = max([earlier.number for earlier in steps if earlier.number < step.number], default=0)
+        return [step, *first_wrong(rewrites[start : step.number - 1])]
+    return first_wrong(rewrites)

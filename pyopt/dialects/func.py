@@ -24,7 +24,7 @@ from pyopt.syntax.printer import Printer
 
 GRAMMAR = Grammar("func.lark")
 ACall = TypeVar("ACall", bound="DirectCall")
-AFunction = TypeVar("AFunction", bound="Function")
+AFunction = TypeVar("AFunction", bound="FunctionForm")
 TypeWithAttributes = tuple[Type, Attributes | None]
 
 
@@ -73,7 +73,9 @@ class HasArgumentAttributes(CustomOp):
     res_attrs = field.optional_attribute(ArrayAttr, where=_holds_dictionaries)
 
 
-class Function(HasArgumentAttributes):
+class FunctionForm(HasArgumentAttributes):
+    """Is written and checked as a function is."""
+
     traits = Trait.ISOLATED | Trait.AFFINE_SCOPE
     region_count = 1
     syntax = GRAMMAR.rule("function_op")
@@ -131,7 +133,7 @@ class Function(HasArgumentAttributes):
     def write(self, p: Printer) -> str:
         visibility = f" {self.sym_visibility.value}" if self.sym_visibility else ""
         signature = f"({self._write_parameters(p)}){self._write_results(p)}"
-        attributes = p.attributes(self, *Function.inherent, keyword=True)
+        attributes = p.attributes(self, *FunctionForm.inherent, keyword=True)
         body = "" if self.is_declaration else f" {p.region(self.regions[0], arguments=False)}"
         return f"{visibility} {p.symbol(self.sym_name.value)}{signature}{attributes}{body}"
 
@@ -171,6 +173,10 @@ class Function(HasArgumentAttributes):
                     f"type of entry block argument #{argument.index}('{argument.type}') must match the type of "
                     f"the corresponding argument in function signature('{type}')"
                 )
+
+
+class Function(FunctionForm):
+    """One that a program can call, and the interpreter can run."""
 
 
 class FunctionReturn(Terminator):

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable
 
 from pyopt.checking import Verdict, check_equivalence, overall
-from pyopt.checking.bisection import find_culprit, snapshot
+from pyopt.checking.bisection import find_culprits, snapshot
 from pyopt.checking.correspondence import written_alike
 from pyopt.checking.private_functions import without_specialized
 from pyopt.checking.trials import Trial
@@ -83,7 +83,7 @@ class SemanticsCheck(Instrument):
 
     def _miscompilation(self, step: Step, verdict: Verdict) -> Error:
         self.progress.write(f"@{verdict.name} differs after {step.name}; looking for the rewrite at fault")
-        culprit = find_culprit(self.original, step.run, verdict)
+        culprits = find_culprits(self.original, step.run, verdict)
         self.progress.write("")
         error = verdict.function.plain_error(
             f"pass '{step.name}' changed what @{verdict.name} computes: {verdict.detail}"
@@ -94,8 +94,9 @@ class SemanticsCheck(Instrument):
             error.note(
                 f"the first value to go wrong is that of '{verdict.origin.old.name}'", verdict.origin.old.place()
             )
-        if culprit:
-            error.note(f"at fault is rewrite {culprit.number}: '{culprit.name}' on '{culprit.op_name}'", culprit.place)
-        else:
+        for culprit in culprits:
+            rewrite = f"rewrite {culprit.number}: '{culprit.name}' on '{culprit.op_name}'"
+            error.note(f"at fault is {'this step of the schedule' if culprit.is_step else rewrite}", culprit.place)
+        if not culprits:
             error.note("no rewrite that the pass reported is at fault: it changed the IR by other means")
         return error.note(self.save_inputs(verdict)) if self.save_inputs else error

@@ -91,6 +91,7 @@ class Dialect:
         interfaces: str | None = None,
         lazy_ops: Mapping[str, Callable[[], object]] | None = None,
         op_modules: Sequence[str] = (),
+        lacking: Mapping[str, str] | None = None,
         allows_unknown_ops: bool = False,
         is_partial: bool = False,
         is_complete: bool = False,
@@ -111,11 +112,18 @@ class Dialect:
         """For ops whose class is made on first use: a function that defines it, by op name."""
         self.op_modules = op_modules
         """Modules that define more ops. They are imported in this order until the op that is wanted appears."""
+        self.lacking = lacking or {}
+        """For upstream's ops that pyopt leaves out: how their names begin, and what they are for."""
         self.allows_unknown_ops = allows_unknown_ops
         self.is_partial = is_partial
         """pyopt has only some of it, so other ops count as unregistered, and other types and attributes stay text."""
         self.is_complete = is_complete
         """It has no types or attributes but those that it lists, even if it lists none."""
+
+    def why_lacking(self, name: str) -> str:
+        """For an op that is not defined, a sentence if it is one that pyopt leaves out."""
+        topic = next((topic for start, topic in self.lacking.items() if name.startswith(start)), None)
+        return f"pyopt lacks {topic}, and so the op '{name}'; run that step with mlir-opt" if topic else ""
 
     @cached_property
     def types(self) -> dict[str, type[DialectType]]:

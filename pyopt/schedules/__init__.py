@@ -16,11 +16,34 @@ _MODULES = (
     "params",
     "debug",
     "matchers",
+    "structured",
+    "loops",
+    "structured_matchers",
+    "registered_pass",
 )
 """Loaded on first use, the commonest first."""
 
+_LACKING = {
+    "vectorisation": "structured.vectorize structured.hoist_redundant_vector vector. apply_patterns.vector. "
+    "apply_patterns.linalg.pad_vectorization apply_patterns.arm_ apply_patterns.x86",
+    "promotion": "structured.promote",
+    "hoisting of pads": "structured.hoist_pad",
+    "Winograd convolution": "structured.winograd_ structured.decompose_winograd_",
+    "GPU mapping": "structured.gpu. gpu. nvgpu. xegpu. apply_patterns.gpu.",
+    "sharding": "shard. mesh.",
+    "dialect conversion": "apply_conversion_patterns type_conversion.",
+    "PDL": "pdl_match with_pdl_patterns",
+    "this loop transformation": "loop.coalesce loop.pipeline loop.unroll_and_jam",
+    "this extension": "affine. dlti. func. irdl. iree. memref. smt. sparse_tensor. tensor. test tune. "
+    "apply_patterns.iree. apply_patterns.memref.alloc_to_alloca apply_patterns.memref.expand_ops "
+    "apply_patterns.memref.extract_address",
+}
+"""How the names of upstream's other ops begin."""
+
 DIALECT = Dialect(
     types="pyopt.schedules.types:TYPES",
+    attributes="pyopt.schedules.types:ATTRIBUTES",
+    lacking={f"transform.{start}": topic for topic, starts in _LACKING.items() for start in starts.split()},
     op_modules=[f"{__name__}.{name}" for name in _MODULES],
     is_complete=True,
 )

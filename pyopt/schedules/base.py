@@ -50,6 +50,11 @@ class TransformOp(CustomOp):
             value for group in self.operand_groups if group.field_name in self.consumes for value in group.values(self)
         ]
 
+    def result_names(self) -> Sequence[str | None]:
+        """Several single results are printed under the names of their fields."""
+        are_single = all(group.arity == field.ONE for group in self.result_groups)
+        return [group.field_name for group in self.result_groups] if are_single and self.results[1:] else ()
+
     def effects(self) -> Effects:
         effects: list[tuple[str, Value | None]] = [(Effect.WRITE if self.changes_payload else Effect.READ, None)]
         effects += [(Effect.FREE, handle) for handle in self.consumed_operands()]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from pyopt.dialects.func import Function, HasArgumentAttributes
+from pyopt.dialects.func import FunctionForm, HasArgumentAttributes
 from pyopt.ir import field
 from pyopt.ir.attributes import Attribute, DictionaryAttr, SymbolRef
 from pyopt.ir.core import Effects, Op, Value
@@ -21,7 +21,7 @@ WITH_NAMED_SEQUENCE = "transform.with_named_sequence"
 CONSUMED, READONLY = "transform.consumed", "transform.readonly"
 
 
-class NamedSequence(Function, BlockOp, name="transform.named_sequence"):
+class NamedSequence(FunctionForm, BlockOp, name="transform.named_sequence"):
     traits = Trait.ISOLATED | Trait.SINGLE_BLOCK
 
     def is_marked(self, number: int, mark: str) -> bool:

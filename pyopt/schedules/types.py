@@ -9,9 +9,12 @@ from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import Attribute, IntegerAttr, TypeAttr
 from pyopt.ir.constraints import Constraint, instance
 from pyopt.ir.core import Op, Value
-from pyopt.ir.parametrized import DialectType
+from pyopt.ir.interned import Speller
+from pyopt.ir.parametrized import DialectAttribute, DialectType
 from pyopt.ir.types import IntegerType, Type
+from pyopt.schedules.failures import spell
 from pyopt.support.diagnostics import Error, Place
+from pyopt.syntax.grammar import Grammar
 
 Entity: TypeAlias = Op | Value | Attribute
 Results: TypeAlias = Sequence[Sequence[Entity]]
@@ -55,7 +58,9 @@ class NamedOp(OpHandleType, name="transform.op"):
 
     def check(self, op: Op, place: Place | None) -> None:
         if op.name != self.op_name:
-            error = Error(f"incompatible payload operation name expected {self.op_name} vs {op.name}", place)
+            error = Error(
+                f"incompatible payload operation name expected {self.op_name} vs {op.name} -> {spell(op)}", place
+            )
             raise error.note("payload operation", op.place())
 
 
@@ -89,6 +94,21 @@ class TypeParam(ParamType, name="transform.type"):
             raise Error(f"expected type attribute, got {attribute}", place)
 
 
+class ParamOperand(DialectAttribute, name="transform.param_operand"):
+    """Stands, among a pass's options, for one of the op's parameters."""
+
+    syntax = Grammar("transform.lark").rule("param_operand_parameters")
+    index: IntegerAttr
+
+    def verify(self) -> None:
+        if not isinstance(self.index, IntegerAttr):
+            raise ValueError("expected an integer for 'index'")
+
+    def write(self, p: Speller) -> str:
+        return f"<index = {p.attribute(self.index)}>"
+
+
+ATTRIBUTES = (ParamOperand,)
 TYPES = AnyOp, NamedOp, AnyValue, AnyParam, IntegerParam, AffineMapParam, TypeParam
 
 AN_OP_HANDLE = instance("TransformHandleTypeInterface instance", OpHandleType)

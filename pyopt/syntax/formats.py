@@ -15,7 +15,7 @@ from pyopt.ir.core import Op, Region, Value
 from pyopt.ir.field import MANY, ONE, Group, Inherent
 from pyopt.ir.interned import Memo
 from pyopt.ir.parts import FIELDS, Parts
-from pyopt.ir.types import DYNAMIC, Type
+from pyopt.ir.types import DYNAMIC, FunctionType, Type
 from pyopt.syntax.parser import Parser
 
 if TYPE_CHECKING:
@@ -142,6 +142,16 @@ class _Signature(_Types):
 
     def write(self, op: Op, p: Printer) -> str:
         return p.functional_type([value.type for value in self.values(op)], op.result_types)
+
+
+class _ShortSignature(_Signature):
+    """Like `_Signature`, but the one operand's type alone if there are no results."""
+
+    def read(self, p: Parser, parts: Parts, child: Any) -> None:
+        super().read(p, parts, child if isinstance(child, FunctionType) else FunctionType([child], []))
+
+    def write(self, op: Op, p: Printer) -> str:
+        return super().write(op, p) if op.results else p.types_of(self.values(op))
 
 
 class _Dictionary(Slot):
@@ -277,6 +287,8 @@ class Format:
                 return _TypedOperands(*groups)
             case "signature":
                 return _Signature(groups or kind.operand_groups)
+            case "short_signature":
+                return _ShortSignature(kind.operand_groups)
             case "arrow":
                 return _Arrow(kind.result_groups)
             case "region":

@@ -158,6 +158,8 @@ def unknown_op(p: Parser, name: str) -> type[Op]:
             raise p.error(
                 f"operation {fault} '{namespace}'; pass --allow-unregistered-dialect to keep '{name}' as it is"
             )
+    elif lack := dialect.why_lacking(name):
+        raise p.error(lack)
     elif not dialect.allows_unknown_ops:
         raise p.error(
             f"unregistered operation '{name}' found in dialect ('{namespace}') that does not allow unknown operations"

@@ -160,6 +160,8 @@ class Reader(Parser):
             return f"custom op '{name}' is unknown{successor}"
         dialect, dot, _ = name.partition(".")
         if dot and (found := registry.find_dialect(dialect)):
+            if lack := found.why_lacking(name):
+                return lack
             advice = _GENERIC_FORM_ADVICE * (found.is_partial or found.allows_unknown_ops)
             return f"custom op '{name}' is unknown{did_you_mean(name, registry.op_names(dialect)) or advice}"
         if dot:

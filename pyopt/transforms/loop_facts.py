@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from pyopt.analysis.bounds import Bounds
 from pyopt.analysis.loop_ranges import range_of
 from pyopt.dialects import affine, scf, tensor
@@ -9,6 +11,7 @@ from pyopt.dialects.affine.arithmetic import Extremum
 from pyopt.dialects.affine.operands import canonicalize_operands
 from pyopt.families.shaped import DimOp
 from pyopt.ir.affine_expr import AffineExpr, Const, Dim, Symbol
+from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.affine_simplify import simplify_map
 from pyopt.ir.core import Value
 from pyopt.rewrite.pattern import pattern
@@ -21,8 +24,13 @@ def decide_extremum(op: Extremum, rewriter: Rewriter) -> bool:
     bounds = Bounds()
     for value in dict.fromkeys(op.operands):
         bounds.assume_loop_range(value)
-    if bounds.is_contradictory():
-        return False
+    return not bounds.is_contradictory() and replace_if_decided(op, bounds, rewriter)
+
+
+def replace_if_decided(
+    op: Extremum, bounds: Bounds, rewriter: Rewriter, dims: Sequence[Value] = (), symbols: Sequence[Value] = ()
+) -> bool:
+    """Replace the op by the choice that the facts prove it makes. `dims` and `symbols` lead the new map's inputs."""
     choices = bounds.results(op.map, op.operands)
 
     def wins(choice: AffineExpr) -> bool:
@@ -36,15 +44,18 @@ def decide_extremum(op: Extremum, rewriter: Rewriter) -> bool:
     if number is None and bounds.has_quotients:
         return False  # Upstream then looks only for a constant, and may find one once the loop's bounds have folded.
     expr = map.results[winner] if number is None else Const(number)
+    all_dims = [*dims, *[value for value in op.operands[: map.dim_count] if value not in (*dims, *symbols)]]
+    all_symbols = [*symbols, *[value for value in op.operands[map.dim_count :] if value not in (*symbols, *all_dims)]]
     variables: list[AffineExpr] = [
-        *[Dim(at) for at in range(map.dim_count)],
-        *[Symbol(at) for at in range(map.symbol_count)],
+        Dim(all_dims.index(value)) if value in all_dims else Symbol(all_symbols.index(value)) for value in op.operands
     ]
     for at, value in enumerate(op.operands):
         if range_of(value) and (fixed := bounds.constant(bounds.of(value))) is not None:
             variables[at] = Const(fixed)
     expr = expr.substitute(variables[: map.dim_count], variables[map.dim_count :])
-    map, operands = canonicalize_operands(simplify_map(map.with_results([expr])), op.operands)
+    map, operands = canonicalize_operands(
+        simplify_map(AffineMap(len(all_dims), [expr], len(all_symbols))), all_dims + all_symbols
+    )
     rewriter.replace(op, affine.Apply.build(map, operands))
     return True
 

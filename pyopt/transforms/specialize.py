@@ -52,16 +52,18 @@ _PERMISSIONS = ("fastmath", "overflowFlags")
 @pattern(Generic)
 def specialize_generic(op: Generic, rewriter: Rewriter) -> bool:
     """Legal when the named op reads and writes the same elements, and computes the same function of them."""
+    if named := named_form(op):
+        rewriter.replace(op, named)
+    return named is not None
+
+
+def named_form(op: Generic) -> Structured | None:
+    """The named op that can take its place, in no block yet."""
     if len(op.inits) != 1:
-        return False
+        return None
     if op.is_all_parallel:
-        named = _movement(op) if op.body.first is op.body.last else _pointwise(op)
-    else:
-        named = _matmul(op) or _windowed(op)
-    if named is None:
-        return False
-    rewriter.replace(op, named)
-    return True
+        return _movement(op) if op.body.first is op.body.last else _pointwise(op)
+    return _matmul(op) or _windowed(op)
 
 
 def _movement(op: Generic) -> Structured | None:

@@ -20,13 +20,16 @@ _READERS_OF_FILLS = (
 
 DIALECT_PATTERNS = [*structured.DIALECT_PATTERNS, deferred(f"{__name__}.packing:DIALECT_PATTERNS", _PACK, _UNPACK)]
 # Upstream asks the ops for their patterns in the reverse of the order that it registered them.
-PATTERNS = [
-    deferred(f"{__name__}.packing:UNPACK_PATTERNS", _UNPACK),
-    deferred(f"{__name__}.packing:PACK_PATTERNS", _PACK),
+STRUCTURED_PATTERNS = [
     deferred(f"{__name__}.movement:TRANSPOSE_PATTERNS", Transpose),
     *structured.GENERIC_PATTERNS,
     deferred(f"{__name__}.fill:FILL_PATTERNS", *_READERS_OF_FILLS),
     deferred(f"{__name__}.movement:COPY_PATTERNS", Copy),
     deferred(f"{__name__}.movement:BROADCAST_PATTERNS", Broadcast),
+]
+PATTERNS = [
+    deferred(f"{__name__}.packing:UNPACK_PATTERNS", _UNPACK),
+    deferred(f"{__name__}.packing:PACK_PATTERNS", _PACK),
+    *STRUCTURED_PATTERNS,
     deferred(f"{__name__}.indices:loop_index_there_and_back", "arith.index_cast", "arith.index_castui"),
 ]
