@@ -101,14 +101,14 @@ class History:
 
     def _sort_dumps(self) -> None:
         """A compiler may build and dump other programs on the way, as IREE does to evaluate constants."""
-        defined = {name for op in _members(self.input) if (name := symbol_name(op))}
+        defined = {symbol_name(op) or "": bool(op.traits & Trait.SYMBOL_TABLE) for op in _members(self.input)}
         is_in_another = False
         for number, dump in enumerate(self.dumps):
-            if dump.symbol in defined:
+            if dump.symbol and defined.get(dump.symbol) == dump.is_module:
                 self.slots[number] = dump.symbol
             elif dump.is_module:
                 inside = dump.definitions()
-                is_in_another = not inside & self.entry_names
+                is_in_another = not inside.keys() & self.entry_names
                 if not is_in_another:
                     self.slots[number], defined = None, inside
             elif dump.symbol is None and not is_in_another:

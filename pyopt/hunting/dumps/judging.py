@@ -9,7 +9,7 @@ from pyopt.checking.trials import Trial
 from pyopt.interpreter.functions import functions_of
 from pyopt.ir.core import Op
 
-_BRIEF_TRIALS = 3
+_BRIEF_TRIALS = 2
 
 
 class Judge:

@@ -55,7 +55,7 @@ class Dump(NamedTuple):
 
     @property
     def is_module(self) -> bool:
-        return self.op_name.rpartition(".")[2] == "module"
+        return self.op_name.endswith("module")
 
     @property
     def last_reference(self) -> str | None:
@@ -63,10 +63,10 @@ class Dump(NamedTuple):
         names = _REFERENCE.findall(self.log.text, self.start, self.end)
         return names[-1].strip('"') if names else None
 
-    def definitions(self) -> set[str]:
-        """The names of the functions and modules inside it."""
+    def definitions(self) -> dict[str, bool]:
+        """The names of the functions and modules inside it, and whether each is a module."""
         found = _DEFINITION.finditer(self.log.text, self.start, self.end)
-        return {name for match in found if (name := _symbol(match))}
+        return {name: match["op"].endswith("module") for match in found if (name := _symbol(match))}
 
 
 def _symbol(match: re.Match[str]) -> str | None:

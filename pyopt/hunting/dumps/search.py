@@ -11,7 +11,7 @@ from pyopt.hunting.dumps.history import INPUT, History, Version
 from pyopt.hunting.dumps.judging import Judge
 from pyopt.interpreter.functions import functions_of
 from pyopt.ir.core import Op
-from pyopt.support.diagnostics import Error
+from pyopt.support.diagnostics import Error, Place
 from pyopt.syntax.printer import print_op
 
 
@@ -125,37 +125,45 @@ class _Bisection:
 
     def _sweep(self) -> None:
         """Bisection misses a fault that a later pass undoes, and says nothing of the dumps that it skips."""
+        findings, neighbour = self.stretch.findings, self.stretch.reference
         for position, version in enumerate(self.stretch.versions):
-            was_known = version in self.stretch.findings
-            if self._outcome(version, briefly=True) == "differ":
+            was_known = version in findings
+            if not was_known:
+                self._examine(version, self.search.copy_of(neighbour))
+            if findings[version].outcome == "agree":
+                neighbour = version
+            elif findings[version].outcome == "differ":
                 if not was_known:
                     self._narrow(self.stretch.versions[:position])
                 return
 
-    def _outcome(self, version: Version, briefly: bool = False) -> Outcome:
-        finding = self.stretch.findings.get(version)
-        if finding is None or (finding.is_brief and not briefly):
-            self.search.announce(self.stretch.function, version)
-            try:
-                with self.search.history.program(version) as root:
-                    finding = self._compare(root, briefly)
-            except Error as error:
-                finding = Finding("undecided", _with_place(error.message, error.place), could_read=False)
-            self.stretch.findings[version] = finding
-        return finding.outcome
+    def _outcome(self, version: Version) -> Outcome:
+        if version not in self.stretch.findings or self.stretch.findings[version].is_brief:
+            self._examine(version)
+        return self.stretch.findings[version].outcome
 
-    def _compare(self, root: Op, briefly: bool) -> Finding:
-        key = _fingerprint(root)
-        finding = self.by_text.get(key)
-        if finding is None or (finding.is_brief and not briefly):
-            verdict = self.search.judge(self.reference, root, self.stretch.function, briefly=briefly)
-            if briefly and verdict.outcome == "undecided":
-                return self._compare(root, briefly=False)
-            is_brief = briefly and verdict.outcome == "agree"
-            finding = Finding(verdict.outcome, _with_place(verdict.detail, verdict.place), is_brief=is_brief)
-            self.by_text[key] = finding
-        return finding
+    def _examine(self, version: Version, neighbour: Op | None = None) -> None:
+        self.search.announce(self.stretch.function, version)
+        try:
+            with self.search.history.program(version) as root:
+                finding = self._compare(root, neighbour)
+        except Error as error:
+            finding = Finding("undecided", _with_place(error.message, error.place), could_read=False)
+        self.stretch.findings[version] = finding
+
+    def _compare(self, root: Op, neighbour: Op | None) -> Finding:
+        """Given a neighbour that is right, it is enough to agree briefly with that, which mostly rounds alike."""
+        key, judge, function = _fingerprint(root), self.search.judge, self.stretch.function
+        known = self.by_text.get(key)
+        if known and (neighbour or not known.is_brief):
+            return known
+        verdict = judge(neighbour, root, function, briefly=True) if neighbour else None
+        is_brief = verdict is not None and verdict.outcome == "agree"
+        if verdict is None or not is_brief:
+            verdict = judge(self.reference, root, function)
+        self.by_text[key] = Finding(verdict.outcome, _with_place(verdict.detail, verdict.place), is_brief=is_brief)
+        return self.by_text[key]
 
 
-def _with_place(message: str, place: object) -> str:
+def _with_place(message: str, place: Place | None) -> str:
     return f"{message} (at {place})" if place else message

@@ -61,7 +61,7 @@ def _erase_if_dead(values: Iterable[Value]) -> None:
     pending = list(values)
     while pending:
         op = pending.pop().producer
-        if op is not None and op.block is not None and is_dead(op):
+        if op is not None and _is_alive(op) and is_dead(op):
             pending += _all_operands(op)
             op.drop()
 
