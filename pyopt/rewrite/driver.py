@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Literal
 
 from pyopt.ir.core import Block, InPlace, Op, Region
@@ -36,12 +36,19 @@ def apply_greedily(
     max_iterations: int = 10,
     max_rewrites: int = -1,
     simplify: Simplify = "aggressive",
+    may_fold: Callable[[Op], bool] | None = None,
+    share_constants: bool = True,
 ) -> bool:
-    """Erase dead ops, fold, and apply patterns inside `root`; True if that converged. -1 lifts a limit."""
+    """Erase dead ops, fold, and apply patterns inside `root`; True if that converged. -1 lifts a limit.
+
+    `may_fold` can keep an op from folding. Without `share_constants`, equal constants stay apart and in place.
+    """
     indexed = patterns if isinstance(patterns, PatternSet) else PatternSet(patterns)
     converged = True
     for region in root.regions:
-        converged &= _Driver(region, indexed).run(top_down, max_iterations, max_rewrites, simplify)
+        driver = _Driver(region, indexed)
+        driver.may_fold, driver.shares_constants = may_fold, share_constants
+        converged &= driver.run(top_down, max_iterations, max_rewrites, simplify)
     return converged
 
 
@@ -98,6 +105,8 @@ class _Driver(Rewriter):
         super().__init__()
         self.scope = scope
         self.patterns = patterns
+        self.may_fold: Callable[[Op], bool] | None = None
+        self.shares_constants = True
         self.listeners = listeners()
         self.worklist: dict[Op, int] = {}
         """A stack: assignment leaves a queued op where it is, and `popitem` takes the newest. Values are depths."""
@@ -179,7 +188,7 @@ class _Driver(Rewriter):
         self.worklist = {}
         constants = ConstantPool(self)
         for op in self.scope.collect([]) if top_down else self.scope.collect_post_order([]):
-            if op.traits & Trait.CONSTANT and not constants.keep(op):
+            if op.traits & Trait.CONSTANT and self.shares_constants and not constants.keep(op):
                 continue
             if top_down:  # Its ancestors are queued already.
                 self.worklist[op] = self.depth
@@ -232,6 +241,8 @@ class _Driver(Rewriter):
         raise op.plain_error(f"the rewrites {', '.join(names)} never stop: each keeps making work for another")
 
     def fold(self, op: Op) -> bool:
+        if self.may_fold and not self.may_fold(op):
+            return False
         try:
             folded = folding.fold(op)
         except Exception as fault:

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from pyopt.dialects.linalg import Generic, Structured
+from pyopt.ir.attributes import Attributes
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 
 
-def generalize(op: Structured, rewriter: Rewriter) -> Generic:
-    """Replace the op, and give its replacement; a generic stays as it is."""
+def generalize(op: Structured, rewriter: Rewriter, extra: Attributes | None = None) -> Generic:
+    """Replace the op, and give its replacement, with any `extra` attributes. A generic stays as it is."""
     if isinstance(op, Generic):
         return op
-    generic = Generic.build(op.inputs, op.inits, op.maps, op.iterators, op.regions[0].take())
+    generic = Generic.build(op.inputs, op.inits, op.maps, op.iterators, op.regions[0].take(), extra)
     generic.location = op.location
     rewriter.before(op)
     rewriter.replace(op, generic)

@@ -6,7 +6,7 @@ import math
 from itertools import product
 
 from pyopt.dialects import affine, arith
-from pyopt.dialects.tensor import CollapseShape, ExpandShape, ExtractSlice, InsertSlice, SliceInsertion
+from pyopt.dialects.tensor import CollapseShape, Empty, ExpandShape, ExtractSlice, InsertSlice, SliceInsertion
 from pyopt.families.reshaping import Regroup
 from pyopt.families.slicing import Window, rank_reduction, without_axes
 from pyopt.ir.affine_expr import Symbol
@@ -55,6 +55,19 @@ def insert_of_static_insert(op: SliceInsertion, rewriter: Rewriter) -> bool:
     if inner is None or not op.source.type.is_static:
         return False
     rewriter.replace(op, op.build(inner.source, op.dest, *op.window))
+    return True
+
+
+@pattern(InsertSlice)
+def insert_over_everything(op: InsertSlice, rewriter: Rewriter) -> bool:
+    """insert(x, y) = x, if the window has the very sizes that y was made with."""
+    made, window = op.dest.producer, op.window
+    if op.source.type is not op.dest.type or not (window.has_zero_offsets and window.has_unit_strides):
+        return False
+    sizes = made.mixed_sizes if isinstance(made, Empty) else made.part_sizes if isinstance(made, ExtractSlice) else None
+    if sizes != op.mixed_sizes:
+        return False
+    rewriter.replace(op, op.source)
     return True
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cached_property
 
+from pyopt.analysis.bodies import may_access_memory
 from pyopt.analysis.coverage import covers, is_injective, misstated_axes
 from pyopt.dialects import affine
 from pyopt.dialects.func import DirectCall
@@ -217,16 +218,11 @@ class Fuser:
         return fused
 
 
-def _may_access_memory(op: Op) -> bool:
-    effects = all_effects(op)
-    return effects is None or any(value for _, value in effects)
-
-
 def _call_unrelated_declarations(first: Generic, second: Generic) -> bool:
     """Different functions without bodies are trusted not to share state, if they are given no buffer."""
     callees = []
     for op in first, second:
-        steps = [step for step in op.body.ops if _may_access_memory(step)]
+        steps = [step for step in op.body.ops if may_access_memory(step)]
         calls = [step for step in steps if isinstance(step, DirectCall) and step.calls_a_declaration]
         if calls != steps or any(isinstance(type, BufferType) for call in calls for type in call.operand_types):
             return False
@@ -240,16 +236,16 @@ def _depends_on_memory(edge: FusionCandidate) -> bool:
     A call may reach a global. So it moves only if it then runs as often and in the same order, and overtakes no access.
     """
     producer, consumer = edge.producer, edge.consumer
-    if not _may_access_memory(producer):
+    if not may_access_memory(producer):
         return False
     if any(isinstance(type, BufferType) for op in producer.walk() for type in op.operand_types):
         return True
-    if _may_access_memory(consumer) and not _call_unrelated_declarations(producer, consumer):
+    if may_access_memory(consumer) and not _call_unrelated_declarations(producer, consumer):
         return True
     if not edge.to_producer_loops.is_identity or producer.use_count != len(edge.positions):
         return True
     between = producer.next
-    while between is not None and between is not consumer and not _may_access_memory(between):
+    while between is not None and between is not consumer and not may_access_memory(between):
         between = between.next
     return between is not consumer
 

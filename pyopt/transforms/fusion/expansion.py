@@ -10,9 +10,7 @@ from pyopt.dialects.linalg import Copy, Fill, Generic, Index, Structured, Transp
 from pyopt.families.reassociation import GroupsLike, groups_of_lengths
 from pyopt.ir.affine_expr import Dim, Symbol
 from pyopt.ir.affine_map import AffineMap
-from pyopt.ir.core import Op, Value
-from pyopt.ir.dominance import in_block_order, is_available
-from pyopt.ir.effects import is_movable
+from pyopt.ir.core import Value
 from pyopt.ir.mixed import Mixed, split_mixed
 from pyopt.ir.types import DYNAMIC, RankedTensorType
 from pyopt.patterns.linalg.structured import with_operands
@@ -21,6 +19,7 @@ from pyopt.rewrite.pattern import Pattern, pattern
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.fusion.control import Control
 from pyopt.transforms.fusion.pads import pad_expansion
+from pyopt.transforms.fusion.scheduling import ops_to_hoist
 
 _SIZES_DISAGREE = "operands disagree on which sizes are static"
 _MOST_LOOPS = 32
@@ -104,24 +103,6 @@ def _linearize(index: Index, loops: Sequence[int], sizes: Sequence[Mixed], rewri
         rewriter.replace(index, rewriter.index(linear))
 
 
-def _ops_to_hoist(values: Sequence[Value], above: Op) -> list[Op] | None:
-    """What must move above an op for these values to be defined there, in order; None if that cannot be."""
-    needed: dict[Op, None] = {}
-    pending = list(values)
-    while pending:
-        value = pending.pop()
-        producer = value.producer
-        if producer in needed or is_available(value, above):
-            continue
-        if producer is None or producer is above or producer.block is not above.block or producer.regions:
-            return None
-        if not is_movable(producer):
-            return None
-        needed[producer] = None
-        pending += producer.operands
-    return in_block_order(needed)
-
-
 def expansion_patterns(control: Control) -> list[Pattern]:
     @pattern(tensor.ExpandShape)
     def expand_producer(reshape: tensor.ExpandShape, rewriter: Rewriter) -> bool:
@@ -136,7 +117,7 @@ def expansion_patterns(control: Control) -> list[Pattern]:
             return decline("fuse", reason, reshape, op)
         if reshape.block is not op.block and not reshape.is_speculatable():
             return decline("fuse", "the reshape might not run, and its sizes might not fit", reshape, op)
-        hoisted = _ops_to_hoist(dynamic_sizes, op)
+        hoisted = ops_to_hoist(dynamic_sizes, op, lambda size: not size.regions)
         if hoisted is None or shape != reshape.result.type.shape:
             return decline("fuse", "the reshape's sizes are not known before the producer", reshape, op)
         accept("fuse", "reshape, by expansion", reshape, op)

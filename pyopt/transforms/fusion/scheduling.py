@@ -1,9 +1,12 @@
-"""Reorders a block so that a fused op can serve all the users of its producer."""
+"""Reorders a block so that a fused op has its operands before it and its users after it."""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+
 from pyopt.ir.core import Op, Value
-from pyopt.ir.effects import is_effect_free
+from pyopt.ir.dominance import in_block_order, is_available
+from pyopt.ir.effects import is_effect_free, is_movable
 
 _FARTHEST_MOVE = 256
 """In ops. It keeps the search linear in the length of the function."""
@@ -11,6 +14,24 @@ _FARTHEST_MOVE = 256
 
 def _reads(op: Op) -> list[Value]:
     return [value for inner in op.walk() for value in inner.operands]
+
+
+def ops_to_hoist(values: Sequence[Value], above: Op, may_move: Callable[[Op], bool]) -> list[Op] | None:
+    """What must move above an op for these values to be defined there, in order; None if that cannot be."""
+    needed: dict[Op, None] = {}
+    pending = list(values)
+    while pending:
+        value = pending.pop()
+        producer = value.producer
+        if producer in needed or is_available(value, above):
+            continue
+        if producer is None or producer is above or producer.block is not above.block:
+            return None
+        if not (may_move(producer) and is_movable(producer)):
+            return None
+        needed[producer] = None
+        pending += [read for read in _reads(producer) if not producer.defines(read)]
+    return in_block_order(needed)
 
 
 def plan_hoist(producer: Op, consumer: Op) -> list[Op] | str:

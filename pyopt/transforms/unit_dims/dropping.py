@@ -35,6 +35,40 @@ def _renumber_indices(op: Generic, loops: Sequence[int], rewriter: Rewriter) -> 
             rewriter.replace(index, Index.build(loops.index(loop)) if loop in loops else arith.index(0))
 
 
+def drop_loops(op: Generic, units: Sequence[int], ranks: Reshapes, rewriter: Rewriter) -> Generic | None:
+    """Replace the op by one without these loops of size 1, and give that; None if it is illegal or changes nothing."""
+    loops = [loop for loop in range(op.loop_count) if loop not in units]
+    sizes = [op.known_loop_sizes[loop] for loop in loops]
+    indices: list[AffineExpr] = [Dim(loops.index(i)) if i in loops else Const(0) for i in range(op.loop_count)]
+    maps, types = [], op.operand_types
+    kept_axes: dict[int, list[int]] = {}
+    for position, (old, type) in enumerate(zip(op.maps, op.operand_types, strict=True)):
+        new = old.substitute(indices, (), len(loops))
+        kept = [axis for axis, expr in enumerate(new.results) if expr is not Const(0) or type.shape[axis] != 1]
+        if _misstates_a_size(old, new, type, sizes):
+            return None
+        if len(kept) < len(old.results):
+            if not ranks.can_squeeze(type):
+                return None
+            kept_axes[position], types[position] = kept, squeezed(type, kept)
+        maps.append(new.with_results([new.results[axis] for axis in kept]))
+    if not indices or tuple(maps) == op.maps or indexing_fault(tuple(maps), tuple(types), len(loops)):
+        return None
+
+    operands, count = list(op.operands), op.input_count
+    for position, kept in kept_axes.items():
+        operands[position] = ranks.squeeze(rewriter, operands[position], kept)
+    iterators = [op.iterators[loop] for loop in loops]
+    narrow = Generic.build(operands[:count], operands[count:], maps, iterators, op.regions[0].take())
+    _renumber_indices(rewriter.insert(narrow), loops, rewriter)
+    results = [
+        ranks.restore(rewriter, result, kept_axes[position], init.type, init) if position in kept_axes else result
+        for position, init, result in zip(op.init_positions, op.inits, narrow.results, strict=False)
+    ]
+    rewriter.replace(op, results)
+    return narrow
+
+
 def dropping_patterns(ranks: Reshapes) -> list[Pattern]:
     @pattern(Generic)
     def drop_unit_loops(op: Generic, rewriter: Rewriter) -> bool:
@@ -42,36 +76,8 @@ def dropping_patterns(ranks: Reshapes) -> list[Pattern]:
 
         Legal when the operands still tell each remaining loop's size, and tell it truly.
         """
-        loops = [loop for loop, size in enumerate(op.static_loop_sizes) if size != 1]
-        sizes = [op.known_loop_sizes[loop] for loop in loops]
-        indices: list[AffineExpr] = [Dim(loops.index(i)) if i in loops else Const(0) for i in range(op.loop_count)]
-        maps, types = [], op.operand_types
-        kept_axes: dict[int, list[int]] = {}
-        for position, (old, type) in enumerate(zip(op.maps, op.operand_types, strict=True)):
-            new = old.substitute(indices, (), len(loops))
-            kept = [axis for axis, expr in enumerate(new.results) if expr is not Const(0) or type.shape[axis] != 1]
-            if _misstates_a_size(old, new, type, sizes):
-                return False
-            if len(kept) < len(old.results):
-                if not ranks.can_squeeze(type):
-                    return False
-                kept_axes[position], types[position] = kept, squeezed(type, kept)
-            maps.append(new.with_results([new.results[axis] for axis in kept]))
-        if not indices or tuple(maps) == op.maps or indexing_fault(tuple(maps), tuple(types), len(loops)):
-            return False
-
-        operands, count = list(op.operands), op.input_count
-        for position, kept in kept_axes.items():
-            operands[position] = ranks.squeeze(rewriter, operands[position], kept)
-        iterators = [op.iterators[loop] for loop in loops]
-        narrow = Generic.build(operands[:count], operands[count:], maps, iterators, op.regions[0].take())
-        _renumber_indices(rewriter.insert(narrow), loops, rewriter)
-        results = [
-            ranks.restore(rewriter, result, kept_axes[position], init.type, init) if position in kept_axes else result
-            for position, init, result in zip(op.init_positions, op.inits, narrow.results, strict=False)
-        ]
-        rewriter.replace(op, results)
-        return True
+        units = [loop for loop, size in enumerate(op.static_loop_sizes) if size == 1]
+        return drop_loops(op, units, ranks, rewriter) is not None
 
     @pattern(tensor.Pad)
     def drop_unit_pad_axes(pad: tensor.Pad, rewriter: Rewriter) -> bool:
