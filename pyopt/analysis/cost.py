@@ -60,9 +60,10 @@ def _points(sizes: Iterable[int]) -> int:
     return math.prod([size for size in sizes if size != DYNAMIC])
 
 
-def _bytes(type: Type) -> int:
+def bytes_of(type: Type) -> int:
+    """A dynamic size counts as 1."""
     if type.element is not type:
-        return _points(type.shape) * _bytes(type.element)
+        return _points(type.shape) * bytes_of(type.element)
     return (bit_width(type) + 7) // 8 if isinstance(type, (IntegerType, FloatType, ComplexType)) else _WORD_BYTES
 
 
@@ -82,7 +83,7 @@ def kernel_cost(
         work = kernel_work(op, lambda value: tuple([1 if size == DYNAMIC else size for size in shape_of(value)]))
     return Cost(
         kernels=1,
-        bytes=sum([_points(shape_of(value)) * _bytes(value.type.element) for value in written]),
+        bytes=sum([_points(shape_of(value)) * bytes_of(value.type.element) for value in written]),
         work=work.body_runs * len(scalars) + work.light + work.heavy,
         heavy=work.body_runs * sum(map(is_heavy, scalars)) + work.heavy,
         dynamic=int(

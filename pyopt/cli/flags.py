@@ -96,6 +96,7 @@ SECTIONS = {
     ],
     "Seeing what happened": [
         Flag("explain", "Say why each edge fused or did not.", "FILTER", bare="", details=_FILTER_HELP),
+        Flag("explain-all", "The same, with no repeats grouped or left out.", "FILTER", bare="", details=_FILTER_HELP),
         Flag("explain-json", "Write those remarks as JSON; - is standard output.", "FILE"),
         Flag("print-cost", "Show kernels, bytes and work after each pass.", "SIZES", bare="", details=_SIZES_HELP),
         Flag("mlir-print-ir-diff", "Show what each pass changed."),

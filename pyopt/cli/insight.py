@@ -15,6 +15,7 @@ from pyopt.ir.core import Op
 from pyopt.passes.pipeline import Instrument, Pipeline
 from pyopt.report.costs import CostLog, cost_report
 from pyopt.report.diffs import Diff, Diffs
+from pyopt.report.digest import digest
 from pyopt.report.findings import Finding, selected, summary, to_json
 from pyopt.report.listing import BRIEF
 from pyopt.report.page import render_page
@@ -43,6 +44,7 @@ class Insight(Instrument):
             if path and path.endswith(".mlir"):  # With its file left out, the flag has taken the input's name.
                 raise Error(f"--{flag} would overwrite '{path}'; give it a file of its own, as --{flag}=FILE")
         self.settings = settings
+        self.filter: str | None = settings.explain if settings.explain_all is None else settings.explain_all
         self.findings: list[Finding] = []
         self.unshown: list[Finding] = []
         self.diffs: list[Diff] = []
@@ -50,7 +52,7 @@ class Insight(Instrument):
         sizes = GivenSizes.read("" if settings.print_cost in (None, "true", "false") else settings.print_cost)
         self.remarks, self.costs = Remarks(), CostLog(steps, sizes)
         self.pictures = Pictures(self.remarks)
-        explains = settings.explain is not None or settings.explain_json or settings.report
+        explains = self.filter is not None or settings.explain_json or settings.report
         wanted: list[tuple[object, list[Instrument]]] = [
             (explains, [self.remarks, self]),
             (settings.report, [self.pictures, Diffs(BRIEF, self.diffs.append)]),
@@ -60,18 +62,18 @@ class Insight(Instrument):
         self.instruments = [instrument for asked, instruments in wanted if asked for instrument in instruments]
 
     def finish(self, root: Op) -> None:
-        findings = selected(self.remarks.findings(), self.settings.explain or "")
+        findings = selected(self.remarks.findings(), self.filter or "")
         self.findings += findings
-        self.unshown = [] if self.settings.explain is None else findings
+        self.unshown = [] if self.filter is None else findings
 
     def take_remarks(self) -> list[tuple[str, Place | None]]:
         """The messages of `--explain` for the section that has just run."""
         findings, self.unshown = self.unshown, []
-        return [(finding.message, finding.op.place) for finding in findings]
+        return digest(findings, whole=self.settings.explain_all is not None or bool(self.settings.verify_diagnostics))
 
     def close(self, succeeded: bool) -> None:
         settings = self.settings
-        if settings.explain is not None and (succeeded or self.findings):
+        if self.filter is not None and (succeeded or self.findings):
             print(summary(self.findings), file=sys.stderr)
         if self.prints_cost and self.costs.sections:
             print(cost_report(self.costs), file=sys.stderr)

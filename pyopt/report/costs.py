@@ -14,23 +14,34 @@ from pyopt.passes.pipeline import Instrument, Pipeline, Step, all_steps
 from pyopt.report.subjects import Subject, Subjects, gist
 
 HEADINGS = ("kernels", "bytes written", "scalar work", "heavy math")
-_MOST_LISTED = 10
+_MOST_LISTED, _DEAREST_SINGLES = 10, 3
 _HEAVY_WEIGHT = 10
 """In ranking kernels, a heavy op counts as this many plain ones, and a byte written as one."""
+
+
+RANKING_HEADINGS = ("alike", "share of all", "of each", *HEADINGS[1:])
+
+
+def _expense(cost: Cost) -> int:
+    return cost.work + (_HEAVY_WEIGHT - 1) * cost.heavy + cost.bytes
 
 
 class AlikeKernels(NamedTuple):
     """Kernels that do the same and cost the same, as those of a model's layers do."""
 
-    first: Subject
+    first: Op
+    subject: Subject
     number: int
     gist: str
     cost: Cost
     """That of each."""
+    share: float
+    """Of the program's expense, for each."""
 
     @property
-    def expense(self) -> int:
-        return self.number * (self.cost.work + (_HEAVY_WEIGHT - 1) * self.cost.heavy + self.cost.bytes)
+    def figures(self) -> list[str]:
+        """One for each of `RANKING_HEADINGS`."""
+        return [str(self.number), f"{self.number * self.share:.1%}", f"{self.share:.1%}", *figures(self.cost)[1:]]
 
 
 def spell_count(count: int) -> str:
@@ -68,7 +79,7 @@ class CostLog(Instrument):
     def __init__(self, steps: Pipeline, sizes: GivenSizes | None = None) -> None:
         self.steps, self.sizes = all_steps(steps), sizes or GivenSizes()
         self.sections = 0
-        self._kernels: dict[tuple[str, Cost], list[Subject]] = {}
+        self._kernels: dict[tuple[str, Cost], list[tuple[Op, Subject]]] = {}
         self._totals = [Cost()] * (len(self.steps) + 1)
 
     def start(self, root: Op) -> None:
@@ -77,12 +88,16 @@ class CostLog(Instrument):
         # What a function costs depends on its callers, so where there are calls a nested pass is judged by the whole.
         self._scope = root if any(isinstance(op, DirectCall) for op in root.walk()) else None
         self._changes = {id(step): Cost() for step in self.steps}
+        self._measured, self._cost = root, self._input
 
     def before(self, step: Step, op: Op) -> None:
-        self._before = cost_of(self._scope or op, self.sizes)
+        if (self._scope or op) is not self._measured:
+            self._cost = cost_of(self._scope or op, self.sizes)
 
     def after(self, step: Step, op: Op) -> None:
-        change = cost_of(self._scope or op, self.sizes).minus(self._before)
+        before, self._measured = self._cost, self._scope or op
+        self._cost = cost_of(self._measured, self.sizes)
+        change = self._cost.minus(before)
         self._changes[id(step)] = total([self._changes[id(step)], change])
 
     def finish(self, root: Op) -> None:
@@ -92,12 +107,18 @@ class CostLog(Instrument):
             running = total([running, change])
             self._totals[position] = total([self._totals[position], running])
         for op, cost in kernel_costs(root, self.sizes).items():
-            self._kernels.setdefault((gist(op), cost), []).append(self._subjects.find(op))
+            self._kernels.setdefault((gist(op), cost), []).append((op, self._subjects.find(op)))
 
     def dearest(self) -> list[AlikeKernels]:
-        """The output's most expensive kernels."""
-        groups = [AlikeKernels(subjects[0], len(subjects), *key) for key, subjects in self._kernels.items()]
-        return sorted(groups, key=lambda group: -group.expense)[:_MOST_LISTED]
+        """The output's groups that cost most together, and those whose single kernels do."""
+        whole = sum([len(members) * _expense(cost) for (_, cost), members in self._kernels.items()]) or 1
+        groups = [
+            AlikeKernels(*members[0], len(members), what, cost, _expense(cost) / whole)
+            for (what, cost), members in self._kernels.items()
+        ]
+        groups.sort(key=lambda group: -group.number * group.share)
+        singles = sorted(groups, key=lambda group: -group.share)[:_DEAREST_SINGLES]
+        return groups[:_MOST_LISTED] + [group for group in groups[_MOST_LISTED:] if group in singles]
 
     def rows(self) -> list[tuple[str, Cost]]:
         """The input's cost, and the cost after each pass."""
@@ -123,9 +144,8 @@ def cost_report(log: CostLog) -> str:
     if any(cost.dynamic for _, cost in rows):
         lines.append("  (an unknown size or trip count counts as 1; give sizes as --print-cost=8 or =arg0=2x128)")
     kernels = [
-        (f"  {subject.place}", subject.value or "", what, str(number), *figures(cost)[1:])
-        for subject, number, what, cost in log.dearest()
+        (f"  {group.subject.place}", group.subject.value or "", group.gist, *group.figures) for group in log.dearest()
     ]
     if kernels:
-        lines += ["", *_table([("Most expensive ops", "", "", "alike", *HEADINGS[1:]), *kernels], "<<<>>>>")]
+        lines += ["", *_table([("Most expensive ops", "", "", *RANKING_HEADINGS), *kernels], "<<<>>>>>>")]
     return "\n".join(lines)

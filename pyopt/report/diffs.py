@@ -12,6 +12,7 @@ from pyopt.ir.core import Op
 from pyopt.ir.symbols import symbol_name
 from pyopt.passes.pipeline import Instrument, Step
 from pyopt.report.listing import steady_lines
+from pyopt.report.subjects import Subjects
 from pyopt.syntax.aliases import Aliases
 from pyopt.syntax.printer import PrintOptions
 
@@ -89,11 +90,14 @@ class Diffs(Instrument):
         self.receive = receive
 
     def start(self, root: Op) -> None:
-        self._aliases = Aliases()
+        self._aliases, self._subjects = Aliases(), Subjects(root)
+        self._shown: Op | None = None
 
     def before(self, step: Step, op: Op) -> None:
-        self._old = steady_lines(op, self.options, self._aliases)
+        if op is not self._shown:
+            self._lines = steady_lines(op, self.options, self._aliases, self._subjects)
 
     def after(self, step: Step, op: Op) -> None:
-        new = steady_lines(op, self.options, self._aliases)
-        self.receive(Diff(step, symbol_name(op), unified_diff(self._old, new)))
+        old, self._shown = self._lines, op
+        self._lines = steady_lines(op, self.options, self._aliases, self._subjects)
+        self.receive(Diff(step, symbol_name(op), unified_diff(old, self._lines)))

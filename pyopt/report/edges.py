@@ -23,6 +23,17 @@ class EdgeLedger:
         self._merged_into: dict[Identity, Identity] = {}
         self._inputs: defaultdict[Identity, dict[Identity, Link]] = defaultdict(dict)
         self._outputs: defaultdict[Identity, dict[Identity, Link]] = defaultdict(dict)
+        self._parts: dict[Identity, dict[Identity, None]] = {}
+
+    def parts(self, op: Identity) -> dict[Identity, None]:
+        """The ops that its kernel is made from: those that merged into it, and those of which it took a copy."""
+        kernel = self.kernel(op)
+        return self._parts.setdefault(kernel, {kernel: None})
+
+    def verdict_between(self, producer: Identity, consumer: Identity) -> Verdict | None:
+        """On the edge between their kernels as it is now, which may have come with a copy of another op."""
+        link = self._inputs[self.kernel(consumer)].get(self.kernel(producer))
+        return link.verdict if link else None
 
     def kernel(self, op: Identity) -> Identity:
         """One identity for all the ops that have merged with this one."""
@@ -46,6 +57,7 @@ class EdgeLedger:
         self._inputs[target].pop(source, None)
         self._outputs[source].pop(target, None)
         if is_copy:  # Those edges stay the producer's, and are reported there.
+            self.parts(target).update(self.parts(source))
             for earlier in self._inputs[source]:
                 self._connect(earlier, target, self._new_link())
         elif source != target:
@@ -55,6 +67,9 @@ class EdgeLedger:
             for later, link in self._outputs.pop(source).items():
                 del self._inputs[later][source]
                 self._connect(target, later, link)
+            fewer, more = sorted([self.parts(source), self.parts(target)], key=len)
+            more.update(fewer)
+            self._parts[target] = more
             self._merged_into[source] = target
 
     def findings(self) -> list[Finding]:

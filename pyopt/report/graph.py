@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
@@ -18,6 +19,7 @@ from pyopt.report.subjects import Subject, Subjects, gist
 
 Arrow: TypeAlias = tuple[int, int]
 """The positions of two nodes; the tail's is the lower."""
+_MOST_ROWS, _MOST_READERS = 30, 40
 
 
 class Node(NamedTuple):
@@ -31,6 +33,7 @@ class Node(NamedTuple):
     subject: Subject | None = None
     cost: Cost | None = None
     text: str = ""
+    op: Op | None = None
 
 
 def _kind(op: Op) -> str:
@@ -64,7 +67,7 @@ class Graph:
         self.arrows: list[Arrow] = []
         """In the order of their heads."""
         self._subjects = subjects
-        self._printer = familiar_printer(root)
+        self._printer = familiar_printer(root, subjects)
         self._makers: dict[Value, int] = {}
         for op in outside_kernels(root):
             if is_node(op) and not is_fill(op):
@@ -72,19 +75,28 @@ class Graph:
             elif op.traits & Trait.TERMINATOR and any(shaped_reads(op)):
                 self._add(Node(_function(op), op.name.removeprefix("func.")), op)
 
-    def arrows_longer_than(self, rows: int) -> set[Arrow]:
-        """Those that cross so many rows whether each node is drawn as early as it can be, or as late."""
+    def awkward_arrows(self) -> set[Arrow]:
+        """Those that would fill the picture and take most of the time to draw, such as a mask's to every layer.
+
+        One is too long if it is so whether each node is drawn as early as it can be, or as late.
+        """
         depths = _longest_paths(len(self.nodes), self.arrows)
         heights = _longest_paths(len(self.nodes), [(head, tail) for tail, head in reversed(self.arrows)])
-        return {(a, b) for a, b in self.arrows if min(depths[b] - depths[a], heights[a] - heights[b]) > rows}
+        readers = Counter([tail for tail, _ in self.arrows])
+        return {
+            (a, b)
+            for a, b in self.arrows
+            if min(depths[b] - depths[a], heights[a] - heights[b]) > _MOST_ROWS or readers[a] > _MOST_READERS
+        }
 
     def _add_op(self, op: Op) -> None:
         written = op.inits if isinstance(op, Structured) and not op.results else op.results
         subject, cost = self._subjects.find(op), kernel_cost(op) if is_kernel(op) else None
-        name = subject.value or (self._printer.value(op.result).partition("#")[0] if op.results else "")
+        names = [self._printer.value(result).partition("#")[0] for result in op.results]
+        name = subject.value if subject.value and subject.value in names else next(reversed(names), "")
         shapes = ", ".join(dict.fromkeys([_shape(value.type) for value in written]))
         text = self._printer.op(op) if cost or not op.regions else op.name
-        number = self._add(Node(_function(op), name, _kind(op), gist(op), shapes, subject, cost, text), op)
+        number = self._add(Node(_function(op), name, _kind(op), gist(op), shapes, subject, cost, text, op), op)
         self._makers.update(dict.fromkeys(written, number))
 
     def _add(self, node: Node, op: Op) -> int:

@@ -9,6 +9,7 @@ import sys
 import textwrap
 from collections import defaultdict
 from collections.abc import Container, Mapping
+from itertools import takewhile
 
 from pyopt.ir.core import Op
 from pyopt.report.costs import spell_count
@@ -30,7 +31,7 @@ _DEFAULTS = [
 ]
 _LONGEST_LINE = 40
 _LABEL_WIDTH = 24
-_PATIENCE_SECONDS = 120
+_PATIENCE_SECONDS = 30
 
 
 def _text(text: str) -> str:
@@ -54,13 +55,20 @@ def _look(node: Node) -> str:
     return f'label=<<b>{_text(node.gist)}</b>{details}>, fillcolor="{fill}", color="{outline}"'
 
 
-def to_dot(graph: Graph, prefix: str = "n", labels: Mapping[Arrow, str] = {}, cut: Container[Arrow] = ()) -> str:
+def to_dot(
+    graph: Graph,
+    prefix: str = "n",
+    labels: Mapping[Arrow, str] = {},
+    cut: Container[Arrow] = (),
+    node_limit: int | None = None,
+) -> str:
     """Node i has the id `<prefix>i`, and an arrow `<prefix>i-j`. A cut one starts at a name, `<prefix>i-j-from`."""
+    nodes = graph.nodes[:node_limit]
     functions: defaultdict[str, list[str]] = defaultdict(list)
-    for number, node in enumerate(graph.nodes):
+    for number, node in enumerate(nodes):
         functions[node.function].append(f'  {prefix}{number} [id="{prefix}{number}", {_look(node)}];')
     arrows = []
-    for tail, head in graph.arrows:
+    for tail, head in takewhile(lambda arrow: arrow[1] < len(nodes), graph.arrows):
         id, start = f"{prefix}{tail}-{head}", f"{prefix}{tail}"
         if (tail, head) in cut:
             start = f'"{id}"'

@@ -5,11 +5,12 @@ from __future__ import annotations
 import html
 import json
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from pathlib import Path
 from string import Template
 
 from pyopt.analysis.cost import Cost
-from pyopt.report.costs import HEADINGS, CostLog, figures, spell_ratio
+from pyopt.report.costs import HEADINGS, RANKING_HEADINGS, CostLog, figures, spell_ratio
 from pyopt.report.diffs import Diff
 from pyopt.report.findings import Finding, count_by_reason
 from pyopt.report.graphviz import COLOURS
@@ -36,10 +37,22 @@ def _ratio(before: int, after: int) -> str:
     return f'<span class="ratio {"worse" if after > before else "better"}">{ratio}</span>' if ratio else ""
 
 
-def _cards(first: Cost, last: Cost) -> str:
+def _best_pass(rows: list[tuple[str, Cost]], column: int) -> str:
+    """Which pass lowered this figure most."""
+    savings = [(old.minus(new), name) for (_, old), (name, new) in pairwise(rows)]
+    saved, name = max(savings, key=lambda saving: saving[0][column], default=(Cost(), ""))
+    if saved[column] <= 0:
+        return "No pass saved any."
+    return f"Most saved by <code>{escape(name)}</code>: <b>{escape(figures(saved._replace(dynamic=0))[column])}</b>"
+
+
+def _cards(rows: list[tuple[str, Cost]]) -> str:
+    first, last = rows[0][1], rows[-1][1]
     return "".join(
-        f'<div class="card"><h3>{heading}</h3><p>{escape(old)} &rarr; <b>{escape(new)}</b> {_ratio(*pair)}</p></div>'
-        for heading, old, new, *pair in zip(HEADINGS, figures(first), figures(last), first, last, strict=False)
+        f'<div class="card"><h3>{heading}</h3>'
+        f"<p>{escape(figures(first)[at])} &rarr; <b>{escape(figures(last)[at])}</b> {_ratio(first[at], last[at])}</p>"
+        f"<small>{_best_pass(rows, at)}</small></div>"
+        for at, heading in enumerate(HEADINGS)
     )
 
 
@@ -57,11 +70,11 @@ def _line(subject: Subject) -> str:
 
 
 def _dearest_table(log: CostLog, pictures: Pictures) -> str:
-    lines = [f"<tr>{_cells('th', ['line', 'op', ''])}{_cells('th', ['alike', *HEADINGS[1:]], 'number')}</tr>"]
-    for subject, number, gist, cost in log.dearest():
-        cells = _cells("td", [_line(subject), subject.value or ""], "code") + _cells("td", [gist])
-        cells += _cells("td", [number, *figures(cost)[1:]], "number")
-        lines.append(f'<tr tabindex="0" data-node="{pictures.output_node(subject)}">{cells}</tr>')
+    lines = [f"<tr>{_cells('th', ['line', 'op', ''])}{_cells('th', RANKING_HEADINGS, 'number')}</tr>"]
+    for group in log.dearest():
+        id, name = pictures.output_node(group.first)
+        cells = _cells("td", [_line(group.subject), name], "code") + _cells("td", [group.gist])
+        lines.append(f'<tr data-node="{id}">{cells}{_cells("td", group.figures, "number")}</tr>')
     return "\n".join(lines)
 
 
@@ -71,7 +84,7 @@ def _outcome(applied: bool, text: str) -> str:
 
 def _reason_table(findings: list[Finding]) -> str:
     return "\n".join(
-        f'<tr tabindex="0">{_cells("td", [count], "number")}{_outcome(verdict.applied, verdict.outcome)}'
+        f"<tr>{_cells('td', [count], 'number')}{_outcome(verdict.applied, verdict.outcome)}"
         f"{_cells('td', [verdict.reason])}</tr>"
         for verdict, count in count_by_reason(findings)
     )
@@ -85,7 +98,8 @@ def _subject_cell(subject: Subject | None) -> str:
 
 def _remark_table(findings: list[Finding], pictures: Pictures) -> str:
     return "\n".join(
-        f'<tr tabindex="0" data-node="{pictures.input_node(op)}" data-from="{pictures.input_node(producer)}" '
+        f'<tr data-node="{pictures.input_node(op)}" data-from="{pictures.input_node(producer)}" '
+        f'data-words="{"applied" if verdict.applied else "missed"} {escape(verdict.pass_name)}" '
         f'title="{escape(op.origin or op.place)}, in {escape(verdict.pass_name)}">{_cells("td", [_line(op)], "code")}'
         f"{_outcome(verdict.applied, verdict.outcome)}{_cells('td', [verdict.reason])}"
         f"{_subject_cell(producer)}{_subject_cell(op)}</tr>"
@@ -127,7 +141,7 @@ def render_page(
         script=_asset("page.js"),
         title=escape(title),
         command=escape(command),
-        cards=_cards(rows[0][1], rows[-1][1]),
+        cards=_cards(rows),
         costs=_cost_table(rows),
         dynamic="A dynamic size counts as 1." if any(cost.dynamic for _, cost in rows) else "",
         dearest=_dearest_table(log, pictures),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Set
 from itertools import count, groupby
 
 from pyopt.ir.core import Block, Op, Region, Value
@@ -12,10 +12,10 @@ from pyopt.syntax.names import Names, sanitized
 
 
 class KeptNames(Names):
-    """Names values in reading order, as the parser will meet them. A new name avoids every kept one."""
+    """Names values in reading order, as the parser will meet them. A new name avoids the kept ones and `avoided`."""
 
-    def __init__(self, root: Op, generic: bool) -> None:
-        self._root = root
+    def __init__(self, root: Op, generic: bool, avoided: Set[str] = frozenset()) -> None:
+        self._root, self._avoided = root, avoided
         self._hoisted = set(_hoisted_values(root, {}))
         self._reserved: set[str] = set()
         self._counters: dict[str, Iterator[int]] = {}
@@ -68,7 +68,7 @@ class KeptNames(Names):
             # Nothing may follow the digits of a numbered name.
             name = name if kept and not kept.isdigit() else sanitized(hint) if hint else ""
             stem = f"{name}_" if name else stem
-            while not name or name in self._taken or name in self._reserved:
+            while not name or name in self._taken or name in self._reserved or name in self._avoided:
                 name = f"{stem}{next(self._counters.setdefault(stem, count()))}"
         self._taken.add(name)
         self._claimed.get(region, []).append(name)

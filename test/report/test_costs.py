@@ -60,7 +60,7 @@ def test_the_table_adds_up_over_functions_and_the_sections_that_succeed(pyopt):
     result = pyopt("-p", "builtin.module(func.func(cse))", "--print-cost", "--split-input-file", input=text)
     rows = [" ".join(line.split()) for line in result.stderr.splitlines()]
     assert rows[-6:-3] == ["input 6 240 B 60 60", "cse 3 120 B 30 30", "output / input x0.50 x0.50 x0.50 x0.50"]
-    assert rows[-1] == "<stdin>:4:8 %y linalg.log 3 40 B 10 10"
+    assert rows[-1] == "<stdin>:4:8 %y linalg.log 3 100.0% 33.3% 40 B 10 10"
 
 
 def on_a_terminal(pyopt, *flags):

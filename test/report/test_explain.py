@@ -39,6 +39,19 @@ def test_filters(pyopt, filter, consumers):
     assert [re.search(r"-> (\S+)", line)[1] for line in lines] == consumers
 
 
+def test_a_long_list_groups_its_layers_and_puts_the_largest_first(pyopt):
+    def layers(name, size, count):
+        type = f"tensor<{size}xf32>"
+        steps = [f"%{n + 1} = linalg.exp ins(%{n} : {type}) outs(%0 : {type}) -> {type}" for n in range(count + 1)]
+        return "\n".join([f"func.func @{name}(%0: {type}) -> {type} {{", *steps, f"return %{count + 1} : {type} }}\n"])
+
+    text = layers("many", 4, 40) + layers("large", 1000, 2)
+    lines = pyopt("--linalg-fuse-elementwise", "--explain", input=text).stderr.splitlines()
+    assert [line.rpartition(" [")[2] for line in lines[:2]] == ["2 alike, 8.0 kB]", "40 alike, 640 B]"]
+    assert "42 of 42 remarks" in lines[2]
+    assert pyopt("--linalg-fuse-elementwise", "--explain-all", input=text).stderr.count("remark: not fused") == 42
+
+
 def test_watching_does_not_change_the_output(pyopt):
     flags = "--explain", "--print-cost", "--mlir-print-ir-diff", "--view-op-graph", "--report=page.html"
     assert pyopt(EXAMPLE, "--optimize", *flags).stdout == pyopt(EXAMPLE, "--optimize").stdout != ""

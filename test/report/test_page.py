@@ -1,28 +1,24 @@
 """`--report`, in headless Chromium."""
 
-import html
-import json
-import os
 import re
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
+from report.browser import CHROMIUM, Browser
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "feed_forward.mlir"
-CHROMIUM = shutil.which("chromium")
-FLAGS = [
-    *("--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
-    *("--disable-component-update", "--disable-sync", "--window-size=1400,900"),
-    *["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0),
-]
 HELPERS = """
 const all = (selector) => [...document.querySelectorAll(selector)];
 const texts = (selector) => all(selector).map((found) => found.textContent.trim());
 const withText = (selector, text) => all(selector).find((found) => found.textContent.includes(text));
 const click = (selector, text) => withText(selector, text).dispatchEvent(new MouseEvent("click"));
 const chosen = (pane) => texts(`${pane} .chosen`).map((text) => text.match(/%\\w+/)[0]).sort();
+const type = (id, text) => {
+  byId(id).value = text;
+  byId(id).dispatchEvent(new Event("input"));
+};
+const focused = () => document.activeElement.closest("[id]:not(.node)")?.id ?? document.activeElement.tagName;
 const seen = {};
 """
 
@@ -30,20 +26,35 @@ needs_chromium = pytest.mark.skipif(not CHROMIUM, reason="needs chromium on PATH
 needs_dot = pytest.mark.skipif(not shutil.which("dot"), reason="needs Graphviz")
 
 
-def visit(page, script):
-    """Run the script on the loaded page, and give what it has put into `seen`. The console must stay empty."""
-    ending = f"<script>{{{HELPERS}{script}; document.body.dataset.seen = JSON.stringify(seen)}}</script>"
-    page.write_text(page.read_text("utf-8") + ending, "utf-8")
-    command = [CHROMIUM, *FLAGS, f"--user-data-dir={page.parent / 'profile'}", "--enable-logging=stderr", "--dump-dom"]
-    result = subprocess.run([*command, page.as_uri()], capture_output=True, encoding="utf-8", check=True)
-    assert [line for line in result.stderr.splitlines() if ":CONSOLE" in line] == []
-    return json.loads(html.unescape(re.search(r'<body data-seen="([^"]*)"', result.stdout)[1]))
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    browser = Browser(tmp_path_factory.mktemp("profile"))
+    yield browser
+    browser.close()
+
+
+@pytest.fixture
+def visit(browser):
+    """Runs a script on the loaded page, and gives what it has put into `seen`. The console must stay empty."""
+
+    def visit(page, script=""):
+        browser.open(page)
+        return browser.evaluate(f"{HELPERS}{script}; seen")
+
+    yield visit
+    faults, browser.faults = browser.faults, []
+    assert faults == []
+
+
+@pytest.fixture
+def page(pyopt, tmp_path):
+    pyopt(EXAMPLE, "--optimize", "--report=page.html")
+    return tmp_path / "page.html"
 
 
 @needs_chromium
 @needs_dot
-def test_the_page_at_work(pyopt, tmp_path):
-    pyopt(EXAMPLE, "--optimize", "--report=page.html")
+def test_the_page_at_work(visit, page):
     script = """
     seen.kernels = [texts(".card p")[0], all("#before .known").length, all("#after .known").length];
     seen.arrows = [all("#before .applied").length, all("#before .missed").length, all("#after .missed").length];
@@ -62,7 +73,7 @@ def test_the_page_at_work(pyopt, tmp_path):
     seen.zooms = width() > before;
     seen.removed = texts(".diff .removed").some((line) => line.includes("%biased = linalg.generic"));
     """
-    assert visit(tmp_path / "page.html", script) == {
+    assert visit(page, script) == {
         "kernels": ["12 \N{RIGHTWARDS ARROW} 7 \N{MULTIPLICATION SIGN}0.58", 12, 7],
         "arrows": [5, 6, 6],
         "gelu": [
@@ -79,7 +90,123 @@ def test_the_page_at_work(pyopt, tmp_path):
 
 
 @needs_chromium
-def test_names_and_locations_stay_text(pyopt, tmp_path):
+@needs_dot
+def test_tab_goes_from_top_to_bottom_and_arrows_move_within_a_stop(browser, visit, page):
+    visit(page)
+    stops = []
+    while "diffs" not in stops and len(stops) < 30:
+        browser.press("Tab")
+        stops.append(browser.evaluate("focused()"))
+    controls = ["find", "zoom-out", "zoom-in", "zoom-fit"]
+    lists = ["before", "after", "inspector", "dearest", "filter", "reasons", "remark-list", "diffs"]
+    assert [stop for stop in stops if stop != "command"] == ["A"] * 4 + controls + lists
+
+    browser.evaluate("all('#after [tabindex=\"0\"]')[0].focus()")
+    for key in "End", "Enter":
+        browser.press(key)
+    assert browser.evaluate("chosen('#after')") == ["%y"]
+    is_cancelled = """!all('#reasons tr')[0].dispatchEvent(new KeyboardEvent(
+        'keydown', {key: 'f', ctrlKey: true, cancelable: true}))"""
+    assert not browser.evaluate(is_cancelled)
+
+
+@needs_chromium
+@needs_dot
+def test_back_returns_to_the_remark(browser, visit, page):
+    visit(page, "all('#remark-list tr')[0].focus()")
+    for key in "ArrowDown", "Enter":
+        browser.press(key)
+    assert browser.evaluate("[focused(), texts('#inspector h2')[0].split(' ')[0]]") == ["before", "%mean"]
+    browser.evaluate("history.back()")
+    browser.wait_for("document.activeElement === all('#remark-list tr')[1] && scrollY > 600")
+
+
+@needs_chromium
+def test_searches_ignore_case_and_show_a_count(visit, page):
+    script = """
+    for (const query of ["Times Over", "missed", "math.erf", ":68", "%gelu", "%gel"]) {
+      type("find", query);
+      type("filter", query);
+      seen[query] = [texts("#found")[0], texts("#shown")[0]];
+    }
+    """
+    assert visit(page, script) == {
+        "Times Over": ["6 found: 3 before, 3 after", "3 of 11"],
+        "missed": ["12 found: 6 before, 6 after", "6 of 11"],
+        "math.erf": ["4 found: 2 before, 2 after", "2 of 11"],
+        ":68": ["2 found: 1 before, 1 after", "2 of 11"],
+        "%gelu": ["2 found: 1 before, 1 after", "2 of 11"],
+        "%gel": ["0 found: 0 before, 0 after", "0 of 11"],
+    }
+
+
+COPIED = """
+!wide = tensor<4x6xf32>
+!tall = tensor<6x4xf32>
+!square = tensor<6x6xf32>
+func.func @f(%a: !wide, %b: !wide, %zero: !square, %c: tensor<1x8xf32>) -> (!square, !square, tensor<1x8xf32>) {
+  %product = linalg.matmul ins(%a, %zero : !wide, !square) outs(%b : !wide) -> !wide
+  %e = tensor.empty() : !tall
+  %turned = linalg.transpose ins(%product : !wide) outs(%e : !tall) permutation = [1, 0]
+  %first = linalg.matmul ins(%turned, %a : !tall, !wide) outs(%zero : !square) -> !square
+  %second = linalg.matmul ins(%turned, %b : !tall, !wide) outs(%zero : !square) -> !square
+  %f = tensor.empty() : tensor<1x8xf32>
+  %unit = linalg.exp ins(%c : tensor<1x8xf32>) outs(%f : tensor<1x8xf32>) -> tensor<1x8xf32>
+  return %first, %second, %unit : !square, !square, tensor<1x8xf32>
+}
+"""
+
+
+@needs_chromium
+def test_the_panel_has_one_name_for_a_kernel_and_lists_copies(visit, pyopt, tmp_path):
+    pyopt("--optimize", "--report=page.html", input=COPIED)
+    script = """
+    for (const id of Object.keys(nodes).filter((id) => !isInput(id))) {
+      choose(id);
+      const [heading, text] = texts("#inspector h2, #inspector pre").map((text) => text.split(" ")[0]);
+      seen[heading] = [text, texts("#inspector button code")];
+    }
+    """
+    assert visit(tmp_path / "page.html", script) == {
+        "%product": ["%product", ["%first", "%second", "%product"]],
+        "%first": ["%first", ["%product", "%turned", "%first"]],
+        "%second": ["%second", ["%product", "%turned", "%second"]],
+        "%unit": ["%unit", ["%unit"]],
+    }
+
+
+@needs_chromium
+def test_the_first_screen_a_narrow_window_and_a_dark_theme(browser, visit, page):
+    assert visit(page, "seen.best = texts('.card code')[0]") == {"best": "linalg-fuse-elementwise"}
+    browser.send("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": "dark"}])
+    browser.send("Emulation.setDeviceMetricsOverride", width=360, height=300, deviceScaleFactor=1, mobile=False)
+    script = """
+    const title = all("summary").find((summary) => summary.textContent.includes("fuse-elementwise"));
+    title.parentElement.open = true;
+    title.scrollIntoView();
+    scrollBy(0, 100);
+    const box = title.getBoundingClientRect();
+    [
+      document.documentElement.scrollWidth <= 360,
+      getComputedStyle(document.body).backgroundColor,
+      title.contains(document.elementFromPoint(100, box.top + 10)),
+    ]
+    """
+    seen = browser.evaluate(script)
+    browser.send("Emulation.clearDeviceMetricsOverride")
+    assert seen == [True, "rgb(18, 22, 28)", True]
+
+
+@needs_dot
+def test_a_huge_graph_is_drawn_in_part(pyopt, tmp_path):
+    step = "%{} = linalg.exp ins(%0 : !t) outs(%0 : !t) -> !t\n"
+    body = "".join(step.format(number + 1) for number in range(1210))
+    pyopt("--report=page.html", input=f"!t = tensor<4xf32>\nfunc.func @f(%0: !t) {{\n{body}return\n}}")
+    assert (tmp_path / "page.html").read_text("utf-8").count("The last 11 nodes are not drawn") == 2
+
+
+@needs_chromium
+def test_names_and_locations_stay_text(visit, pyopt, tmp_path):
     markup = "</script><u id='x'>&amp;<!--"
     text = EXAMPLE.read_text("utf-8").replace("@feed_forward", f'@"{markup}"')
     text = text.replace("permutation = [1, 0]", f'permutation = [1, 0] {{a = "{markup}"}} loc("{markup}":1:2)')

@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import math
+
 from pyopt.dialects.linalg.named import tensor_types
 from pyopt.dialects.linalg.structured import GRAMMAR, verify_destinations
 from pyopt.families.buffers import absorb_casts
 from pyopt.families.shaped import dim_of
 from pyopt.interfaces.results import DestinationStyle, ReifiesShapes
 from pyopt.interfaces.sizes import accepts_refined_operands
+from pyopt.interfaces.work import ShapeOf, Work, kernel_work
 from pyopt.ir import field
 from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.constraints import A_RANKED_TENSOR, A_SHAPED
@@ -57,3 +60,10 @@ class Softmax(CustomOp, DestinationStyle, ReifiesShapes, name="linalg.softmax"):
 
 
 accepts_refined_operands.always(True, Softmax)
+
+
+@kernel_work.of(Softmax)
+def _work(op: Softmax, shape_of: ShapeOf) -> Work:
+    """Each element is compared, shifted and summed, and takes an exponential and a division."""
+    elements = math.prod(shape_of(op.input))
+    return Work(light=3 * elements, heavy=2 * elements)
