@@ -1,0 +1,1 @@
+"""One-shot bufferization: decide which tensors can share a buffer, copy the others, and rewrite each op on buffers."""
