@@ -140,9 +140,14 @@ class FunctionForm(HasArgumentAttributes):
     def _write_parameters(self, p: Printer) -> str:
         spelled = []
         for index, type in enumerate(self.signature.inputs):
-            type_text, attributes = p.type(type), spell_entry(p, self.arg_attrs, index)
-            declared = self.is_declaration
-            spelled.append(type_text + attributes if declared else p.argument(self.body.arguments[index], attributes))
+            entry = self.arg_attrs.items[index] if self.arg_attrs else None
+            if self.is_declaration:
+                spelled.append(p.type(type) + spell_entry(p, self.arg_attrs, index))
+            else:
+                # As upstream, the attributes of a named argument use aliases, but bring none about.
+                is_shown = isinstance(entry, DictionaryAttr) and entry.items
+                attributes = f" {p.without_new_aliases(entry)}" if entry and is_shown else ""
+                spelled.append(p.argument(self.body.arguments[index], attributes))
         return ", ".join(spelled)
 
     def _write_results(self, p: Printer) -> str:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from pyopt.report.subjects import Subject
 from pyopt.support.diagnostics import Place
 
-TOPICS = ("fuse", "collapse", "raise", "preprocess", "evaluate", "arrange", "reassociate")
+TOPICS = ("fuse", "collapse", "raise", "preprocess", "evaluate", "arrange", "reassociate", "bufferize")
 
 
 class Verdict(NamedTuple):

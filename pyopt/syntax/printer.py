@@ -233,7 +233,7 @@ class Printer(Speller):
         inherent: list[tuple[str, Attribute]] = [item for item in attributes.items() if item[0] in op.inherent]
         if op.has_segments:
             inherent.append(("operandSegmentSizes", DenseArray(op.segments, I32)))
-        properties = self._without_new_aliases(opaque) if opaque else self.dictionary(inherent) if inherent else ""
+        properties = self.without_new_aliases(opaque) if opaque else self.dictionary(inherent) if inherent else ""
         discardable = [item for item in attributes.items() if item[0] not in op.inherent]
         successors = ", ".join(map(self.successor, op.successors))
         return (
@@ -244,7 +244,7 @@ class Printer(Speller):
             f"{f' {self.dictionary(discardable)}' if discardable else ''} : {signature}"
         )
 
-    def _without_new_aliases(self, attribute: Attribute) -> str:
+    def without_new_aliases(self, attribute: Attribute) -> str:
         def spell(value: Interned) -> str:
             self.skipped_aliases |= bool(value.alias)
             return self.aliases.names.get(value) or value.spell(self)
