@@ -52,12 +52,21 @@ DIALECTS["transform"] = "pyopt.schedules:DIALECT"
 PASSES: dict[str, str | Pass] = {
     name: f"pyopt.passes.{target}"
     for name, target in {
+        "buffer-deallocation-simplification": "deallocation:buffer_deallocation_simplification",
+        "buffer-loop-hoisting": "deallocation:buffer_loop_hoisting",
+        "bufferization-lower-deallocations": "deallocation:lower_deallocations",
         "canonicalize": "canonicalize:canonicalize",
         "control-flow-sink": "dataflow:control_flow_sink",
         "convert-elementwise-to-linalg": "elementwise_to_linalg:convert_elementwise_to_linalg",
+        "convert-linalg-to-affine-loops": "lowering:convert_linalg_to_affine_loops",
+        "convert-linalg-to-loops": "lowering:convert_linalg_to_loops",
+        "convert-linalg-to-parallel-loops": "lowering:convert_linalg_to_parallel_loops",
         "cse": "cleanup:cse",
         "duplicate-function-elimination": "dataflow:duplicate_function_elimination",
         "evaluate-constants": "optimize:evaluate_constants",
+        "expand-realloc": "deallocation:expand_realloc",
+        "expand-strided-metadata": "lowering:expand_strided_metadata",
+        "fold-memref-alias-ops": "lowering:fold_memref_alias_ops",
         "fold-tensor-subset-ops": "tensor:fold_tensor_subset_ops",
         "inline": "cleanup:inline",
         "iree-dispatch-creation-fusion-preprocessing": "preprocessing:fusion_preprocessing",
@@ -84,6 +93,8 @@ PASSES: dict[str, str | Pass] = {
         "linalg-specialize-generic-ops": "named_ops:specialize_generic_ops",
         "linalg-weights-to-panels": "cpu_layouts:store_weights_in_panels",
         "loop-invariant-code-motion": "dataflow:loop_invariant_code_motion",
+        "lower-affine": "lowering:lower_affine",
+        "ownership-based-buffer-deallocation": "deallocation:ownership_based_buffer_deallocation",
         "reify-result-shapes": "decompose:reify_result_shapes",
         "remove-dead-values": "dataflow:remove_dead_values",
         "resolve-ranked-shaped-type-result-dims": "result_dims:resolve_ranked_result_dims",
@@ -109,7 +120,10 @@ PASSES |= {
     "transform-preload-library": "pyopt.schedules.passes:preload_library",
 }
 
-PIPELINES = {"optimize": "pyopt.passes.optimize:optimize"}
+PIPELINES = {
+    "buffer-deallocation-pipeline": "pyopt.passes.deallocation:buffer_deallocation_pipeline",
+    "optimize": "pyopt.passes.optimize:optimize",
+}
 """Flags that stand for several passes. Each names a function that takes only options, and gives pipeline text."""
 
 

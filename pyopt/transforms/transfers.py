@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-from pyopt.dialects import affine
 from pyopt.dialects.tensor import ExtractSlice, InsertSlice
 from pyopt.dialects.vector import Transfer, TransferRead, TransferWrite
-from pyopt.families.slicing import without_axes
-from pyopt.ir.affine_expr import Symbol
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Value
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.window_indices import indices_in_source, map_in_source
 
 
 def _can_leave_slice(transfer: Transfer, slice: ExtractSlice | InsertSlice) -> bool:
@@ -22,14 +20,9 @@ def _in_whole_tensor(
     transfer: Transfer, slice: ExtractSlice | InsertSlice, rewriter: Rewriter
 ) -> tuple[list[Value], AffineMap]:
     """The transfer's indices and map, counted in the tensor that the slice is a part of."""
-    rank = len(slice.mixed_offsets)
-    kept = without_axes(range(rank), slice.dropped_axes)
-    shifts = dict(zip(kept, transfer.indices, strict=True))
-    indices = [
-        rewriter.index(affine.composed_apply(rewriter, Symbol(0) + Symbol(1), [offset, shifts.get(axis, 0)]))
-        for axis, offset in enumerate(slice.mixed_offsets)
-    ]
-    return indices, transfer.permutation_map.compose(AffineMap.projection(rank, kept))
+    dropped = slice.dropped_axes
+    indices = indices_in_source(slice.window, dropped, transfer.indices, rewriter)
+    return indices, map_in_source(transfer.permutation_map, dropped)
 
 
 @pattern(TransferRead)

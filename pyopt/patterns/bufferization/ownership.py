@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from pyopt.analysis.buffer_origins import behind_views
 from pyopt.dialects import arith, memref
 from pyopt.dialects.bufferization import Clone, Dealloc
 from pyopt.ir.attributes import FALSE
@@ -13,19 +14,6 @@ from pyopt.ir.traits import Effect
 from pyopt.ir.types import I1
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
-
-_VIEWS = (
-    *(memref.AssumeAlignment, memref.Cast, memref.CollapseShape, memref.ExpandShape, memref.ExtractStridedMetadata),
-    *(memref.MemorySpaceCast, memref.ReinterpretCast, memref.Reshape, memref.SubView, memref.Transpose, memref.View),
-)
-
-
-def _behind_views(buffer: Value) -> Value:
-    seen = set()
-    while isinstance(buffer.producer, _VIEWS) and buffer not in seen:
-        seen.add(buffer)
-        buffer = buffer.producer.operands[0]
-    return buffer
 
 
 def _frees(buffer: Value) -> list[Op]:
@@ -52,7 +40,7 @@ def needless_clone(op: Clone, rewriter: Rewriter) -> bool:
     """
     if not memref.can_cast(op.source.type, op.copy.type) and op.source.type is not op.copy.type:
         return False
-    of_copy, of_source = _frees(op.copy), _frees(_behind_views(op.source))
+    of_copy, of_source = _frees(op.copy), _frees(behind_views(op.source))
     nearby = [free for free in of_copy + of_source if free.block is op.block]
     if len(of_copy) > 1 or len(of_source) > 1 or len(nearby) != 1:
         return False
@@ -63,7 +51,7 @@ def needless_clone(op: Clone, rewriter: Rewriter) -> bool:
     return True
 
 
-def _update(op: Dealloc, freed: Sequence[tuple[Value, Value]], rewriter: Rewriter) -> bool:
+def set_freed(op: Dealloc, freed: Sequence[tuple[Value, Value]], rewriter: Rewriter) -> bool:
     """Give the op these (memref, condition) pairs, if it has others."""
     memrefs, conditions = [buffer for buffer, _ in freed], [condition for _, condition in freed]
     if (memrefs, conditions) == (op.memrefs, op.conditions):
@@ -73,7 +61,7 @@ def _update(op: Dealloc, freed: Sequence[tuple[Value, Value]], rewriter: Rewrite
     return True
 
 
-def _freed(op: Dealloc) -> list[tuple[Value, Value]]:
+def freed_pairs(op: Dealloc) -> list[tuple[Value, Value]]:
     return list(zip(op.memrefs, op.conditions, strict=True))
 
 
@@ -81,10 +69,10 @@ def _freed(op: Dealloc) -> list[tuple[Value, Value]]:
 def merge_freed(op: Dealloc, rewriter: Rewriter) -> bool:
     """A buffer listed twice is freed if either condition holds."""
     conditions: dict[Value, Value] = {}
-    for buffer, condition in _freed(op):
+    for buffer, condition in freed_pairs(op):
         if (earlier := conditions.setdefault(buffer, condition)) is not condition:
             conditions[buffer] = rewriter.add(arith.OrI.build(earlier, condition))
-    return _update(op, list(conditions.items()), rewriter)
+    return set_freed(op, list(conditions.items()), rewriter)
 
 
 @pattern(Dealloc)
@@ -111,7 +99,7 @@ def empty_dealloc(op: Dealloc, rewriter: Rewriter) -> bool:
 @pattern(Dealloc)
 def drop_never_freed(op: Dealloc, rewriter: Rewriter) -> bool:
     """A buffer whose condition is false need not be listed."""
-    return _update(op, [pair for pair in _freed(op) if pair[1].constant is not FALSE], rewriter)
+    return set_freed(op, [pair for pair in freed_pairs(op) if pair[1].constant is not FALSE], rewriter)
 
 
 def _whole_allocation(buffer: Value) -> Value:
@@ -124,7 +112,7 @@ def _whole_allocation(buffer: Value) -> Value:
 @pattern(Dealloc)
 def dealloc_of_base(op: Dealloc, rewriter: Rewriter) -> bool:
     """The base buffer of what `memref.alloc` gives is that allocation."""
-    return _update(op, [(_whole_allocation(buffer), condition) for buffer, condition in _freed(op)], rewriter)
+    return set_freed(op, [(_whole_allocation(buffer), condition) for buffer, condition in freed_pairs(op)], rewriter)
 
 
 @pattern(Dealloc)
@@ -133,7 +121,7 @@ def drop_unused_allocations(op: Dealloc, rewriter: Rewriter) -> bool:
     unused = [
         buffer for buffer in op.memrefs if isinstance(buffer.producer, memref.Allocation) and len(buffer.uses) == 1
     ]
-    if not _update(op, [pair for pair in _freed(op) if pair[0] not in unused], rewriter):
+    if not set_freed(op, [pair for pair in freed_pairs(op) if pair[0] not in unused], rewriter):
         return False
     for buffer in unused:
         assert buffer.producer is not None

@@ -1,0 +1,1 @@
+"""Decides where buffers are allocated and freed."""
