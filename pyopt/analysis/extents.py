@@ -14,10 +14,11 @@ Extent = Mixed | tuple[Value, int]
 
 def same_extent(first: Extent, second: Extent) -> bool:
     """Whether the sizes are provably equal. Where this is False they may still be."""
-    return _origin(first) == _origin(second)
+    return origin_of(first) == origin_of(second)
 
 
-def _origin(extent: Extent) -> Extent:
+def origin_of(extent: Extent) -> Extent:
+    """The earliest spelling of the same size."""
     while (earlier := _step_back(extent)) is not None:
         extent = earlier
     return as_mixed(extent) if isinstance(extent, Value) else extent

@@ -98,7 +98,9 @@ def collapse_obstacle(op: Structured, group: Group, *, skip_units: bool = False)
     return None
 
 
-def collapse_loops(op: Structured, groups: Sequence[Group], rewriter: Rewriter, *, skip_units: bool = False) -> None:
+def collapse_loops(
+    op: Structured, groups: Sequence[Group], rewriter: Rewriter, *, skip_units: bool = False
+) -> Structured:
     """Replace the op by one in which each of these disjoint, legal groups is a single loop."""
     rewriter.before(op)
     rewriter.location = op.location
@@ -137,6 +139,7 @@ def collapse_loops(op: Structured, groups: Sequence[Group], rewriter: Rewriter, 
             result = rewriter.add(tensor.ExpandShape.build(result, reassociations[position], old.type, shape))
         results.append(result)
     rewriter.replace(op, results)
+    return new
 
 
 def collapse_without_reshaping(op: Structured, groups: Sequence[Group], rewriter: Rewriter) -> bool:

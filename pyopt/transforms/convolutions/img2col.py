@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from pyopt.analysis.work import is_contraction
 from pyopt.dialects import tensor
-from pyopt.dialects.linalg import PARALLEL, REDUCTION, Generic, Structured
+from pyopt.dialects.linalg import PARALLEL, REDUCTION, Convolution, Generic, Structured
 from pyopt.families.reassociation import groups_of_lengths
 from pyopt.ir.affine_expr import AffineExpr, Const, Dim
 from pyopt.ir.affine_map import AffineMap
@@ -44,7 +44,8 @@ def _merged_loops(op: Structured) -> list[Merged]:
 
 
 def img2col_obstacle(op: Structured) -> str | None:
-    if not (op.results and is_contraction(op) and all(map.is_projected_permutation for map in op.maps[1:])):
+    sums_products = isinstance(op, Convolution) or is_contraction(op)
+    if not (op.results and sums_products and all(map.is_projected_permutation for map in op.maps[1:])):
         return "it is no convolution on tensors"
     loops = window_loops_of(op)
     if not loops.positions or op.index_ops or any(map.results for map in op.maps[2:-1]):
