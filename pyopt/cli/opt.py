@@ -59,8 +59,6 @@ class Job:
     def run(self) -> int:
         start, path = perf_counter(), self.settings.output
         pieces = self.process_file()
-        if is_stream(path):  # Nothing is lost by writing to a stream, so it gets the sections that succeeded.
-            self.write(pieces)
         if self.insight:
             self.insight.close(not self.failed)
         if not is_stream(path) and not self.failed:  # Last, so that a run that fails leaves the file as it was.
@@ -74,13 +72,18 @@ class Job:
         self.output_time += perf_counter() - start
 
     def process_file(self) -> Iterable[str]:
+        """The output that is still to be written."""
         settings = self.settings
         if settings.file == "-" and os.isatty(0):
             print("(reading standard input; Ctrl-D ends it, and 'pyopt --help' lists the flags)", file=sys.stderr)
         outputs: list[Iterable[str]] = []
-        for section in split_source(read_input(settings.file), settings.split_input_file):
-            outputs += [f"{settings.output_split_marker}\n"], self.process_section(section)
-        return chain.from_iterable(outputs[1:])
+        # Nothing is lost by writing to a stream, so it gets each section at once, after what its passes printed.
+        deliver = self.write if is_stream(settings.output) else outputs.append
+        for number, section in enumerate(split_source(read_input(settings.file), settings.split_input_file)):
+            if number:
+                deliver([f"{settings.output_split_marker}\n"])
+            deliver(self.process_section(section))
+        return chain.from_iterable(outputs)
 
     def process_section(self, section: Source) -> Iterable[str]:
         """The section's output. A failure is reported, leaves none, and does not stop the next section."""

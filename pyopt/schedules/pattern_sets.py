@@ -24,7 +24,10 @@ class TilingCanonicalization(PatternsOp, name="transform.apply_patterns.linalg.t
         from pyopt.patterns.affine import index_maps
         from pyopt.patterns.tensor import casts, pads, slices
 
-        loops = [found for found in scf.PATTERNS if any(issubclass(kind, found.roots) for kind in (For, Parallel))]
+        loops = [
+            found._replace(roots=tuple([kind for kind in (For, Parallel) if issubclass(kind, found.roots)]))
+            for found in scf.PATTERNS
+        ]
         return [
             *index_maps.PATTERNS,
             *memref.views.SUBVIEW_PATTERNS,
