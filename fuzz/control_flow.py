@@ -201,7 +201,7 @@ def generate(seed):
     return Program(seed, "control flow", "\n".join(writer.lines), [(None, None)] * 3)
 
 
-def _comparison(subject, ours, theirs):
+def comparison(subject, ours, theirs):
     if not theirs:
         return "upstream crashes or gives invalid IR"
     if theirs.strip() == ours.strip():
@@ -228,7 +228,7 @@ def main():
             texts = [subject.program.text for subject in subjects]
             outputs = reference.optimize_each(reference.command_for(pipeline), texts)
             for subject, outcome, theirs in zip(subjects, outcomes, outputs, strict=True):
-                counts[verdict := _comparison(subject, outcome.text, theirs)] += 1
+                counts[verdict := comparison(subject, outcome.text, theirs)] += 1
                 if verdict == "text differs":
                     print(f"seed {subject.program.seed}, {pipeline}: {verdict}")
         print(f"{pipeline}: {dict(counts)}", flush=True)

@@ -7,16 +7,25 @@ import argparse
 import random
 import sys
 from collections import Counter, defaultdict
+from types import SimpleNamespace
 
 import programs
 import reference
 from campaign import seed_ranges
-from control_flow import _comparison as comparison
+from control_flow import comparison
 from programs.checking import SOUND, Subject
 
 OP = "!transform.any_op"
 FOR = '!transform.op<"scf.for">'
 _SLICE = "[{}] [2] [1]"
+_WINDOWS = {
+    "conv_2d": "yx HW hw",
+    "conv_2d_nhwc_hwcf": "nyxc HWcf nhwf",
+    "conv_2d_nchw_fchw": "ncyx fcHW nfhw",
+    "depthwise_conv_2d_nhwc_hwc": "nyxc HWc nhwc",
+    "pooling_nchw_sum": "ncyx HW nchw",
+    "pooling_nhwc_min_unsigned": "nyxc HW nhwc",
+}
 
 
 def _loop(rng, name, bounds):
@@ -26,7 +35,8 @@ def _loop(rng, name, bounds):
     written, read = rng.choice([0, 2]), rng.choice([0, 1, 2, 4])
     cell = rng.choice(["%c0", "%c1"])
     buffer = rng.choice(["%m", "%n", f"%{name}_own"])
-    return f"""  %{name}:2 = scf.for %i = {lower} to {upper} step {step} iter_args(%x = %c1, %t = %start) -> (index, tensor<6xindex>) {{
+    return f"""  %{name}:2 = scf.for %i = {lower} to {upper} step {step}
+      iter_args(%x = %c1, %t = %start) -> (index, tensor<6xindex>) {{
     %size = affine.{rng.choice(["min", "min", "max"])} affine_map<(i)[u, s] -> {reach}>(%i)[{upper}, {step}]
     %old = memref.load {buffer}[{cell}] : memref<2xindex>
     %sum = affine.apply affine_map<(x, size, i, old) -> ((x * 3 + size + i + old) mod 1009)>(%x, %size, %i, %old)
@@ -57,6 +67,26 @@ def loop_program(seed):
     text += "".join(_loop(rng, name, [f"%{bound}" for bound in numbers]) for name in "pq")
     text += "  return %p#0, %p#1, %q#0, %q#1 : index, tensor<6xindex>, index, tensor<6xindex>\n}\n"
     return programs.Program(seed, "loops", text, [(None, numbers[name]) for name in dynamic])
+
+
+def window_program(seed):
+    """A 2-D convolution or pooling with small sizes, many of them 1, whose image may be larger than it needs."""
+    rng = random.Random(seed)
+    name, layouts = rng.choice(list(_WINDOWS.items()))
+    sizes = {axis: rng.choice([1, 1, 2]) for axis in "nhwcfHW"}
+    strides, dilations = ([1 if name == "conv_2d" else rng.randint(1, 2) for _ in "hw"] for _ in range(2))
+    for axis, stride, dilation, reach in zip("hw", strides, dilations, "yx", strict=True):
+        sizes[reach] = (sizes[axis] - 1) * stride + (sizes[axis.upper()] - 1) * dilation + rng.randint(1, 2)
+    shapes = [[sizes[axis] for axis in layout] for layout in layouts.split()]
+    image, window, result = (f"tensor<{'x'.join(map(str, shape))}xi32>" for shape in shapes)
+    steps = f"{{strides = dense<{strides}> : tensor<2xi64>, dilations = dense<{dilations}> : tensor<2xi64>}}"
+    text = f"""func.func @main(%x: {image}, %w: {window}, %y: {result}) -> {result} {{
+  %r = linalg.{name} {"" if name == "conv_2d" else steps}
+    ins(%x, %w : {image}, {window}) outs(%y : {result}) -> {result}
+  return %r : {result}
+}}
+"""
+    return programs.Program(seed, "windows", text, [(SimpleNamespace(shape=shape), None) for shape in shapes])
 
 
 def _schedule(selector, step, *, each=True):
@@ -106,12 +136,18 @@ STRUCTURED_SCHEDULES = {
     "there and back": _restate("generalize {}", "specialize {}"),
     "swap two": _restate("generalize {}", "interchange {} iterator_interchange = [1, 0]"),
     "rotate three": _restate("generalize {}", "interchange {} iterator_interchange = [2, 0, 1]"),
-    "decompose": _restate("decompose {}"),
 }
+WINDOW_SCHEDULES = {"decompose": _restate("decompose {}")}
 
 
 def subjects_for(seed):
-    for program, schedules in (loop_program(seed), LOOP_SCHEDULES), (programs.generate(seed), STRUCTURED_SCHEDULES):
+    kinds = (
+        (loop_program, LOOP_SCHEDULES),
+        (programs.generate, STRUCTURED_SCHEDULES),
+        (window_program, WINDOW_SCHEDULES),
+    )
+    for generate, schedules in kinds:
+        program = generate(seed)
         for name, schedule in schedules.items():
             yield name, Subject(program._replace(text=program.text + schedule))
 

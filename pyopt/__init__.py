@@ -44,9 +44,14 @@ _HOMES = {
     "pyopt.rewrite.symbols": ("insert_symbol", "lookup_symbol"),
     "pyopt.ir.inference": ("TypeRule",),
     "pyopt.interfaces": ("interface",),
+    "pyopt.schedules.base": ("EachOp", "TransformOp", "pattern_set"),
+    "pyopt.schedules.types": ("A_PARAM", "A_VALUE_HANDLE", "AN_OP_HANDLE"),
 }
 
 __all__ = [
+    "AN_OP_HANDLE",
+    "A_PARAM",
+    "A_VALUE_HANDLE",
     "AffineMap",
     "Attribute",
     "Block",
@@ -54,6 +59,7 @@ __all__ = [
     "Dialect",
     "DialectAttribute",
     "DialectType",
+    "EachOp",
     "Error",
     "Grammar",
     "Instrument",
@@ -70,6 +76,7 @@ __all__ = [
     "Timing",
     "Trace",
     "Trait",
+    "TransformOp",
     "Type",
     "TypeRule",
     "Value",
@@ -89,6 +96,7 @@ __all__ = [
     "parse_file",
     "parse_type",
     "pattern",
+    "pattern_set",
     "register_dialect",
     "register_pass",
     "run",
@@ -124,6 +132,8 @@ if TYPE_CHECKING:
     from pyopt.rewrite.pattern import pattern
     from pyopt.rewrite.rewriter import Rewriter
     from pyopt.rewrite.symbols import insert_symbol, lookup_symbol
+    from pyopt.schedules.base import EachOp, TransformOp, pattern_set
+    from pyopt.schedules.types import A_PARAM, A_VALUE_HANDLE, AN_OP_HANDLE
     from pyopt.support.diagnostics import Error
     from pyopt.syntax.forms import CustomOp, SameTypeForm
     from pyopt.syntax.grammar import Grammar

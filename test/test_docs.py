@@ -30,7 +30,9 @@ def without_drawn_values(text):
     return re.sub(r".* the first value to go wrong.*\n(    .*\n)*", "", text)
 
 
-@pytest.mark.parametrize("page", ["extending.md", "execution.md", RELEASED / "extending.md", RELEASED / "execution.md"])
+@pytest.mark.parametrize(
+    "page", ["extending.md", "execution.md", "schedules.md", RELEASED / "extending.md", RELEASED / "execution.md"]
+)
 def test_a_guide_runs_as_written(tmp_path, page):
     pytest.importorskip("lit")
     environment = {**os.environ, "PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])}

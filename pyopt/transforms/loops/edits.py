@@ -39,5 +39,9 @@ def continue_after(loop: scf.For, start: Value, rewriter: Rewriter) -> scf.For:
 
 
 def inline_if_run_once(loop: scf.For, rewriter: Rewriter) -> None:
-    if known_trip_count(loop) == 1:
+    """A loop that never runs goes too."""
+    count = known_trip_count(loop)
+    if count == 0:
+        rewriter.replace(loop, loop.init_args)
+    elif count == 1:
         replace_by_block(loop, loop.body, rewriter, [loop.lower_bound, *loop.init_args])
