@@ -1,0 +1,121 @@
+"""Splits an op in two along one loop, and chooses tile sizes with which no tile is partial."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from pyopt.dialects import affine, arith, tensor
+from pyopt.ir.affine_expr import AffineExpr
+from pyopt.ir.attributes import StringAttr
+from pyopt.ir.core import Op, Value
+from pyopt.ir.dominance import is_available
+from pyopt.ir.mixed import Mixed, constant_int
+from pyopt.registry import op_class
+from pyopt.rewrite.builder import Builder
+from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.tiling.indices import S0, S1, S2, S3, alignment, minus, smaller
+from pyopt.transforms.tiling.interface import refusal, resolved, whole
+from pyopt.transforms.tiling.tile import tiles_of
+
+
+def split(op: Op, loop: int, point: Mixed, rewriter: Rewriter) -> tuple[Op, Op | None]:
+    """Replace an op by one for a loop's first `point` iterations and one for the rest. If none are left, it stays.
+
+    Legal where tiling that loop is.
+    """
+    tiles = tiles_of(op)
+    if loop in tiles.indivisible_loops or (constant_int(point) or 0) < 0:
+        raise refusal(op, f"loop #{loop} cannot be split there")
+    if isinstance(point, Value) and not is_available(point, op):
+        raise refusal(op, "the split point is not computed before the op that it splits")
+    rewriter.before(op)
+    rewriter.location = op.location
+    box = whole(tiles.loop_sizes(rewriter))
+    first = smaller(rewriter, point, box.sizes[loop])
+    rest = minus(rewriter, box.sizes[loop], first)
+    if rest == 0:
+        return op, None
+    tiles.require_divisible([alignment(first) if at == loop else 0 for at in range(len(box.sizes))])
+    values = tiles.destinations(rewriter)
+
+    def part(offset: Mixed, size: Mixed) -> Op:
+        tiles.write_into(values)
+        tile = tiles.tile(rewriter, box.along(loop, offset, size))
+        for at, value in enumerate(tile.values):
+            window = tiles.result_box(rewriter, at, box.along(loop, offset, size)).window
+            values[at] = rewriter.add(tensor.InsertSlice.with_window([value, values[at]], window, [values[at].type]))
+        return tile.op
+
+    parts = part(0, first), part(resolved(rewriter, first), rest)
+    rewriter.replace(op, values)
+    return parts
+
+
+class TwoSizes(NamedTuple):
+    """Tiles of `low` up to `point`, and of `high` from there on, cover a loop exactly."""
+
+    low: Mixed
+    high: Mixed
+    point: Mixed
+
+
+def two_static_sizes(extent: int, target: int, divisor: int) -> TwoSizes | None:
+    """Two consecutive multiples of `divisor` near `target`; None if it does not divide the extent."""
+    if min(extent, target, divisor) <= 0 or extent % divisor:
+        return None
+    units = extent // divisor
+    count = -(-units // -(-target // divisor))
+    low = units // count * divisor
+    return TwoSizes(low, low + divisor, low * (count - units % count))
+
+
+def _apply(builder: Builder, expr: AffineExpr, *operands: Value) -> Value:
+    return builder.add(affine.build_composed_apply(expr, operands))
+
+
+def two_sizes(op: Op, loop: int, target: int, divisor: int, builder: Builder) -> TwoSizes:
+    """Insert the ops that compute `two_static_sizes` at run time, and assert that there is an answer."""
+    wanted, unit = builder.index(target), builder.index(divisor)
+    extent = builder.index(tiles_of(op).loop_sizes(builder)[loop])
+    units = _apply(builder, S0 // S1, extent, unit)
+    count = _apply(builder, (S0 + S1 - 1) // S1, units, _apply(builder, (S0 + S1 - 1) // S1, wanted, unit))
+    low = _apply(builder, S0 // S1 * S2, units, count, unit)
+    highs = _apply(builder, S0 % S1, units, count)
+    lows = _apply(builder, S0 - S1, count, highs)
+    high = _apply(builder, S0 + S1, low, unit)
+    is_exact = arith.CmpI.build("eq", _apply(builder, S0 * S1 + S2 * S3, low, lows, high, highs), extent)
+    message = StringAttr("could not compute dynamic multi-size tile shapes")
+    builder.insert(op_class("cf.assert")([builder.add(is_exact)], (), {"msg": message}))
+    return TwoSizes(low, high, _apply(builder, S0 * S1, low, lows))
+
+
+def _halvings(size: int) -> list[int]:
+    """The powers of two below a size, largest first."""
+    return [1 << power for power in reversed(range((size - 1).bit_length()))]
+
+
+def falling_static_sizes(extent: int, target: int) -> tuple[Sequence[int], Sequence[int]]:
+    """The target, then ever smaller powers of two for what is left; and how much of the loop each size covers."""
+    chunks = {}
+    for size in [target, *_halvings(target)]:
+        if extent >= size or size == target:
+            chunks[size], extent = extent - extent % size, extent % size
+    return list(chunks), list(chunks.values())
+
+
+def falling_sizes(op: Op, loop: int, target: int, builder: Builder) -> tuple[Sequence[Value], Sequence[Value]]:
+    """Insert the ops that compute `falling_static_sizes` at run time."""
+    extent = tiles_of(op).loop_sizes(builder)[loop]
+    size = builder.index(target)
+    whole_loop = builder.index(extent)
+    counts = {size: _apply(builder, S0 // S1, whole_loop, size)}
+    left = _apply(builder, S0 % S1, whole_loop, size)
+    affine.composed_apply(builder, S0 // S1, [whole_loop, size])  # Upstream's output has it.
+    for number in _halvings(target):
+        size = builder.index(number)
+        count = _apply(builder, S0 // S1, left, size)
+        if affine.composed_apply(builder, S0 // S1, [left, size]) != 0:
+            counts[size] = count
+        left = _apply(builder, S0 % S1, left, size)
+    return list(counts), [_apply(builder, S0 * S1, size, count) for size, count in counts.items()]

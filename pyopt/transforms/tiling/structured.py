@@ -1,0 +1,174 @@
+"""Tiles of structured ops."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from pyopt.dialects import affine, linalg, tensor
+from pyopt.dialects.linalg.loops import loop_sources
+from pyopt.ir.affine_expr import AffineExpr, Const, Dim, Mul
+from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.attributes import ArrayAttr
+from pyopt.ir.core import Op, Value
+from pyopt.ir.mixed import Mixed, as_mixed
+from pyopt.ir.types import BufferType
+from pyopt.registry import op_class
+from pyopt.rewrite.builder import Builder
+from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.generalize import generalize
+from pyopt.transforms.tiling.indices import D0, D1, S0, alignment
+from pyopt.transforms.tiling.interface import Box, Tile, Tileable, refusal, resolved, slice_of, whole
+from pyopt.transforms.tiling.subscripts import Reach, at_origin, reach
+
+
+class StructuredTiles(Tileable):
+    """A tile is the same op on the slices that its box reaches."""
+
+    op: linalg.Structured
+
+    @property
+    def iterators(self) -> Sequence[str]:
+        return self.op.iterators
+
+    def loop_sizes(self, builder: Builder) -> list[Mixed]:
+        return loop_sizes(builder, self.op, self.operands)
+
+    def require_divisible(self, alignments: Sequence[int], *, in_parallel: bool = False) -> None:
+        op = self.op
+        for subscript in [expr for map in op.maps[op.input_count :] for expr in map.results]:
+            if reach(subscript, alignments) is Reach.SCATTERED:
+                raise refusal(op, f"cannot tile the output subscript '{subscript}': a tile does not write a slice")
+            is_cut = any(alignments[loop] for loop in subscript.dims)
+            if in_parallel and is_cut and not _is_strided(subscript):
+                raise refusal(op, f"cannot tile the output subscript '{subscript}' in parallel: the tiles overlap")
+
+    def tile(self, rewriter: Rewriter, box: Box) -> Tile:
+        op = self.op
+        reached = Reached(rewriter, box, op.maps)
+        operands, slices = reached.slices(self.operands, op.maps, op.input_count if op.results else len(op.maps))
+        tile = self.smaller_op(rewriter, operands)
+        assert isinstance(tile, linalg.Structured)
+        tile = reached.relocate(rewriter, tile)
+        return Tile(tile, tile.results, slices)
+
+    def result_box(self, builder: Builder, result: int, box: Box) -> Box:
+        position = self.op.input_count + result
+        return Reached(builder, box, self.op.maps).of(self.op.operands[position], self.op.maps[position])
+
+    def writes_once(self, result: int, loops: Sequence[int]) -> bool:
+        map = self.op.maps[self.op.input_count + result]
+        type = self.op.results[result].type
+        axes = [expr for expr, size in zip(map.results, type.shape, strict=True) if (expr, size) != (Const(0), 1)]
+        return map.with_results(axes).is_projected_permutation and set(loops) <= map.used_dims
+
+    def reads_init(self, result: int) -> bool:
+        position = self.op.input_count + result
+        return self.op.reads(position) or not self.op.maps[position].is_permutation
+
+    def tile_of_result(self, rewriter: Rewriter, result: int, part: Box) -> Tile:
+        op = self.op
+        map = op.maps[op.input_count + result]
+        if not map.is_projected_permutation:
+            raise refusal(op, "its result is not indexed by a permutation of some of its loops")
+        box = whole(self.loop_sizes(rewriter))
+        for loop, offset, size in zip(map.bare_dims, *part, strict=True):
+            box = box.along(loop, offset, size)
+        self.require_divisible([alignment(offset) for offset in box.offsets])
+        tile = self.tile(rewriter, box)
+        return tile._replace(values=[tile.values[result]])
+
+
+def _is_strided(subscript: AffineExpr) -> bool:
+    match subscript:
+        case Dim() | Mul(Dim(), Const()):
+            return True
+    return False
+
+
+def loop_sizes(builder: Builder, op: linalg.Structured, operands: Sequence[Value]) -> list[Mixed]:
+    """The op's loop sizes, were it to have these operands."""
+    pairs = zip(operands, op.maps, strict=True)
+    sizes = [[builder.size(value, axis) for axis in range(len(map.results))] for value, map in pairs]
+    return [resolved(builder, sizes[operand][axis]) for operand, axis in loop_sources(op.maps) or ()]
+
+
+class Reached:
+    """The parts of a structured op's operands that one box of its loops reaches.
+
+    Upstream's steps are kept even where they cancel, as `(size - 1) + 1` does, because each shows in the output.
+    """
+
+    def __init__(self, builder: Builder, box: Box, maps: Sequence[AffineMap]) -> None:
+        self.builder, self.box = builder, box
+        is_plain = all(map.is_projected_permutation for map in maps)
+        self.alignments = [1 if is_plain else alignment(offset) for offset in box.offsets]
+        self.lasts = [self.apply(D0 - 1, [size]) for size in box.sizes]
+
+    def apply(self, expr: AffineExpr, operands: Sequence[Mixed]) -> Mixed:
+        return affine.composed_apply(self.builder, AffineMap(len(operands), [expr]), operands)
+
+    def range(self, value: Value, axis: int, subscript: AffineExpr) -> tuple[Mixed, Mixed]:
+        """The offset and size along one axis."""
+        if reach(subscript, self.alignments) is not Reach.RANGE:
+            return 0, self.builder.size(value, axis)
+        if isinstance(subscript, Dim) and isinstance(last := self.lasts[subscript.position], int):
+            return self.offset(subscript), last + 1
+        offset = self.offset(subscript)
+        return offset, affine.composed_apply(self.builder, S0 + 1, [self.apply(subscript, self.lasts)])
+
+    def offset(self, subscript: AffineExpr) -> Mixed:
+        if isinstance(subscript, Dim):
+            offset = as_mixed(self.box.offsets[subscript.position])
+            is_final = isinstance(offset, int) or offset.producer is None
+            return offset if is_final else resolved(self.builder, offset)
+        return self.apply(subscript - at_origin(subscript), self.box.offsets)
+
+    def of(self, value: Value, map: AffineMap) -> Box:
+        ranges = [self.range(value, axis, subscript) for axis, subscript in enumerate(map.results)]
+        return Box([offset for offset, _ in ranges], [size for _, size in ranges])
+
+    def slices(
+        self, operands: Sequence[Value], maps: Sequence[AffineMap], first_tensor_init: int
+    ) -> tuple[list[Value], list[Op]]:
+        """The tile's operands, and the slices among them. An input that no loop indexes is taken whole."""
+        boxes = [
+            self.of(value, map) if map.used_dims or position >= first_tensor_init else None
+            for position, (value, map) in enumerate(zip(operands, maps, strict=True))
+        ]
+        slices = [box and slice_of(self.builder, value, box) for value, box in zip(operands, boxes, strict=True)]
+        values = [slice.result if slice else value for slice, value in zip(slices, operands, strict=True)]
+        return values, [slice for slice in slices if slice]
+
+    def relocate(self, rewriter: Rewriter, tile: linalg.Structured) -> linalg.Structured:
+        """Make a tile's body see the positions, and the scattered elements, that it saw in the whole op."""
+        with rewriter.excursion():
+            for index in tile.index_ops:
+                _shift(rewriter, index, self.box.offsets[index.dim.value])
+            for position, map in enumerate(tile.maps[: tile.input_count]):
+                reaches = [reach(subscript, self.alignments) for subscript in map.results]
+                if Reach.SCATTERED in reaches:
+                    tile = generalize(tile, rewriter)
+                    self._gather(rewriter, tile, position, reaches)
+        return tile
+
+    def _gather(self, rewriter: Rewriter, tile: linalg.Structured, position: int, reaches: Sequence[Reach]) -> None:
+        """Read an input's element in the body. It stays an operand, because a loop may take its size from it."""
+        maps, source = list(tile.maps), tile.operands[position]
+        subscripts = list(zip(maps[position].results, reaches, strict=True))
+        rewriter.at_start(tile.body)
+        count = tile.loop_count
+        inputs = [*[rewriter.add(linalg.Index.build(loop)) for loop in range(count)], *self.box.offsets]
+        in_whole = [Dim(loop) + Dim(count + loop) for loop in range(count)]
+        exprs = [expr.substitute(in_whole) if kind is Reach.SCATTERED else expr for expr, kind in subscripts]
+        indices = [rewriter.index(self.apply(expr, inputs)) for expr in exprs]
+        read = op_class("memref.load") if isinstance(source.type, BufferType) else tensor.Extract
+        rewriter.replace_uses(tile.body.arguments[position], rewriter.add(read.build(source, indices)))
+        maps[position] = AffineMap(count, [0 if kind is Reach.SCATTERED else expr for expr, kind in subscripts])
+        rewriter.set_attribute(tile, "indexing_maps", ArrayAttr(maps))
+
+
+def _shift(rewriter: Rewriter, index: linalg.Index, offset: Mixed) -> None:
+    rewriter.after(index)
+    moved = rewriter.index(affine.composed_apply(rewriter, D0 + D1, [index.result, offset]))
+    if moved is not index.result:
+        rewriter.replace_uses(index.result, moved, lambda user: user is not moved.producer)
