@@ -66,6 +66,14 @@ def apply_to_ops(root: Op, ops: Iterable[Op], patterns: PatternSet) -> None:
         driver.drain(max_rewrites=-1)
 
 
+def apply_within(ops: Sequence[Op], patterns: PatternSet) -> None:
+    """Like `apply_to_ops`, but rewrites no op other than these and those that their rewrites make."""
+    if ops:
+        holders = [[holder.block.region for holder in (op, *op.ancestors()) if holder.block] for op in ops]
+        scope = next(region for region in holders[0] if region and all(region in others for others in holders))
+        _StrictDriver(scope, patterns, ops).drain(max_rewrites=-1)
+
+
 def apply_once(root: Op, patterns: Iterable[Pattern], *, reverse: bool = False) -> None:
     """Offer each op inside `root` to the patterns once, in post-order or its reverse, with no folding or clean-up."""
     indexed, rewriter = PatternSet(patterns), Rewriter()

@@ -9,6 +9,7 @@ _MODULES = (
     "named",
     "match",
     "handles",
+    "tiling",
     "control",
     "cleanup",
     "pattern_sets",
@@ -18,6 +19,8 @@ _MODULES = (
     "matchers",
     "structured",
     "loops",
+    "tile_fusion",
+    "splitting",
     "structured_matchers",
     "registered_pass",
 )

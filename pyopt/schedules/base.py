@@ -51,9 +51,9 @@ class TransformOp(CustomOp):
         ]
 
     def result_names(self) -> Sequence[str | None]:
-        """Several single results are printed under the names of their fields."""
-        are_single = all(group.arity == field.ONE for group in self.result_groups)
-        return [group.field_name for group in self.result_groups] if are_single and self.results[1:] else ()
+        """Where there are several fields of results, each is printed under its name."""
+        groups = self.result_groups if len(self.result_groups) > 1 else ()
+        return [None if at else group.field_name for group in groups for at in range(len(group.values(self)))]
 
     def effects(self) -> Effects:
         effects: list[tuple[str, Value | None]] = [(Effect.WRITE if self.changes_payload else Effect.READ, None)]

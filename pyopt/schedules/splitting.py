@@ -147,9 +147,6 @@ class MultitileSizes(SizesOp, EachOp, name="transform.structured.multitile_sizes
     low_size, high_size, split_point = (field.result(OP_HANDLE_OR_PARAM) for _ in range(3))
     divisor = field.integer(default=1)
 
-    def result_names(self) -> Sequence[str | None]:
-        return "low_size", "high_size", "split_point"
-
     def apply_to(self, op: Structured, rewriter: Rewriter, state: State) -> Sequence[Entity]:
         loop, target, divisor = _loop_of(self, op, self.dimension.value), self.target_size.value, self.divisor.value
         if self.gives_params or divisor <= 0:
@@ -163,9 +160,6 @@ class MultitileSizes(SizesOp, EachOp, name="transform.structured.multitile_sizes
 
 class ContinuousTileSizes(SizesOp, name="transform.structured.continuous_tile_sizes"):
     tile_sizes, chunk_sizes = field.result(OP_HANDLE_OR_PARAM), field.result(OP_HANDLE_OR_PARAM)
-
-    def result_names(self) -> Sequence[str | None]:
-        return "tile_sizes", "chunk_sizes"
 
     def apply(self, rewriter: Rewriter, state: State) -> Results:
         targets = state.ops(self.target)
@@ -191,9 +185,6 @@ class SplitReduction(EachOp, name="transform.structured.split_reduction"):
     init_or_alloc_op, fill_op, split_linalg_op, combining_linalg_op = (field.result(AN_OP_HANDLE) for _ in range(4))
     split_factor, insert_split_dimension = field.integer(default=0), field.integer(default=0)
     inner_parallel, use_scaling_algorithm, use_alloc = field.flag(), field.flag(), field.flag()
-
-    def result_names(self) -> Sequence[str | None]:
-        return [group.field_name for group in self.result_groups]
 
     def apply_to(self, op: Structured, rewriter: Rewriter, state: State) -> Sequence[Op]:
         factor, axis = self.split_factor.value, self.insert_split_dimension.value
@@ -226,9 +217,6 @@ class TileReduction(EachOp):
     @property
     def tiling(self) -> Tiling:
         raise NotImplementedError
-
-    def result_names(self) -> Sequence[str | None]:
-        return [name for group in self.result_groups for name in (group.field_name, *[None] * len(group.values(self)))[: len(group.values(self))]]
 
     def apply_to(self, op: Op, rewriter: Rewriter, state: State) -> Sequence[Op]:
         if not isinstance(op, Structured):

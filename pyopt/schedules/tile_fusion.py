@@ -62,9 +62,6 @@ class Fuse(TransformOp, name="transform.structured.fuse"):
         }
         return "".join(f" {keyword} {p.mixed(items)}" for keyword, items in lists.items() if items)
 
-    def result_names(self) -> Sequence[str | None]:
-        return "transformed", "loops"
-
     def verify(self) -> None:
         sizes, order = self.static_tile_sizes, self.static_tile_interchange
         verify_list(self, "tile size", sizes, self.tile_sizes)
@@ -113,9 +110,6 @@ class FuseIntoContaining(TransformOp, name="transform.structured.fuse_into_conta
     format = "$producer_op into $containing_op $attributes : $signature"
     producer_op, containing_op = field.operand(AN_OP_HANDLE), field.operand(AN_OP_HANDLE)
     fused_op, new_containing_op = field.result(AN_OP_HANDLE), field.result(AN_OP_HANDLE)
-
-    def result_names(self) -> Sequence[str | None]:
-        return "fused_op", "new_containing_op"
 
     def apply(self, rewriter: Rewriter, state: State) -> Results:
         containers = state.ops(self.containing_op)

@@ -72,9 +72,6 @@ class TileUsingFor(TransformOp, name="transform.structured.tile_using_for"):
         sizes = zip(merge_mixed(self.static_sizes, self.dynamic_sizes), self.scalable_sizes, strict=True)
         return f"[{', '.join(p.mixed([size]) if is_scaled else p.mixed([size])[1:-1] for size, is_scaled in sizes)}]"
 
-    def result_names(self) -> Sequence[str | None]:
-        return "tiled_linalg_op", "loops"
-
     def verify(self) -> None:
         count, flags = len(self.static_sizes), len(self.scalable_sizes)
         if count != flags:
@@ -165,9 +162,6 @@ class TileUsingForall(TransformOp, name="transform.structured.tile_using_forall"
             for name, packed, static, handles in self._lists
             if packed or static
         )
-
-    def result_names(self) -> Sequence[str | None]:
-        return "tiled_op", "forall_op"
 
     def verify(self) -> None:
         for name, packed, static, handles in self._lists:
