@@ -5,11 +5,14 @@ from __future__ import annotations
 from pyopt.dialects import func, linalg, tensor
 from pyopt.ir.core import Op
 from pyopt.rewrite.driver import apply_greedily
-from pyopt.rewrite.pattern import Pattern
+from pyopt.rewrite.pattern import Pattern, deferred, pattern
+from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms import simplify_packing
 from pyopt.transforms.decompose_pad import decompose_pad
 from pyopt.transforms.fold_packing import fold_packing_patterns
 from pyopt.transforms.unused_operands import UNNECESSARY_INPUT_PATTERNS, UNUSED_OPERAND_PATTERNS
+
+_SLICES = "pyopt.transforms.tiling.slices"
 
 
 def linalg_transform_patterns(
@@ -21,6 +24,10 @@ def linalg_transform_patterns(
     test_fold_into_pack_and_unpack_control: bool = False,
     test_simplify_pack_unpack_patterns: bool = False,
     test_decompose_pad_tensor: bool = False,
+    test_swap_subtensor_padtensor: bool = False,
+    test_bubble_up_extract_slice_op_pattern: bool = False,
+    test_swap_extract_slice_with_fill_pattern: bool = False,
+    test_patterns: bool = False,
 ) -> None:
     """Run one set of linalg patterns on its own, on each function.
 
@@ -30,6 +37,10 @@ def linalg_transform_patterns(
     test-fold-into-pack-and-unpack-control: likewise, but not a pad or transpose that has several uses.
     test-simplify-pack-unpack-patterns: turn a pack or unpack that moves nothing into a reshape.
     test-decompose-pad-tensor: write a pad as an insertion into a filled tensor.
+    test-swap-subtensor-padtensor: write a slice of a pad as a pad of a slice.
+    test-bubble-up-extract-slice-op-pattern: compute only the slice that is taken of a structured op's result.
+    test-swap-extract-slice-with-fill-pattern: fill only the slice that is taken of a fill.
+    test-patterns: only fold. Upstream also vectorises copies of static memrefs, so one of those is an error.
     """
     choices: list[tuple[bool, list[Pattern]]] = [
         (test_erase_unused_operands_and_results, UNUSED_OPERAND_PATTERNS),
@@ -38,6 +49,10 @@ def linalg_transform_patterns(
         (test_fold_into_pack_and_unpack_control, fold_packing_patterns(_unless_shared)),
         (test_simplify_pack_unpack_patterns, simplify_packing.PATTERNS),
         (test_decompose_pad_tensor, [decompose_pad]),
+        (test_swap_subtensor_padtensor, [deferred(f"{_SLICES}:slice_of_pad", Op)]),
+        (test_bubble_up_extract_slice_op_pattern, [deferred(f"{_SLICES}:slice_of_structured", Op)]),
+        (test_swap_extract_slice_with_fill_pattern, [deferred(f"{_SLICES}:slice_of_fill", Op)]),
+        (test_patterns, [deferred(f"{__name__}:refuse_copy", "memref.copy")]),
     ]
     for patterns in [patterns for chosen, patterns in choices if chosen][:1]:
         for function in root.walk():
@@ -47,3 +62,10 @@ def linalg_transform_patterns(
 
 def _unless_shared(producer: Op, consumer: Op) -> bool:
     return producer.use_count == 1 or not isinstance(producer, (tensor.Pad, linalg.Transpose))
+
+
+@pattern(Op)
+def refuse_copy(op: Op, rewriter: Rewriter) -> bool:
+    if all(type.is_static for type in op.operand_types):
+        raise op.plain_error("pyopt lacks vectorisation, which test-patterns would apply to this copy")
+    return False

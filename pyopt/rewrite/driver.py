@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Literal
 
 from pyopt.ir.core import Block, InPlace, Op, Region
@@ -269,3 +269,20 @@ class _Driver(Rewriter):
             self.insert(constant)
         self.replace(op, values)
         return True
+
+
+class _StrictDriver(_Driver):
+    def __init__(self, scope: Region, patterns: PatternSet, ops: Sequence[Op]) -> None:
+        super().__init__(scope, patterns)
+        self.allowed: set[Op] = set()
+        for op in ops:
+            self.allowed.add(op)
+            self.push(op)
+
+    def push(self, op: Op) -> None:
+        if op in self.allowed:
+            self.worklist[op] = self.depth
+
+    def inserted(self, op: Op) -> None:
+        self.allowed.add(op)
+        super().inserted(op)

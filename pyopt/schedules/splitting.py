@@ -39,7 +39,9 @@ class Split(TransformOp, name="transform.structured.split"):
     @classmethod
     def read(cls, p: Parser, target: Token, point: Token | int, attributes: Attributes | None, types: list[Type]) -> Op:
         names, static = ([target], point) if isinstance(point, int) else ([target, point], DYNAMIC)
-        return p.create(cls, p.resolve_each(names, types), types[:1], merged(attributes, static_chunk_sizes=IntegerAttr(static)))
+        return p.create(
+            cls, p.resolve_each(names, types), types[:1], merged(attributes, static_chunk_sizes=IntegerAttr(static))
+        )
 
     def write(self, p: Printer) -> str:
         point = p.value(self.dynamic_chunk_sizes) if self.dynamic_chunk_sizes else self.static_chunk_sizes.value
@@ -77,7 +79,9 @@ class Split(TransformOp, name="transform.structured.split"):
             return [self.static_chunk_sizes.value] * count
         for op in () if isinstance(handle.type, ParamType) else state.ops(handle):
             if not gives_index(op):
-                failure = self.silenceable("expected dynamic split point handle to point to a single-result index-typed op")
+                failure = self.silenceable(
+                    "expected dynamic split point handle to point to a single-result index-typed op"
+                )
                 raise failure.note("dynamic split point", op.place())
         points = all_sizes(self, handle, state)
         if not self.multiway and len(points) != count:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from typing import TypeAlias
 
 from pyopt.ir.core import Op, Value
 from pyopt.ir.mixed import Mixed, merge_mixed
@@ -15,8 +16,8 @@ from pyopt.syntax.grammar import Grammar
 from pyopt.syntax.parser import Parser, Token
 
 GRAMMAR = Grammar("transform_tiling.lark")
-Written = Sequence[Token | int]
-Clauses = dict[str, Written | Token]
+Written: TypeAlias = "Sequence[Token | int]"
+Clauses: TypeAlias = "dict[str, Written | Token]"
 """By keyword, a list of sizes or the one handle that holds them all."""
 
 

@@ -37,7 +37,9 @@ def tile_for_slice(tiles: Tileable, result: int, slice: tensor.ExtractSlice, rew
 def _like_slice(value: Value, slice: tensor.ExtractSlice, rewriter: Rewriter) -> Value:
     sizes = slice.mixed_sizes
     if slice.dropped_axes:
-        return rewriter.add(tensor.ExtractSlice.build(value, [0] * len(sizes), sizes, [1] * len(sizes), slice.result.type))
+        return rewriter.add(
+            tensor.ExtractSlice.build(value, [0] * len(sizes), sizes, [1] * len(sizes), slice.result.type)
+        )
     return value if value.type is slice.result.type else rewriter.add(tensor.Cast.build(value, slice.result.type))
 
 
@@ -175,6 +177,8 @@ def _leave_trial(source: Value, slice: Op, destinations: Sequence[Value], rewrit
     assert source.producer is not None
     if is_movable(source.producer):
         copy = rewriter.clone(source.producer)
-        for position, value in zip(copy.init_positions if isinstance(copy, DestinationStyle) else (), destinations, strict=False):
+        for position, value in zip(
+            copy.init_positions if isinstance(copy, DestinationStyle) else (), destinations, strict=False
+        ):
             copy.set_operand(position, value)
         rewriter.clone(slice, {slice.operands[0]: copy.results[source.index]})

@@ -62,7 +62,7 @@ def _is_size_of(size: Mixed, expand: tensor.ExpandShape, axis: int) -> bool:
     dim = size.producer if isinstance(size, Value) else None
     is_asked = isinstance(dim, tensor.Dim) and dim.source is expand.result and dim.axis == axis
     static = expand.result.type.shape[axis]
-    return is_asked or same_mixed(size, expand.output_sizes[axis] if static == DYNAMIC else static)
+    return is_asked or same_mixed(size, expand.mixed_output_shape[axis] if static == DYNAMIC else static)
 
 
 @pattern(ExtractSlice)
@@ -85,7 +85,7 @@ def slice_of_expansion(op: ExtractSlice, rewriter: Rewriter) -> bool:
         lengths.append(reduce(times, [sizes[axis] for axis in group], 1))
         digits = [rewriter.index(offsets[axis]) for axis in group]
         starts.append(rewriter.add(Linearize.build(digits, [as_mixed(extents[axis]) for axis in group], True)))
-    part = slice_of(rewriter, expand.source, Box(starts, lengths)).result
+    part = slice_of(rewriter, expand.src, Box(starts, lengths)).result
     expected = tensor.CollapseShape.infer_type(op.result.type, expand.groups)
     part = part if part.type is expected else rewriter.add(tensor.Cast.build(part, expected))
     rewriter.replace(op, tensor.ExpandShape.build(part, expand.groups, op.result.type, sizes))
@@ -120,7 +120,7 @@ def slice_of_collapse(op: ExtractSlice, rewriter: Rewriter) -> bool:
     collapse = op.source.producer
     if not isinstance(collapse, tensor.CollapseShape) or not _is_plain(op):
         return False
-    shape = collapse.source.type.shape
+    shape = collapse.src.type.shape
     offsets, sizes = list[Mixed](), list[Mixed]()
     for offset, size, group in zip(op.mixed_offsets, op.mixed_sizes, collapse.groups, strict=True):
         box = _spread(offset, size, [shape[axis] for axis in group])
@@ -130,7 +130,7 @@ def slice_of_collapse(op: ExtractSlice, rewriter: Rewriter) -> bool:
         sizes += box.sizes
     if len(sizes) != len(shape):
         return False
-    part = slice_of(rewriter, collapse.source, Box(offsets, sizes)).result
+    part = slice_of(rewriter, collapse.src, Box(offsets, sizes)).result
     rewriter.replace(op, tensor.CollapseShape.build(part, collapse.groups, op.result.type))
     return True
 

@@ -81,7 +81,9 @@ class _Split:
         rank = fill.result.type.rank
         kept = AffineMap.projection(rank, [axis for axis in range(rank) if axis != self.axis])
         iterators = _with([PARALLEL] * (rank - 1), self.axis, REDUCTION)
-        merge = Generic.build(partial.results, op.inits, [AffineMap.identity(rank), kept], iterators, self.combiner.region())
+        merge = Generic.build(
+            partial.results, op.inits, [AffineMap.identity(rank), kept], iterators, self.combiner.region()
+        )
         rewriter.replace(op, merge)
         storage = fill.operands[-1].producer
         assert storage is not None
@@ -103,7 +105,9 @@ def split_reduction(
         raise refusal(op, "a subscript computes with the reduction loop")
     added = loop + 1 if inner else axis
     renamed: list[AffineExpr] = [Dim(old + (old >= added)) for old in range(op.loop_count)]
-    pair, shape = ([renamed[loop], Dim(added)], [run, factor]) if inner else ([Dim(added), renamed[loop]], [factor, run])
+    pair, shape = (
+        ([renamed[loop], Dim(added)], [run, factor]) if inner else ([Dim(added), renamed[loop]], [factor, run])
+    )
     rewriter.before(op)
     inputs, maps = [], []
     for value, map in zip(op.inputs, op.maps, strict=False):
