@@ -11,3 +11,10 @@ DIALECT = Dialect(allows_unknown_ops=True)
 class ElementwiseMappable(Op, name="test.elementwise_mappable"):
     traits = Trait.ELEMENTWISE
     arguments, outcomes = field.operands(), field.results()
+
+
+class WithoutDestination(Op, name="test.tiling_no_dps_op"):
+    """Claims to be tileable, and then refuses."""
+
+    traits = Trait.PURE
+    arguments, outcomes = field.operands(), field.results()

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 
 from pyopt.dialects.linalg import Structured
 from pyopt.ir import field
-from pyopt.ir.attributes import ArrayAttr, Attribute, Attributes, IntegerAttr
-from pyopt.ir.core import Op, Value
+from pyopt.ir.attributes import ArrayAttr, Attributes, IntegerAttr
+from pyopt.ir.core import Op
 from pyopt.ir.mixed import Mixed
 from pyopt.ir.types import DYNAMIC, I64, Type
 from pyopt.rewrite.rewriter import Rewriter
@@ -19,7 +18,7 @@ from pyopt.schedules.state import State
 from pyopt.schedules.tile_sizes import GRAMMAR, all_sizes, gives_index
 from pyopt.schedules.tiling import refusals_silenced
 from pyopt.schedules.types import AN_OP_HANDLE, OP_HANDLE_OR_PARAM, Entity, IntegerParam, ParamType, Results
-from pyopt.support.diagnostics import Error, emit
+from pyopt.support.diagnostics import emit
 from pyopt.syntax.parser import Parser, Token, merged
 from pyopt.syntax.printer import Printer
 from pyopt.transforms.tiling import split
@@ -121,7 +120,8 @@ class SizesOp(TransformOp):
         return p.create(cls, [p.resolve(target, signature.inputs[0])], types, attributes)
 
     def write(self, p: Printer) -> str:
-        return f" {p.value(self.target)}{p.attributes(self)} : {p.functional_type(self.operand_types, self.result_types[:1])}"
+        signature = p.functional_type(self.operand_types, self.result_types[:1])
+        return f" {p.value(self.target)}{p.attributes(self)} : {signature}"
 
     def verify(self) -> None:
         if len(set(self.result_types)) > 1:

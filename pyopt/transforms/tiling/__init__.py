@@ -1,7 +1,7 @@
 """Tiling, and the fusion of producers into the loops that it makes."""
 
-from pyopt.dialects import linalg, tensor
-from pyopt.transforms.tiling.interface import tileable
+from pyopt.dialects import linalg, tensor, test
+from pyopt.transforms.tiling.interface import Tileable, tileable
 from pyopt.transforms.tiling.packing import PackTiles, UnPackTiles
 from pyopt.transforms.tiling.pad import PadTiles
 from pyopt.transforms.tiling.softmax import SoftmaxTiles
@@ -12,3 +12,4 @@ tileable.of(linalg.Softmax)(SoftmaxTiles)
 tileable.of(linalg.Pack)(PackTiles)
 tileable.of(linalg.UnPack)(UnPackTiles)
 tileable.of(tensor.Pad)(PadTiles)
+tileable.of(test.WithoutDestination)(Tileable)

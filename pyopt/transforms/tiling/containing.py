@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from pyopt.analysis.loop_ranges import is_loop
 from pyopt.dialects import linalg, scf, tensor
 from pyopt.interfaces.results import DestinationStyle
 from pyopt.ir.core import BlockArgument, Op, Value
@@ -12,7 +13,7 @@ from pyopt.ir.effects import is_movable
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.tiling.interface import CannotTileError, Tile, Tileable, refusal
 from pyopt.transforms.tiling.partitions import partitions, same_window
-from pyopt.transforms.tiling.producers import carried_values, init_position, tile_for_slice
+from pyopt.transforms.tiling.producers import carried_values, init_position, leave_trial, tile_for_slice
 from pyopt.transforms.tiling.structured import StructuredTiles
 from pyopt.transforms.tiling.tile import tiles_of
 
@@ -58,7 +59,12 @@ def _tile_at_slice(producer: Op, container: Op, rewriter: Rewriter) -> Moved:
     source = slice.source
     _share_destinations(tiles, slice)
     rewriter.before(slice)
-    tile = tile_for_slice(tiles, source.index, slice, rewriter)
+    try:
+        tile = tile_for_slice(tiles, source.index, slice, rewriter)
+    except CannotTileError:
+        if slice.parent and is_loop(slice.parent):
+            leave_trial(tiles.op, tiles.operands, rewriter)
+        raise
     later_users = _later_users(source, container)
     if later_users and isinstance(container, scf.Forall) and _can_yield(producer, slice, container):
         container = _yield_also(container, source, tile, slice, later_users, rewriter)
@@ -121,8 +127,12 @@ def _yield_also(
     shared = wider.body.add_argument(init.type)
     assert isinstance(tile.op, DestinationStyle)
     start = tile.op.inits[value.index].producer
-    if start and start.operands[0] is init:
-        rewriter.set_operand(start, 0, shared)
+
+    def cannot_tell(user: Op) -> bool:
+        is_blind = user is start or isinstance(user, tensor.Dim) or isinstance(init.producer, tensor.Empty)
+        return is_blind and user is not wider and wider.contains(user)
+
+    rewriter.replace_uses(init, shared, cannot_tell)
     rewriter.at_start(wider.body.terminator.body)
     rewriter.insert(tensor.ParallelInsertSlice.with_window([tile.values[0], shared], slice.window, []))
     for old, new in zip(loop.results, wider.results, strict=False):

@@ -68,7 +68,7 @@ class Tileable:
     @property
     def iterators(self) -> Sequence[str]:
         """PARALLEL or REDUCTION for each loop."""
-        raise NotImplementedError
+        return ()
 
     @property
     def indivisible_loops(self) -> Sequence[int]:
@@ -76,7 +76,7 @@ class Tileable:
         return ()
 
     def loop_sizes(self, builder: Builder) -> list[Mixed]:
-        raise NotImplementedError
+        return []
 
     def require_divisible(self, alignments: Sequence[int], *, in_parallel: bool = False) -> None:
         """Raise CannotTileError unless boxes whose offsets are multiples of these numbers can be computed apart."""

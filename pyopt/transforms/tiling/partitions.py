@@ -72,6 +72,8 @@ class _Formulas:
 
 
 def same_window(loop: scf.Forall, a: Slice, b: Slice) -> bool:
+    if a.whole.type.rank != b.whole.type.rank:
+        return False
     formulas = _Formulas(loop)
     pairs = [pair for one, other in zip(a.window, b.window, strict=True) for pair in zip(one, other, strict=True)]
     return all(formulas.least_of(one) == formulas.least_of(other) for one, other in pairs)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pyopt.dialects import scf, tensor
@@ -17,8 +17,7 @@ from pyopt.transforms.tiling.interface import Box, CannotTileError, Tile, Tileab
 from pyopt.transforms.tiling.tile import Tiled, Tiling, build_tiled, tiles_of
 
 TOPIC = "fuse tile"
-Control = Callable[[Op, tensor.ExtractSlice], str | None]
-"""Given a producer and a slice of its result, says why they should not be fused, if they should not."""
+FUSED = "each tile computes the part that it reads"
 
 
 def tile_for_slice(tiles: Tileable, result: int, slice: tensor.ExtractSlice, rewriter: Rewriter) -> Tile:
@@ -61,7 +60,7 @@ class Fused(NamedTuple):
 
 
 class _Slices(Listener):
-    """The slices that are still to be looked at, and the consumer's tile, as clean-up patterns change them."""
+    """The slices that are still to be looked at, as clean-up patterns change them."""
 
     def __init__(self) -> None:
         self.pending: dict[tensor.ExtractSlice, None] = {}
@@ -87,14 +86,7 @@ class _Slices(Listener):
         return slice
 
 
-def tile_and_fuse(
-    consumer: Op,
-    tiling: Tiling,
-    rewriter: Rewriter,
-    *,
-    cleanup: PatternSet | None = None,
-    control: Control | None = None,
-) -> Fused:
+def tile_and_fuse(consumer: Op, tiling: Tiling, rewriter: Rewriter, *, cleanup: PatternSet | None = None) -> Fused:
     """Tile an op, and compute each slice that it reads inside its loops, as far back as producers can be tiled.
 
     The producer of an init is fused only if the loops write each element once. Under a tiled reduction it would reset
@@ -108,21 +100,19 @@ def tile_and_fuse(
     slices.add(tiled.tile.slices, cleanup)
     while slices.pending:
         slice = slices.take()
-        source, position = _source_outside(slice.source, tiled.loops)
+        source, position = source_outside(slice.source, tiled.loops)
         producer = source.producer
         if producer is None or tiled.loops[0].contains(producer):
             continue
         try:
-            if reason := control(producer, slice) if control else None:
-                raise refusal(producer, reason)
             if position is not None:
                 _require_written_once(consumer, tiled, position)
-            tile = _fuse(source, slice, position, tiled.loops[0], rewriter)
+            tile = fuse_slice(source, slice, position, tiled.loops[0], rewriter)
         except CannotTileError as refused:
             if not isinstance(producer, tensor.Empty):
                 decline(TOPIC, refused.message, consumer, producer)
             continue
-        accept(TOPIC, "each tile computes the part that it reads", consumer, producer)
+        accept(TOPIC, FUSED, consumer, producer)
         fused.producers.append(producer)
         fused.tiles.append(tile.op)
         slices.add(tile.slices, cleanup)
@@ -132,7 +122,7 @@ def tile_and_fuse(
     return fused
 
 
-def _source_outside(source: Value, loops: Sequence[Op]) -> tuple[Value, int | None]:
+def source_outside(source: Value, loops: Sequence[Op]) -> tuple[Value, int | None]:
     """What a sliced value is before the loops, and which operand of the outermost one if they carry it."""
     position = None
     for loop in reversed(loops):
@@ -150,35 +140,34 @@ def _require_written_once(consumer: Op, tiled: Tiled, position: int) -> None:
         raise refusal(consumer, "it starts a result that the loops do not write exactly once, as a tiled sum")
 
 
-def _fuse(source: Value, slice: tensor.ExtractSlice, position: int | None, loop: Op, rewriter: Rewriter) -> Tile:
-    """With a `position`, the slice is of what the loop carries, so the producer's tile is computed in place."""
+def fuse_slice(source: Value, slice: tensor.ExtractSlice, position: int | None, loop: Op, rewriter: Rewriter) -> Tile:
+    """With a `position`, the slice is of that operand as the loop carries it, and the tile is computed in place."""
     producer = source.producer
     assert producer is not None
     rewriter.before(slice)
     rewriter.location = producer.location
-    is_in_place = position is not None and isinstance(producer, DestinationStyle)
-    inits = list(producer.inits) if isinstance(producer, DestinationStyle) else []
-    destinations = [slice.source if is_in_place and at == source.index else init for at, init in enumerate(inits)]
+    operands, init = list(producer.operands), None
+    if position is not None and isinstance(producer, DestinationStyle):
+        at = producer.init_positions[source.index]
+        init, operands[at] = operands[at], slice.source
     try:
         tiles = tiles_of(producer)
-        tiles.write_into(destinations)
+        tiles.operands = operands
         tile = tile_for_slice(tiles, source.index, slice, rewriter)
     except CannotTileError:
-        _leave_trial(source, slice, destinations, rewriter)
+        if copy := leave_trial(producer, operands, rewriter):
+            rewriter.clone(slice, {slice.source: copy.results[source.index]})
         raise
     rewriter.replace_uses(slice.result, tile.values[0])
-    if position is not None and is_in_place:
-        rewriter.set_operand(loop, position, inits[source.index])
+    if position is not None and init is not None:
+        rewriter.set_operand(loop, position, init)
     return tile
 
 
-def _leave_trial(source: Value, slice: Op, destinations: Sequence[Value], rewriter: Rewriter) -> None:
-    """Upstream tries a fusion on copies, and its output keeps them, unused, where that fails."""
-    assert source.producer is not None
-    if is_movable(source.producer):
-        copy = rewriter.clone(source.producer)
-        for position, value in zip(
-            copy.init_positions if isinstance(copy, DestinationStyle) else (), destinations, strict=False
-        ):
-            copy.set_operand(position, value)
-        rewriter.clone(slice, {slice.operands[0]: copy.results[source.index]})
+def leave_trial(producer: Op, operands: Sequence[Value], rewriter: Rewriter) -> Op | None:
+    """Upstream tries a fusion on a copy of the producer. Where that fails, its output keeps the copy, unused."""
+    if not is_movable(producer):
+        return None
+    copy = producer.clone()
+    copy.set_operands(operands)
+    return rewriter.insert(copy)

@@ -43,8 +43,10 @@ class StructuredTiles(Tileable):
                 raise refusal(op, f"cannot tile the output subscript '{subscript}' in parallel: the tiles overlap")
 
     def tile(self, rewriter: Rewriter, box: Box) -> Tile:
+        return self.tile_reaching(rewriter, Reached(rewriter, box, self.op.maps))
+
+    def tile_reaching(self, rewriter: Rewriter, reached: Reached) -> Tile:
         op = self.op
-        reached = Reached(rewriter, box, op.maps)
         operands, slices = reached.slices(self.operands, op.maps, op.input_count if op.results else len(op.maps))
         tile = self.smaller_op(rewriter, operands)
         assert isinstance(tile, linalg.Structured)

@@ -1,0 +1,88 @@
+"""Fuses producers into loops that exist already, wherever a structured op inside reads a slice of one."""
+
+from __future__ import annotations
+
+from pyopt.dialects import affine, linalg, tensor
+from pyopt.families.slicing import static_sizes
+from pyopt.ir.affine_expr import AffineExpr
+from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.core import Op, Value
+from pyopt.ir.effects import is_effect_free
+from pyopt.ir.mixed import Mixed, constant_int
+from pyopt.ir.types import DYNAMIC
+from pyopt.rewrite.builder import Builder
+from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.tiling.indices import D0, D1, D2
+from pyopt.transforms.tiling.interface import Box, whole
+from pyopt.transforms.tiling.structured import Reached, StructuredTiles
+from pyopt.transforms.tiling.subscripts import Reach, reach
+
+
+class _ClampedReach(Reached):
+    """Keeps each slice inside its operand, even where the box is not known to be inside the loops."""
+
+    def __init__(
+        self, builder: Builder, box: Box, maps: tuple[AffineMap, ...], extents: list[Mixed], cut: frozenset[int]
+    ) -> None:
+        super().__init__(builder, box, maps)
+        self.extents, self.cut = extents, cut
+
+    def range(self, value: Value, axis: int, subscript: AffineExpr) -> tuple[Mixed, Mixed]:
+        if not subscript.dims & self.cut:
+            return 0, self.builder.size(value, axis)
+        offset, size = super().range(value, axis, subscript)
+        extent, number = value.type.shape[axis], constant_int(size)
+        divides = number == 1 or (number and extent != DYNAMIC and extent % number == 0)
+        if divides or reach(subscript, self.alignments) is not Reach.RANGE:
+            return offset, size
+        last = self.apply(subscript, [self.apply(D0 - 1, [extent]) for extent in self.extents])
+        operands = [size, self.apply(D0 + 1, [last]), offset]
+        return offset, affine.composed_min(self.builder, AffineMap(3, [D1 - D2, D0]), operands)
+
+
+def _fuse_input(consumer: linalg.Structured, position: int, rewriter: Rewriter) -> linalg.Structured | None:
+    """Legal if the producer has no effects and writes plain subscripts, and the slice has unit strides."""
+    slice = consumer.operands[position].producer
+    producer = slice.source.producer if isinstance(slice, tensor.ExtractSlice) else None
+    if not isinstance(producer, linalg.Structured) or not isinstance(slice, tensor.ExtractSlice):
+        return None
+    is_plain = all(map.is_projected_permutation for map in producer.maps[producer.input_count :])
+    if slice.block is producer.block or not (is_plain and slice.window.has_unit_strides and is_effect_free(producer)):
+        return None
+    rewriter.before(consumer)
+    rewriter.location = producer.location
+    tiles, written = StructuredTiles(producer), producer.maps[producer.input_count + slice.source.index]
+    part = [[rewriter.index(item) for item in items] for items in slice.window]
+    extents = tiles.loop_sizes(rewriter)
+    box = whole(extents)
+    for loop, offset, size in zip(written.bare_dims, part[0], part[1], strict=True):
+        box = box.along(loop, offset, size)
+    reached = _ClampedReach(rewriter, box, producer.maps, extents, written.used_dims)
+    tile = tiles.tile_reaching(rewriter, reached).op
+    assert isinstance(tile, linalg.Structured)
+    value = tile.results[slice.source.index]
+    if dropped := slice.dropped_axes:
+        value = tensor.cast_to(rewriter, value, value.type.with_shape(static_sizes(slice.mixed_sizes)))
+        value = rewriter.add(tensor.CollapseShape.build(value, _groups_without(dropped, value.type.rank)))
+    rewriter.set_operand(consumer, position, tensor.cast_to(rewriter, value, slice.result.type))
+    return tile
+
+
+def _groups_without(dropped: list[int], rank: int) -> list[range]:
+    """Each dropped axis joins the next that is kept, or else the last."""
+    ends = [axis + 1 for axis in range(rank) if axis not in dropped]
+    return [range(start, rank if end == ends[-1] else end) for start, end in zip([0, *ends], ends, strict=False)]
+
+
+def fuse_sliced_inputs(root: Op) -> bool:
+    """One sweep, from the last op to the first, in which a tile takes its producer's turn. True if anything fused."""
+    ops = [op for op in root.walk_post_order() if isinstance(op, linalg.Structured) and len(op.results) <= 1]
+    places, rewriter, changed = {op: at for at, op in enumerate(ops)}, Rewriter(), False
+    for consumer in reversed(ops):
+        for position, value in enumerate(consumer.inputs):
+            if tile := _fuse_input(consumer, position, rewriter):
+                assert value.producer is not None
+                producer, changed = value.producer.operands[0].producer, True
+                if isinstance(producer, linalg.Structured) and producer in places:
+                    ops[places.pop(producer)] = tile
+    return changed
