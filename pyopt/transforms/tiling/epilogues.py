@@ -93,7 +93,7 @@ def _end_of_epilogue(contraction: Structured) -> Structured:
 
 
 def _loops_of(producer: Op, group: Group) -> tuple[int, ...]:
-    """The producer's loop for each loop of the nest. Raises unless each tile needs one part of it, which no other does."""
+    """The producer's loop for each loop of the nest. Raises unless each tile has a part of it to itself."""
     if reason := _unfit(producer, next(iter(group))):
         raise refusal(producer, reason)
     assert isinstance(producer, Structured)
