@@ -56,7 +56,9 @@ class OneShotBufferize(TransformOp, name="transform.bufferization.one_shot_buffe
     memcpy_op = field.attribute(StringAttr, default=StringAttr("memref.copy"))
 
     @classmethod
-    def read_layout(cls, p: Parser, keyword: str) -> IntegerAttr:
+    def read_layout(cls, p: Parser, keyword: str | None) -> IntegerAttr | None:
+        if keyword is None:
+            return None
         if keyword not in _LAYOUTS:
             raise p.op_error(f"expected one of the layouts {', '.join(_LAYOUTS)}")
         return IntegerAttr(list(_LAYOUTS).index(keyword), I32)
