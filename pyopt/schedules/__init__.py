@@ -17,6 +17,7 @@ _MODULES = (
     "params",
     "debug",
     "matchers",
+    "buffers",
     "structured",
     "loops",
     "tile_fusion",
