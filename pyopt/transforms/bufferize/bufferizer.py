@@ -13,7 +13,7 @@ from pyopt.families.shaped import unfolded_sizes
 from pyopt.interfaces.results import ReifiesShapes
 from pyopt.ir.attributes import Attribute, IntegerAttr
 from pyopt.ir.branching import Branching
-from pyopt.ir.core import Block, Op, Value
+from pyopt.ir.core import Block, Op, Use, Value
 from pyopt.ir.interned import Memo
 from pyopt.ir.types import DYNAMIC, I64, Type
 from pyopt.rewrite.observers import accept, wants_remarks
@@ -221,29 +221,29 @@ class Bufferizer(Rewriter):
 
     def copy_operands(self, op: Op) -> None:
         """Give each operand that is not in place a new buffer. Of a view, only what it shows is copied."""
-        flow = self.flow
-        plans = []
-        for use in [(op, index) for index in tensor_positions(op) if not flow.is_in_place((op, index))]:
-            if not op.operands[use[1]].type.has_rank:
-                raise op.plain_error(_UNRANKED)
-            aliases = flow.aliases(use)
-            view = aliases[0].value if len(aliases) == 1 and not flow.writes(use) else None
-            is_view = view and view.producer is op and view.type.has_rank and len(flow.sources(view)) == 1
-            plans.append((use, view if is_view else None, flow.needs_contents(use)))
+        uses = [(op, index) for index in tensor_positions(op) if not self.flow.is_in_place((op, index))]
+        plans = [(use, self._view_made_by(use), self.flow.needs_contents(use)) for use in uses]
+        following = op.next
         for use, view, copy in plans:
             value = view or op.operands[use[1]]
+            if not value.type.has_rank:
+                raise op.plain_error(_UNRANKED)
             if wants_remarks():
                 what = f"{spell_value(value)} {'is copied' if copy else 'gets a new buffer, with nothing to copy'}"
-                self.explain(op, f"{what}: {flow.why_not_in_place(use)}")
-            if view is None:
-                self.before(op)
-                self.set_operand(op, use[1], self.new_tensor(value, copy=copy))
-            else:
-                self.after(op)
-                fresh = self.new_tensor(view, copy=copy)
-                for user, index in list(reversed(view.uses)):
-                    if user is not fresh.producer and not isinstance(user, tensor.Dim):
-                        self.set_operand(user, index, fresh)
+                self.explain(op, f"{what}: {self.flow.why_not_in_place(use)}")
+            self.block, self.anchor = op.block, following if view else op
+            fresh = self.new_tensor(value, copy=copy)
+            for user, index in list(reversed(view.uses)) if view else [use]:
+                if user is not fresh.producer and not isinstance(user, tensor.Dim):
+                    self.set_operand(user, index, fresh)
+
+    def _view_made_by(self, use: Use) -> Value | None:
+        """The one result that shows the operand and nothing else, if the op does not write it."""
+        aliases = self.flow.aliases(use)
+        if len(aliases) != 1 or self.flow.writes(use):
+            return None
+        view = aliases[0].value
+        return view if view.producer is use[0] and view.type.has_rank and len(self.flow.sources(view)) == 1 else None
 
 
 def plain_space(space: Attribute | None) -> Attribute | None:
