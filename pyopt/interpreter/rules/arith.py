@@ -30,7 +30,7 @@ from pyopt.interpreter.rounding import TOWARD_ZERO, exactly, round_to
 from pyopt.interpreter.values import Array, choose, constant, either
 from pyopt.ir.attributes import Attribute, IntegerAttr
 from pyopt.ir.core import Op
-from pyopt.ir.types import FloatType, Type
+from pyopt.ir.types import BufferType, FloatType, Type
 
 
 def maximum(a: Data, b: Data) -> Data:
@@ -103,6 +103,8 @@ def constant_op(op: Op, frame: Frame) -> Any:
 
 @evaluates("arith.select", lanewise=True)
 def select(op: Op, frame: Frame, *operands: Array) -> Array:
+    if isinstance(op.result.type, BufferType):
+        return operands[1 if frame.integer(op, op.operands[0]) else 2]
     require_same_shapes(op, operands)
     return choose(*operands)
 
