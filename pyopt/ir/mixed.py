@@ -38,6 +38,11 @@ def merge_mixed(static: Iterable[int], dynamic: Iterable[Value]) -> list[Mixed]:
 
 def split_mixed(items: Iterable[Mixed]) -> tuple[tuple[int, ...], list[Value]]:
     """The inverse of `merge_mixed`."""
-    items = list(items)
-    static = tuple([item if isinstance(item, int) else DYNAMIC for item in items])
-    return static, [item for item in items if not isinstance(item, int)]
+    static, dynamic = [], []
+    for item in items:
+        if isinstance(item, int):
+            static.append(item)
+        else:
+            static.append(DYNAMIC)
+            dynamic.append(item)
+    return tuple(static), dynamic

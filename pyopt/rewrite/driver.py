@@ -127,16 +127,19 @@ class _Driver(Rewriter):
 
     def push(self, op: Op) -> None:
         """Queue the op and then its ancestors, provided that it lies within the scope."""
+        block = op.block
+        if block is None or (region := block.region) is None:
+            return
+        if region is self.scope:
+            self.worklist[op] = self.depth
+            return
         chain = [op]
-        while (block := op.block) is not None and (region := block.region) is not None:
+        while (holder := region.parent) and (block := holder.block) and (region := block.region):
+            chain.append(holder)
             if region is self.scope:
                 for op in chain:
                     self.worklist[op] = self.depth
                 return
-            if region.parent is None:
-                return
-            op = region.parent
-            chain.append(op)
 
     def inserted(self, op: Op) -> None:
         self.push(op)
@@ -214,7 +217,7 @@ class _Driver(Rewriter):
             self.depth = depth + 1
             self.touched.clear()
             has_fold, patterns = plans[type(op)]
-            if is_dead(op):
+            if not (op.results and op.results[0].uses) and not op.traits & Trait.TERMINATOR and is_dead(op):
                 self.erase(op)
                 name: str | None = "erase_dead_op"
             elif has_fold and self.fold(op):

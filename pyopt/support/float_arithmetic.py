@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 
 from pyopt.support.floats import FloatFormat
 
@@ -154,6 +155,7 @@ def round_to_integral(format: FloatFormat, bits: int, round: Callable[[int, int]
     return _rounded(format, round(*ratio(format, bits)), 1, format.is_negative(bits))
 
 
+@lru_cache(maxsize=256)  # A cast that does not fold is asked again at each visit.
 def convert_exactly(source: FloatFormat, bits: int, target: FloatFormat) -> int | None:
     """The same value in another format, if it has it."""
     negative = source.is_negative(bits)

@@ -7,9 +7,10 @@ from typing import ClassVar
 
 from pyopt.dialects.arith.base import COMMUTATIVE, FLOAT_LIKE, Binary, FloatUnary, RoundsToNearest, format_of
 from pyopt.dialects.arith.flags import FASTMATH, GRAMMAR, fastmath_field
-from pyopt.dialects.arith.folding import fold_floats, is_float, uniform_bits
+from pyopt.dialects.arith.folding import fold_floats, has_constant_operand, is_float, scalar_constant, uniform_bits
 from pyopt.interfaces.scalars import ScalarKind, scalar_kind
 from pyopt.ir import field
+from pyopt.ir.attributes import FloatAttr
 from pyopt.ir.core import Folded
 from pyopt.support import float_arithmetic
 from pyopt.support.floats import FloatFormat
@@ -36,6 +37,8 @@ class Arithmetic(FloatBinary):
     """The right operand that changes nothing."""
 
     def fold(self) -> Folded:
+        if not has_constant_operand(self):
+            return None
         if self.neutral is not None and is_float(self.rhs, self.neutral):
             return self.lhs
         return fold_floats(self, self.compute)
@@ -59,7 +62,7 @@ class MulF(BasicArithmetic, name="arith.mulf"):
     compute, neutral = staticmethod(float_arithmetic.multiply), 1.0
 
     def fold(self) -> Folded:
-        is_zero = is_float(self.rhs, 0.0) or is_float(self.rhs, -0.0)
+        is_zero = isinstance(factor := scalar_constant(self.rhs), FloatAttr) and factor.value == 0
         return self.rhs if is_zero and {"nnan", "nsz"} <= FASTMATH.members(self.fastmath) else super().fold()
 
 

@@ -9,6 +9,7 @@ from pyopt.dialects.arith.base import format_of, width_of
 from pyopt.ir.attributes import POISON, Attribute, FloatAttr, IntegerAttr, scalar_from_bits
 from pyopt.ir.core import Op, Value
 from pyopt.ir.elements import DenseElements, SparseElements, storage_bytes
+from pyopt.ir.traits import Trait
 from pyopt.ir.types import ShapedType, Type, bit_width
 from pyopt.support.integers import signed
 
@@ -95,16 +96,28 @@ def map_constants(operands: Sequence[Value], type: Type, compute: Compute) -> At
     return scalar_from_bits(answers[0], type)
 
 
+def has_constant_operand(op: Op) -> bool:
+    """Most ops have none, and this is the quickest way to tell."""
+    for value in op.operands:  # noqa: SIM110
+        if value.producer and value.producer.traits & Trait.CONSTANT:
+            return True
+    return False
+
+
 def fold_bits(op: Op, compute: Compute) -> Attribute | None:
     return map_constants(op.operands, op.results[0].type, compute)
 
 
 def fold_signed(op: Op, compute: Compute) -> Attribute | None:
+    if not has_constant_operand(op):
+        return None
     width = width_of(op.operands[0])
     return fold_bits(op, lambda *elements: compute(*[signed(bits, width) for bits in elements]))
 
 
 def fold_floats(op: Op, compute: Compute) -> Attribute | None:
     """`compute` takes the operands' format, then their bit patterns."""
+    if not has_constant_operand(op):
+        return None
     format = format_of(op.operands[0])
     return fold_bits(op, lambda *elements: compute(format, *elements))

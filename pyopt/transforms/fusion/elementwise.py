@@ -368,11 +368,11 @@ def elementwise_fusion(control: Control, *, share: bool = False) -> Pattern:
             producer = value.producer
             if not isinstance(producer, Generic):
                 continue
+            unwanted = control(consumer, position)
+            if unwanted and not wants_remarks():
+                continue
             edge = FusionCandidate(consumer, position, producer)
-            if wants_remarks():  # The user should hear of what is illegal before what is unwanted.
-                reason = fuser.obstacle(edge) or control(consumer, position)
-            else:
-                reason = control(consumer, position) or fuser.obstacle(edge)
+            reason = fuser.obstacle(edge) or unwanted  # The user should hear of what is illegal first.
             if reason:
                 decline("fuse", reason, consumer, producer)
                 continue
