@@ -3,14 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import combinations, islice
 
 from pyopt.dialects.func import DirectCall, Function, FunctionReturn
 from pyopt.interfaces.handles import Carried, Handle, carried_tensor
 from pyopt.ir.attributes import StringAttr
 from pyopt.ir.core import Op, Value
 from pyopt.ir.symbols import find_symbol
-from pyopt.ir.types import I1, FunctionType, MemRefType, RankedTensorType, Type
+from pyopt.ir.types import (
+    I1,
+    BufferType,
+    FunctionType,
+    MemRefType,
+    RankedTensorType,
+    TensorType,
+    Type,
+    shapes_compatible,
+)
 
+_MOST_PAIRINGS = 1000
 NOTHING = RankedTensorType([0], I1, StringAttr("unused"))
 """Stands for a handle that carries no data: a fence, or a buffer view that is never read."""
 
@@ -77,9 +88,31 @@ def executed_signature(function: Function) -> FunctionType:
     )
 
 
+def _stands_for(new: Type, old: Type) -> bool:
+    """Whether it is the same type, or a buffer for the same elements."""
+    is_buffer_for = isinstance(new, BufferType) and isinstance(old, (TensorType, BufferType))
+    return new is old or (is_buffer_for and new.element is old.element and shapes_compatible(new, old))
+
+
+def result_pairings(new: Function, old: Function) -> Iterator[list[int | list[int]]]:
+    """The ways in which `new` may give each result of `old`: as a result, or in one of some memref arguments."""
+    mine, wanted = executed_signature(new), executed_signature(old).results
+    homes = [
+        [at for at, input in enumerate(mine.inputs) if isinstance(input, BufferType) and _stands_for(input, type)]
+        for type in (wanted if len(mine.results) < len(wanted) else ())
+    ]
+    droppable = [position for position, found in enumerate(homes) if found]
+    choices = combinations(droppable, len(wanted) - len(mine.results)) if len(mine.results) <= len(wanted) else ()
+    for dropped in islice(choices, _MOST_PAIRINGS):
+        kept = [position for position in range(len(wanted)) if position not in dropped]
+        if all(_stands_for(type, wanted[position]) for type, position in zip(mine.results, kept, strict=True)):
+            yield [homes[at] if at in dropped else kept.index(at) for at in range(len(wanted))]
+
+
 def can_replace(new: Function, old: Function) -> bool:
-    """Whether it can run on the other's arguments, and gives results of the same types."""
-    mine, theirs = executed_signature(new), executed_signature(old)
-    if mine.results != theirs.results or len(mine.inputs) != len(theirs.inputs):
+    """Whether it can run on the other's arguments, and gives the same kinds of results. It may be bufferized."""
+    mine, theirs = executed_signature(new).inputs, executed_signature(old).inputs
+    if len(mine) != len(theirs) or next(result_pairings(new, old), None) is None:
         return False
-    return all(type in (other, NOTHING) for type, other in zip(mine.inputs, theirs.inputs, strict=True))
+    pairs = zip(mine, theirs, strict=True)
+    return all(type is NOTHING or (_stands_for(type, other) and type.shape == other.shape) for type, other in pairs)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
+from pyopt.checking.buffers import memory_fault, with_dropped_results
 from pyopt.checking.comparison import Gap, matches
 from pyopt.checking.noise import Jitterer, ops_to_jitter
 from pyopt.checking.tracing import Trace, Tracer
@@ -77,7 +78,7 @@ class Comparison:
         self.checker, self.old, self.new, self.before, self.after = checker, old, new, before, after
         self.global_names = list({**before.globals, **after.globals})
         self.olds = outputs_of(old, before, self.global_names)
-        self.news = outputs_of(new, after, self.global_names)
+        self.news = with_dropped_results(old, new, self.olds, outputs_of(new, after, self.global_names))
         self.is_drowned = False
         """Whether the outputs match only because rounding could have made them anything."""
         gaps = gaps_between(self.olds, self.news)
@@ -107,16 +108,18 @@ class Comparison:
 
     def _allow_other_orders(self, gaps: list[Gap]) -> None:
         """The order of a sum can decide whether it overflows, or stalls in a narrow type. Noise shows neither."""
-        olds, news = [self.olds], [self.news]
+        olds = [self.olds]
+        news: list[dict[str, Output]] = []
         for strategy in self._strategies(gaps):
             machine = Machine(strategy)
             for found, function, trial in (olds, self.old, self.before), (news, self.new, self.after):
                 limit = trial.steps + _REORDERED_STEPS
                 found += filter(None, [_outputs_if_it_runs(machine, function, trial, self.global_names, limit)])
+            reordered = [with_dropped_results(self.old, self.new, self.olds, outputs) for outputs in news]
             for gap in gaps:
                 for old in [outputs[gap.name].array for outputs in olds]:
                     gap.allow(old)
-                    for outputs in news:
+                    for outputs in [self.news, *reordered]:
                         gap.allow_pair(old, outputs[gap.name].array)
 
     def _strategies(self, gaps: list[Gap]) -> Iterator[Strategy]:
@@ -147,6 +150,8 @@ class Checker:
             after = run_trial(self.tracer if trial.trace else self.machine, new, trial.arguments, max_steps)
         except UndefinedBehaviour as error:
             return Difference(f"it was defined before, but now {error.message}", error.place)
+        if fault := memory_fault(old, new, trial, after):
+            return Difference(*fault)
         return Comparison(self, old, new, trial, after)
 
     def difference(self, old: Op, new: Op, trial: Trial) -> Difference | None:

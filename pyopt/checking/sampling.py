@@ -7,6 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
+from pyopt.checking.buffers import describe_leaks
 from pyopt.checking.difference import Checker, Comparison, Difference
 from pyopt.checking.hiding import InnerDifference, inner_difference, would_show
 from pyopt.checking.inputs import TRIAL_CYCLE, Inputs
@@ -52,6 +53,7 @@ class Sampling:
         self.signals: list[list[Sketch | None]] = []
         """Of each trial's outputs."""
         self.overflows = False
+        self.leaks = ""
         self.hidden: InnerDifference | None = None
         self.is_hidden_harmless = False
         self.runs_of_new: list[Trial] = []
@@ -132,6 +134,8 @@ class Sampling:
         if len(self.signals) < 4 or not self._has_signal():
             with np.errstate(all="ignore"):
                 self.signals.append([sketch(array) for array in arrays])
+        if after.leaks and not before.leaks:
+            self.leaks = f"; {describe_leaks(after)}"
         self.run_count += 1
         self.drowned += found.is_drowned
         self.compared += any(map(holds_a_number, arrays)) and not found.is_drowned
@@ -173,7 +177,7 @@ class Sampling:
             detail += f"; {unfinished} more could not be run within the limits"
         if self.run_count > 1 and not self._has_signal():
             detail += "; its results hardly changed from one to the next"
-        return self._verdict("agree", detail)
+        return self._verdict("agree", detail + self.leaks)
 
 
 def _default_count(inputs: Inputs) -> int:

@@ -34,6 +34,11 @@ class Trial(NamedTuple):
     work: int = 0
     trace: Trace | None = None
     printed: Sequence[Printed] = ()
+    leaks: Sequence[Op] = ()
+    """The op behind each buffer that the run allocated, and neither freed nor returned."""
+    written_arguments: Mapping[int, Op] = {}
+    """The first op that wrote into each memref argument; likewise the one that freed it."""
+    freed_arguments: Mapping[int, Op] = {}
 
     @property
     def cost(self) -> int:
@@ -50,7 +55,12 @@ def run_trial(machine: Machine, function: Op, arguments: Sequence[Array], max_st
         if (name := symbol_name(definition))
     }
     trace = machine.trace if isinstance(machine, Tracer) else None
-    return Trial(list(arguments), outputs, state, machine.steps, machine.work, trace, machine.printed)
+    passed = {at: value.allocation for at, value in enumerate(machine.passed) if isinstance(value, Buffer)}
+    return Trial(list(arguments), outputs, state, machine.steps, machine.work, trace, machine.printed)._replace(
+        leaks=list(machine.unfreed.values()),
+        written_arguments={at: memory.first_writer for at, memory in passed.items() if memory.first_writer},
+        freed_arguments={at: memory.freer for at, memory in passed.items() if memory.freer},
+    )
 
 
 def _is_mutable(definition: Op, contents: Array | Buffer) -> bool:
@@ -77,11 +87,15 @@ def _printed_outputs(printed: Sequence[Printed]) -> list[Output]:
     ]
 
 
+def argument_label(position: int | str) -> str:
+    return f"the memref in argument {position}"
+
+
 def outputs_of(function: Op, trial: Trial, global_names: Sequence[str] = ()) -> dict[str, Output]:
     """By name. A global is left out if the program lacks it, or if nothing says what it holds."""
     assert isinstance(function, Function)
     outputs = [
-        Output(name.replace("result", "result ").replace("arg", "the memref in argument "), type, array)
+        Output(name.replace("result", "result ").replace("arg", argument_label("")), type, array)
         for (name, type), array in zip(named_outputs(function), trial.outputs, strict=True)
     ]
     scope = next((op for op in function.ancestors() if op.traits & Trait.SYMBOL_TABLE), None)

@@ -62,16 +62,19 @@ def readable(op: Op, value: Array | Buffer) -> Array:
     """The elements of a tensor or a buffer."""
     if isinstance(value, Array):
         return value
-    if value.allocation.is_freed:
+    if value.allocation.whole.freer:
         raise UndefinedBehaviour(op, "uses a buffer that has been deallocated")
     if not value.fits:
         raise Unsupported(f"'{op.name}' uses a view that reaches outside its allocation")
+    value.allocation.refresh()
     return value.window
 
 
 def writable(op: Op, buffer: Buffer) -> Array:
-    if buffer.allocation.is_constant:
+    whole = buffer.allocation.whole
+    if whole.is_constant:
         raise UndefinedBehaviour(op, "writes to a constant")
+    whole.first_writer = whole.first_writer or (None if 0 in buffer.shape else op)
     return readable(op, buffer)
 
 

@@ -86,24 +86,30 @@ def _has_unknown_properties(op: Op) -> bool:
     return bool(op.traits & Trait.UNREGISTERED) and registry.find_op(op.name) is not None
 
 
+def _all_scalars(types: Iterable[Type]) -> bool:
+    return not any(isinstance(type, ShapedType) for type in types)
+
+
+def runs_on_lanes(op: Op) -> bool:
+    """Whether the op itself can work on arrays in place of scalars."""
+    if _has_unknown_properties(op):
+        return False
+    if op.traits & Trait.TERMINATOR:
+        return not op.traits & Trait.UNREGISTERED and not op.regions
+    gives_scalars = op.traits & Trait.CONSTANT or _all_scalars(op.result_types)
+    return bool(find_rule(op.name) and op.name in LANEWISE and gives_scalars)
+
+
 def is_lanewise(op: Op) -> bool:
     """Whether every op of this one's body can work on arrays in place of scalars."""
 
-    def all_scalars(types: Iterable[Type]) -> bool:
-        return not any(isinstance(type, ShapedType) for type in types)
-
     def accepts(inner: Op) -> bool:
-        if _has_unknown_properties(inner):
-            return False
-        if inner.traits & Trait.TERMINATOR:
-            return not inner.traits & Trait.UNREGISTERED and not inner.regions
         element = accessed_element(inner)
         if element and isinstance(element.container.type, BufferType) and not op.results:
             return False  # It might read what another point writes.
-        gives_scalars = inner.traits & Trait.CONSTANT or all_scalars(inner.result_types)
-        return bool(find_rule(inner.name) and inner.name in LANEWISE and gives_scalars)
+        return runs_on_lanes(inner)
 
-    return all_scalars(op.body.argument_types) and all(map(accepts, op.walk()[1:]))
+    return _all_scalars(op.body.argument_types) and all(map(accepts, op.walk()[1:]))
 
 
 class Step(NamedTuple):
@@ -139,6 +145,10 @@ class Machine:
         self.globals: dict[Op, Any] = {}
         self.printed: list[str | tuple[Array, Type]] = []
         """What the last run printed: text, and values with their types."""
+        self.unfreed: dict[int, Op] = {}
+        """By address, the op behind each allocation on the heap. After a run, those that it returns are left out."""
+        self.passed: list[Array | Buffer] = []
+        """The arguments of the last run."""
         self.symbols = SymbolTables()
         self.schedules = Memo(partial(_schedule, self.rule_of))
         self._derived: dict[tuple[Callable[..., Any], Op], Any] = {}
@@ -162,9 +172,10 @@ class Machine:
         """The function's results, followed by the final contents of its memref arguments. Globals start afresh."""
         self.step_limit = max_steps or self.max_steps
         self.steps, self.work, self.depth, self.globals = 0, 0, 0, {}
-        self.printed = []
+        self.printed, self.unfreed = [], {}
         pairs = zip(arguments, self.derived(passed_types, function), strict=True)
         passed = [Buffer.holding(array, type) if isinstance(type, BufferType) else array for array, type in pairs]
+        self.passed = passed
         with np.errstate(all="ignore"), deep_recursion():
             try:
                 results = self.call(function, passed)
@@ -172,6 +183,9 @@ class Machine:
                 raise OverLimit("calls nest too deeply for Python's stack", function.place()) from None
         if any(isinstance(value, Op) for value in results):
             raise Unsupported("a result that is a function cannot be shown or compared", function.place())
+        for value in results:
+            if isinstance(value, Buffer):
+                self.unfreed.pop(value.allocation.whole.address, None)
         outputs = results + [value for value in passed if isinstance(value, Buffer)]
         return [value.final_contents() if isinstance(value, Buffer) else value for value in outputs]
 

@@ -34,6 +34,10 @@ class Format:
         """The elements of a dense attribute."""
         raise NotImplementedError
 
+    def encode(self, data: Data) -> bytes:
+        """The inverse of `decode`."""
+        raise NotImplementedError
+
     def export(self, data: Data) -> Data:
         """The data in the dtype that users see."""
         return data
@@ -85,6 +89,12 @@ class Integers(Format):
         starts = range(0, len(raw), size)
         return self.fit(np.array([int.from_bytes(raw[at : at + size], "little") for at in starts], object))
 
+    def encode(self, data: Data) -> bytes:
+        size = (self.width + 7) // 8
+        if size in (1, 2, 4, 8):
+            return self.unsigned(data).astype(f"<u{size}").tobytes()
+        return b"".join([int(number).to_bytes(size, "little") for number in self.unsigned(data)])
+
     def export(self, data: Data) -> Data:
         return self.unsigned(data) if self.is_unsigned and self.width > 1 else data
 
@@ -127,6 +137,9 @@ class Floats(Format):
 
     def decode(self, raw: bytes) -> Data:
         return self.from_bits(np.frombuffer(raw, self.bits_dtype.newbyteorder("<")))
+
+    def encode(self, data: Data) -> bytes:
+        return self.to_bits(data).astype(self.bits_dtype.newbyteorder("<")).tobytes()
 
     def export(self, data: Data) -> Data:
         return data.astype(np.float16) if self.exact == np.float16 else data
@@ -186,6 +199,9 @@ class Complexes(Format):
     def decode(self, raw: bytes) -> Data:
         parts = self.part.decode(raw)
         return self.join(parts[::2], parts[1::2])
+
+    def encode(self, data: Data) -> bytes:
+        return self.part.encode(np.stack([data.real, data.imag], -1).ravel())
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, reduce
@@ -14,6 +15,7 @@ from pyopt.interpreter.errors import OverLimit, Unsupported
 from pyopt.interpreter.numbers import Complexes, Data, Floats, format_of
 from pyopt.interpreter.weights import missing_name, stand_in
 from pyopt.ir.attributes import POISON, ArrayAttr, Attribute, FloatAttr, IntegerAttr
+from pyopt.ir.core import Op
 from pyopt.ir.elements import DenseElements, ResourceElements, SparseElements, storage_bytes
 from pyopt.ir.types import DYNAMIC, Type, VectorType
 
@@ -21,6 +23,7 @@ MAX_ELEMENTS = 1 << 30
 VSCALE = 2
 """How many times its stated size a scalable axis has. 1 would hide code that forgets to scale."""
 Shape = tuple[int, ...]
+_ADDRESSES = itertools.count(1 << 34, 1 << 34)
 
 
 def running_shape(type: Type) -> Shape:
@@ -133,8 +136,31 @@ class Allocation:
         shape = size, *running_shape(type.element)
         check_size(shape)
         self.cells = Array(np.zeros(shape, format_of(type.element).dtype), np.ones(shape, bool))
-        self.is_freed = False
+        self.address = next(_ADDRESSES)
         self.is_constant = False
+        self.can_be_freed = True
+        self.first_writer: Op | None = None
+        self.freer: Op | None = None
+        self.overlays_in_use: list[Allocation] = []
+        """Parts of it, under other types, whose cells may be newer than its own."""
+
+    @property
+    def whole(self) -> Allocation:
+        """What was allocated. It tells of freeing and writing for its overlays too."""
+        return self
+
+    def overlaps(self, other: Allocation) -> bool:
+        return other.whole is self
+
+    def refresh(self) -> None:
+        """Bring the cells up to date."""
+        overlays = self.whole.overlays_in_use
+        for overlay in [overlay for overlay in overlays if self.overlaps(overlay)]:
+            overlay.write_back()
+            overlays.remove(overlay)
+
+    def write_back(self) -> None:
+        """Bring the whole up to date with this part of it."""
 
 
 class Buffer:
@@ -188,7 +214,8 @@ class Buffer:
 
     def final_contents(self) -> Array:
         """What a caller finds in it after a run."""
-        if self.fits and not self.allocation.is_freed:
+        if self.fits and not self.allocation.whole.freer:
+            self.allocation.refresh()
             return self.window
         return Array(np.zeros((), self.allocation.cells.data.dtype), True).broadcast(self.shape)
 

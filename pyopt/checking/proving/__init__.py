@@ -38,7 +38,7 @@ class Question:
     def __init__(self, old: Function, new: Function, seconds: float) -> None:
         self.deadline, self.seconds = monotonic() + seconds, seconds
         self.types = executed_signature(old).inputs
-        if any(isinstance(type, BufferType) for type in self.types):
+        if any(isinstance(type, BufferType) for type in (*self.types, *new.signature.inputs, *new.signature.results)):
             raise Unsupported("nothing can be proved about memrefs")
         pairs = zip(old.body.arguments, new.body.arguments, self.types, strict=True)
         self.unknowns = [_unknowns(f"arg{a.index}", type) if a.uses or b.uses else None for a, b, type in pairs]

@@ -10,10 +10,11 @@ from typing import Any, TypeVar
 import numpy as np
 
 from pyopt.dialects.affine import Min
+from pyopt.dialects.affine.loops import For
 from pyopt.interpreter.indexing import apply_map
+from pyopt.interpreter.loop_nests import counter_ranges, points, run_nest
 from pyopt.interpreter.machine import Frame, evaluates
 from pyopt.interpreter.rules import arith, memref
-from pyopt.interpreter.rules.scf import points
 from pyopt.interpreter.values import Array, Buffer, constant, either
 from pyopt.ir.affine_map import AffineMap, IntegerSet
 from pyopt.ir.attributes import ArrayAttr, Attribute, DenseArray, IntegerAttr
@@ -105,13 +106,17 @@ def if_op(op: Op, frame: Frame, *operands: Array) -> list[Any]:
     return frame.run_region(region) if region.blocks else []
 
 
+@counter_ranges.of(For)
+def _for_range(op: For, frame: Frame) -> list[range]:
+    lower = _numbers(op, frame, op.lower_map, [frame[value] for value in op.lower_operands])
+    upper = _numbers(op, frame, op.upper_map, [frame[value] for value in op.upper_operands])
+    return [range(max(lower), min(upper), op.step.value)]
+
+
 @evaluates("affine.for")
-def for_op(op: Op, frame: Frame, *operands: Any) -> list[Any]:
-    lower_count, upper_count, _ = op.segments
-    lower = _numbers(op, frame, _attribute(op, "lowerBoundMap", AffineMap), operands[:lower_count])
-    upper = _numbers(op, frame, _attribute(op, "upperBoundMap", AffineMap), operands[lower_count:])
-    carried = list(operands[lower_count + upper_count :])
-    for counter in range(max(lower), min(upper), _attribute(op, "step", IntegerAttr).value):
+def for_op(op: For, frame: Frame, *_: Any) -> list[Any]:
+    carried = [frame[value] for value in op.inits]
+    for counter in () if run_nest(op, frame) else counter_ranges(op, frame)[0]:
         carried = frame.run_block(op.body, [Array.index(counter), *carried])
     return carried
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pyopt.dialects.bufferization import Dealloc
 from pyopt.interpreter import indexing
 from pyopt.interpreter.errors import require_equal
 from pyopt.interpreter.machine import Frame, evaluates
@@ -26,9 +27,26 @@ def to_tensor(op: Op, frame: Frame, buffer: Buffer) -> Array:
     return indexing.readable(op, buffer).copy().settled()
 
 
-@evaluates("bufferization.to_buffer", "bufferization.clone")
+@evaluates("bufferization.to_buffer")
 def to_buffer(op: Op, frame: Frame, source: Array | Buffer) -> Buffer:
     return Buffer.holding(indexing.readable(op, source), op.result.type)
+
+
+@evaluates("bufferization.clone")
+def clone(op: Op, frame: Frame, source: Buffer) -> Buffer:
+    return memref.on_heap(op, frame, to_buffer(op, frame, source))
+
+
+@evaluates("bufferization.dealloc")
+def dealloc(op: Dealloc, frame: Frame, *_: Array | Buffer) -> list[Array]:
+    """An allocation is freed once, however often it is listed."""
+    listed = zip(op.memrefs, frame.integers(op, op.conditions), strict=True)
+    due = {frame[value].allocation.whole: frame[value] for value, is_owned in listed if is_owned}
+    retained = [frame[value].allocation.whole for value in op.retained]
+    for allocation, buffer in due.items():
+        if allocation not in retained:
+            memref.dealloc(op, frame, buffer)
+    return [Array(allocation in due) for allocation in retained]
 
 
 @evaluates("bufferization.materialize_in_destination")

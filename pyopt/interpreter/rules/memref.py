@@ -5,12 +5,15 @@ from __future__ import annotations
 import math
 from typing import Any
 
+from pyopt.dialects.arith import CmpI
+from pyopt.dialects.memref import Store, View
 from pyopt.families.reshaping import Collapse, Expand
 from pyopt.families.slicing import SlicingOp
 from pyopt.interpreter import indexing
 from pyopt.interpreter.errors import UndefinedBehaviour, Unsupported, require_equal
 from pyopt.interpreter.indexing import readable, writable
 from pyopt.interpreter.machine import Frame, evaluates
+from pyopt.interpreter.overlays import Overlay
 from pyopt.interpreter.rules import arith
 from pyopt.interpreter.values import Array, Buffer, constant, row_major_strides
 from pyopt.ir.affine_map import AffineMap
@@ -23,16 +26,33 @@ evaluates("memref.dim", lanewise=True)(indexing.dim)
 evaluates("memref.rank", lanewise=True)(indexing.rank)
 
 
-@evaluates("memref.alloc", "memref.alloca")
+def on_heap(op: Op, frame: Frame, buffer: Buffer) -> Buffer:
+    """Record that the program has to free or return this new buffer."""
+    frame.machine.unfreed[buffer.allocation.address] = op
+    return buffer
+
+
+@evaluates("memref.alloc")
 def alloc(op: Op, frame: Frame, *_: Array) -> Buffer:
-    return Buffer.allocate(indexing.allocated_shape(op, frame), op.result.type)
+    return on_heap(op, frame, Buffer.allocate(indexing.allocated_shape(op, frame), op.result.type))
+
+
+@evaluates("memref.alloca")
+def alloca(op: Op, frame: Frame, *_: Array) -> Buffer:
+    buffer = Buffer.allocate(indexing.allocated_shape(op, frame), op.result.type)
+    buffer.allocation.can_be_freed = False
+    return buffer
 
 
 @evaluates("memref.dealloc")
 def dealloc(op: Op, frame: Frame, buffer: Buffer) -> None:
-    if buffer.allocation.is_freed:
-        raise UndefinedBehaviour(op, "frees a buffer twice")
-    buffer.allocation.is_freed = True
+    whole = buffer.allocation.whole
+    if whole.freer:
+        raise UndefinedBehaviour(op, "frees a buffer twice").note("it was first freed here", whole.freer.place())
+    if not whole.can_be_freed:
+        raise UndefinedBehaviour(op, "frees a global, or a buffer on the stack")
+    whole.freer = op
+    frame.machine.unfreed.pop(whole.address, None)
 
 
 @evaluates("memref.realloc")
@@ -40,8 +60,8 @@ def realloc(op: Op, frame: Frame, source: Buffer, *_: Array) -> Buffer:
     result = Buffer.allocate(indexing.allocated_shape(op, frame, first=1), op.result.type)
     common = slice(min(source.shape[0], result.shape[0]))
     result.window[common] = readable(op, source)[common]
-    source.allocation.is_freed = True
-    return result
+    dealloc(op, frame, source)
+    return on_heap(op, frame, result)
 
 
 @evaluates("memref.alloca_scope")
@@ -62,6 +82,7 @@ def get_global(op: Op, frame: Frame) -> Any:
         if isinstance(initial, ElementsAttr):
             buffer.window[...] = constant(initial, initial.type)
         buffer.allocation.is_constant = "constant" in definition.attributes
+        buffer.allocation.can_be_freed = False
     return machine.globals[definition]
 
 
@@ -135,6 +156,27 @@ def reinterpret_cast(op: SlicingOp, frame: Frame, source: Buffer, *_: Array) -> 
 @evaluates("memref.extract_strided_metadata")
 def extract_strided_metadata(op: Op, frame: Frame, source: Buffer) -> list[Any]:
     return [Buffer(source.allocation, 0, (), ()), *map(Array.index, (source.offset, *source.shape, *source.strides))]
+
+
+@evaluates("memref.extract_aligned_pointer_as_index")
+def aligned_pointer(op: Op, frame: Frame, source: Buffer) -> Array:
+    """Addresses differ from run to run, so a program may only compare them, or store them to do so later."""
+    if not all(isinstance(user, (CmpI, Store)) for user in op.result.users):
+        raise Unsupported("arithmetic on the address of a buffer cannot be executed")
+    allocation = source.allocation
+    return Array.index(allocation.whole.address + (allocation.bytes.start if isinstance(allocation, Overlay) else 0))
+
+
+@evaluates("memref.view")
+def view(op: View, frame: Frame, source: Buffer, *_: Array) -> Buffer:
+    shift, shape, outer = frame.integer(op, op.byte_shift), frame.sizes(op, op.mixed_sizes), source.allocation
+    start = source.offset + shift + (outer.bytes.start if isinstance(outer, Overlay) else 0)
+    overlay = Overlay(outer.whole, start, math.prod(shape), op.view.type)
+    end = shift + overlay.bytes.stop - start
+    if shift < 0 or end > source.shape[0]:
+        message = f"views bytes {shift} to {end}, but its source has {source.shape[0]}"
+        raise UndefinedBehaviour(op, message, [(shift, 0) if shift < 0 else (source.shape[0], end)])
+    return Buffer(overlay, 0, shape, row_major_strides(shape))
 
 
 @evaluates("memref.transpose")

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from pyopt.dialects import scf, tensor
 from pyopt.interpreter.errors import UndefinedBehaviour
+from pyopt.interpreter.loop_nests import counter_ranges, points, run_nest
 from pyopt.interpreter.machine import Frame, evaluates, no_rule
 from pyopt.interpreter.numbers import integers_of
 from pyopt.interpreter.rules.tensor import write_slice
@@ -51,27 +52,26 @@ def _range(op: Op, lower: int, upper: int, step: int) -> range:
     return range(lower, upper, step)
 
 
-def points(ranges: Sequence[range]) -> Iterator[list[Array]]:
-    """In row-major order, and lazily, since a range may be vast."""
-    if not ranges:
-        yield []
-    elif all(ranges):
-        for outer in ranges[0]:
-            for inner in points(ranges[1:]):
-                yield [Array.index(outer), *inner]
+def _ranges_between(op: Op, frame: Frame, bounds: Sequence[Sequence[Mixed]]) -> list[range]:
+    return [_range(op, *frame.integers(op, loop)) for loop in zip(*bounds, strict=True)]
 
 
-def _points_between(op: Op, frame: Frame, bounds: Sequence[Sequence[Mixed]]) -> Iterator[list[Array]]:
-    return points([_range(op, *frame.integers(op, loop)) for loop in zip(*bounds, strict=True)])
+counter_ranges.of(scf.Parallel)(lambda op, frame: _ranges_between(op, frame, [op.lower_bound, op.upper_bound, op.step]))
+
+
+@counter_ranges.of(scf.For)
+def _for_range(op: scf.For, frame: Frame) -> list[range]:
+    format = integers_of(op.step.type)
+    bounds = [bound & format.mask for bound in frame.integers(op, op.operands[:3])]
+    if not op.unsigned_cmp:
+        bounds = [bound - format.mask - 1 if bound > format.highest else bound for bound in bounds]
+    return [_range(op, *bounds)]
 
 
 @evaluates("scf.for")
 def for_op(op: scf.For, frame: Frame, *operands: Any) -> list[Any]:
     format, carried = integers_of(op.step.type), list(operands[3:])
-    bounds = [bound & format.mask for bound in frame.integers(op, op.operands[:3])]
-    if not op.unsigned_cmp:
-        bounds = [bound - format.mask - 1 if bound > format.highest else bound for bound in bounds]
-    for counter in _range(op, *bounds):
+    for counter in () if run_nest(op, frame) else counter_ranges(op, frame)[0]:
         carried = frame.run_block(op.body, [Array(format.fit(counter)), *carried])
     return carried
 
@@ -89,7 +89,7 @@ def while_op(op: scf.While, frame: Frame, *inits: Any) -> list[Any]:
 @evaluates("scf.parallel")
 def parallel(op: scf.Parallel, frame: Frame, *_: Any) -> list[Any]:
     totals = [frame[value] for value in op.init_vals]
-    for point in _points_between(op, frame, [op.lower_bound, op.upper_bound, op.step]):
+    for point in () if run_nest(op, frame) else points(counter_ranges(op, frame)):
         triples = zip(op.body.terminator.regions, totals, frame.run_block(op.body, point), strict=True)
         totals = [frame.run_region(combiner, [total, term])[0] for combiner, total, term in triples]
     return totals
@@ -99,7 +99,7 @@ def parallel(op: scf.Parallel, frame: Frame, *_: Any) -> list[Any]:
 def forall(op: scf.Forall, frame: Frame, *_: Any) -> list[Array]:
     inits = [frame[value] for value in op.outputs]
     results = {shared: init.copy() for shared, init in zip(op.shared_outs, inits, strict=True)}
-    for point in _points_between(op, frame, op.ranges):
+    for point in points(_ranges_between(op, frame, op.ranges)):
         frame.run_block(op.body, point + inits)
         for insertion in op.insertions:
             if not isinstance(insertion, tensor.ParallelInsertSlice):
