@@ -30,7 +30,7 @@ _MOST_STEPS = 200_000
 
 def kernel_costs(root: Op, given: GivenSizes | None = None) -> Costs:
     """For each kernel, the cost of all its runs. Both sides of a branch count, and a function that nothing calls."""
-    return _Walk(root, given or GivenSizes()).costs
+    return CostWalk(root, given or GivenSizes()).costs
 
 
 def cost_of(root: Op, given: GivenSizes | None = None) -> Cost:
@@ -47,14 +47,16 @@ def check_sizes(root: Op, given: GivenSizes) -> None:
             raise Error(f"arg{position} cannot have the shape {'x'.join(map(str, shape))}: {found}")
 
 
-def _add(costs: Costs, more: Costs, times: int | None = 1) -> None:
+def add_costs(costs: Costs, more: Costs, times: int | None = 1) -> None:
     """An unknown number of times counts as once, and makes the figures lower bounds."""
     for op, cost in more.items():
         scaled = cost._replace(dynamic=1) if times is None else Cost(*[figure * times for figure in cost])
         costs[op] = total([costs.get(op, Cost()), scaled])
 
 
-class _Walk:
+class CostWalk:
+    """Follows a program with its sizes as they are at run time, and leaves the `costs` of the ops that count."""
+
     def __init__(self, root: Op, given: GivenSizes) -> None:
         self.callers, self.given, self.sizes = Callers(root), given, Sizes()
         self.steps = 0
@@ -70,7 +72,7 @@ class _Walk:
             if function not in self.visited:
                 for argument, type in zip(function.body.arguments, passed_types(function), strict=True):
                     self.sizes.facts[argument] = given.shape_for(argument.index, type)
-                _add(self.costs, self.function(function))
+                add_costs(self.costs, self.function(function))
 
     def function(self, function: Op) -> Costs:
         self.visited.add(function)
@@ -91,7 +93,7 @@ class _Walk:
         self.sizes.evaluate(op)
         if is_kernel(op):
             loops = self.sizes.loop_sizes(op) if isinstance(op, Structured) else ()
-            _add(costs, {op: kernel_cost(op, self.sizes.shape, loops)})
+            add_costs(costs, {op: kernel_cost(op, self.sizes.shape, loops)})
         elif op in self.callers.callees:
             self.call(op, self.callers.callees[op], costs)
         elif isinstance(op, scf.While):
@@ -99,7 +101,7 @@ class _Walk:
         elif op.regions and is_loop(op):
             self.counted_loop(op, costs)
         elif op.regions and op not in self.callers.calls and not isinstance(op, Structured):
-            _add(costs, self.blocks([block for region in op.regions for block in region.blocks]))
+            add_costs(costs, self.blocks([block for region in op.regions for block in region.blocks]))
             self.merge_results(op)
 
     def merge_results(self, op: Op) -> None:
@@ -120,7 +122,7 @@ class _Walk:
                 self.sizes.assign(returned, end.operands)
             self.known_calls[key] = inside, returned
         inside, returned = self.known_calls[key]
-        _add(costs, inside)
+        add_costs(costs, inside)
         self.sizes.assign(call.results, returned)
 
     def ranges(self, loop: Op) -> list[range] | None:
@@ -155,7 +157,7 @@ class _Walk:
         while True:
             costs: Costs = {}
             for blocks in regions:
-                _add(costs, self.blocks(blocks))
+                add_costs(costs, self.blocks(blocks))
                 if isinstance(end := blocks[0].last, scf.Condition) and isinstance(loop, scf.While):
                     self.sizes.assign(loop.after.arguments, end.args)
             pairs = zip(carried, regions[-1][0].terminator.operands, strict=False)
@@ -170,14 +172,14 @@ class _Walk:
         each = self.any_iteration(loop, [loop.regions[0].blocks])
         is_affordable = self.steps + (trips or 0) * (self.steps - steps_before) < _MOST_STEPS
         if ranges is None or not is_affordable or not any(cost.dynamic for cost in each.values()):
-            _add(costs, each, trips)
+            add_costs(costs, each, trips)
             self.merge_results(loop)
             return
         carried = self.enter(loop)
         for point in product(*ranges):
             for variable, number in zip(loop.body.arguments, point, strict=False):
                 self.sizes.facts[variable] = IntegerAttr(number, variable.type)
-            _add(costs, self.blocks([loop.body]))
+            add_costs(costs, self.blocks([loop.body]))
             self.sizes.assign(carried, loop.body.terminator.operands[: len(carried)])
         self.sizes.assign(loop.results[: len(carried)], carried)
 
@@ -186,17 +188,17 @@ class _Walk:
         self.enter(loop)
         followed: Costs = {}
         while self.steps < _MOST_STEPS:
-            _add(followed, self.blocks([loop.before]))
+            add_costs(followed, self.blocks([loop.before]))
             goes_on = self.sizes.number(loop.condition_op.condition)
             if goes_on is None:
                 break
             self.sizes.assign(loop.after.arguments if goes_on else loop.results, loop.condition_op.args)
             if not goes_on:
-                _add(costs, followed)
+                add_costs(costs, followed)
                 return
-            _add(followed, self.blocks([loop.after]))
+            add_costs(followed, self.blocks([loop.after]))
             self.sizes.assign(loop.before.arguments, loop.after.terminator.operands)
-        _add(costs, self.any_iteration(loop, [[loop.before], [loop.after]]), None)
+        add_costs(costs, self.any_iteration(loop, [[loop.before], [loop.after]]), None)
         self.merge_results(loop)
 
 

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import accumulate, dropwhile
+from typing import Generic, NamedTuple, TypeVar
 
-from pyopt.analysis.cost import Cost, total
+from pyopt.analysis.cost import Cost
+from pyopt.analysis.memory_cost import MemoryCost, memory_cost_of
 from pyopt.analysis.program_cost import check_sizes, cost_of, kernel_costs
 from pyopt.analysis.sizing import GivenSizes
 from pyopt.dialects.func import DirectCall
@@ -14,6 +17,8 @@ from pyopt.passes.pipeline import Instrument, Pipeline, Step, all_steps
 from pyopt.report.subjects import Subject, Subjects, gist
 
 HEADINGS = ("kernels", "bytes written", "scalar work", "heavy math")
+_MEMORY_HEADINGS = ("allocations", "bytes allocated", "copies", "bytes copied", "peak live bytes")
+Figures = TypeVar("Figures", Cost, MemoryCost)
 _MOST_LISTED, _DEAREST_SINGLES = 10, 3
 _HEAVY_WEIGHT = 10
 """In ranking kernels, a heavy op counts as this many plain ones, and a byte written as one."""
@@ -66,11 +71,50 @@ def figures(cost: Cost) -> list[str]:
     return [str(cost.kernels), *[(">= " if cost.dynamic else "") + figure for figure in sized]]
 
 
+def _memory_figures(cost: MemoryCost) -> list[str]:
+    made, copied, peak = (
+        (">= " if cost.dynamic and size else "") + spell_bytes(size)
+        for size in (cost.allocated_bytes, cost.copied_bytes, cost.peak_bytes)
+    )
+    return [str(cost.allocations), made, str(cost.copies), copied, peak]
+
+
 def spell_ratio(before: int, after: int) -> str:
     """`x0.45`, `x528`, or nothing if there is no change to speak of."""
     if not before or 200 * abs(after - before) < before:
         return ""
     return f"x{after / before:.2f}" if after < 10 * before else f"x{spell_count((2 * after + before) // (2 * before))}"
+
+
+class _Series(Generic[Figures]):
+    """One measure of the input and after each pass, from the changes that the passes made to the ops they ran on."""
+
+    def __init__(self, measure: Callable[[Op], Figures], kind: Callable[..., Figures], steps: Sequence[Step]) -> None:
+        self.measure, self.kind, self.steps = measure, kind, steps
+        self.totals = [kind()] * (len(steps) + 1)
+
+    def _sum(self, a: Figures, b: Figures, sign: int = 1) -> Figures:
+        return self.kind(*[x + sign * y for x, y in zip(a, b, strict=True)])
+
+    def start(self, root: Op) -> None:
+        self._measured = root
+        self._input = self._latest = self.measure(root)
+        self._changes = {id(step): self.kind() for step in self.steps}
+
+    def before(self, scope: Op) -> None:
+        if scope is not self._measured:
+            self._latest = self.measure(scope)
+
+    def after(self, step: Step, scope: Op) -> None:
+        before, self._measured, self._latest = self._latest, scope, self.measure(scope)
+        self._changes[id(step)] = self._sum(self._changes[id(step)], self._sum(self._latest, before, -1))
+
+    def finish(self) -> None:
+        running = accumulate([self._input, *self._changes.values()], self._sum)
+        self.totals = list(map(self._sum, self.totals, running))
+
+    def rows(self) -> list[tuple[str, Figures]]:
+        return list(zip(["input", *[step.name for step in self.steps]], self.totals, strict=True))
 
 
 class CostLog(Instrument):
@@ -80,32 +124,29 @@ class CostLog(Instrument):
         self.steps, self.sizes = all_steps(steps), sizes or GivenSizes()
         self.sections = 0
         self._kernels: dict[tuple[str, Cost], list[tuple[Op, Subject]]] = {}
-        self._totals = [Cost()] * (len(self.steps) + 1)
+        self._work = _Series(partial(cost_of, given=self.sizes), Cost, self.steps)
+        self.memory = _Series(partial(memory_cost_of, given=self.sizes), MemoryCost, self.steps)
 
     def start(self, root: Op) -> None:
         check_sizes(root, self.sizes)
-        self._input, self._subjects = cost_of(root, self.sizes), Subjects(root)
+        self._subjects = Subjects(root)
         # What a function costs depends on its callers, so where there are calls a nested pass is judged by the whole.
         self._scope = root if any(isinstance(op, DirectCall) for op in root.walk()) else None
-        self._changes = {id(step): Cost() for step in self.steps}
-        self._measured, self._cost = root, self._input
+        for series in self._work, self.memory:
+            series.start(root)
 
     def before(self, step: Step, op: Op) -> None:
-        if (self._scope or op) is not self._measured:
-            self._cost = cost_of(self._scope or op, self.sizes)
+        for series in self._work, self.memory:
+            series.before(self._scope or op)
 
     def after(self, step: Step, op: Op) -> None:
-        before, self._measured = self._cost, self._scope or op
-        self._cost = cost_of(self._measured, self.sizes)
-        change = self._cost.minus(before)
-        self._changes[id(step)] = total([self._changes[id(step)], change])
+        for series in self._work, self.memory:
+            series.after(step, self._scope or op)
 
     def finish(self, root: Op) -> None:
         self.sections += 1
-        running = Cost()
-        for position, change in enumerate([self._input, *self._changes.values()]):
-            running = total([running, change])
-            self._totals[position] = total([self._totals[position], running])
+        for series in self._work, self.memory:
+            series.finish()
         for op, cost in kernel_costs(root, self.sizes).items():
             self._kernels.setdefault((gist(op), cost), []).append((op, self._subjects.find(op)))
 
@@ -122,7 +163,7 @@ class CostLog(Instrument):
 
     def rows(self) -> list[tuple[str, Cost]]:
         """The input's cost, and the cost after each pass."""
-        return list(zip(["input", *[step.name for step in self.steps]], self._totals, strict=True))
+        return self._work.rows()
 
 
 def _table(rows: Iterable[Sequence[str]], alignments: str) -> list[str]:
@@ -141,7 +182,11 @@ def cost_report(log: CostLog) -> str:
     if log.steps:
         table.append(("  output / input", *[spell_ratio(*pair) or "=" for pair in zip(first[:4], last, strict=False)]))
     lines = _table(table, "<>>>>")
-    if any(cost.dynamic for _, cost in rows):
+    memory = list(dropwhile(lambda row: not any(row[1]), log.memory.rows()))
+    if memory:
+        table = [(f"  {name}", *_memory_figures(cost)) for name, cost in memory]
+        lines += ["", *_table([("Memory after each pass", *_MEMORY_HEADINGS), *table], "<>>>>>")]
+    if any(cost.dynamic for _, cost in (*rows, *memory)):
         lines.append("  (an unknown size or trip count counts as 1; give sizes as --print-cost=8 or =arg0=2x128)")
     kernels = [
         (f"  {group.subject.place}", group.subject.value or "", group.gist, *group.figures) for group in log.dearest()

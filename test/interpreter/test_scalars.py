@@ -25,9 +25,9 @@ DEFINITIONS = [
 ]
 RUN_BY_THEIR_PARENT = ["tensor.parallel_insert_slice"]
 NOT_EXECUTABLE = [
-    *("affine.dma_start", "affine.dma_wait", "affine.vector_load", "affine.vector_store", "bufferization.dealloc"),
+    *("affine.dma_start", "affine.dma_wait", "affine.vector_load", "affine.vector_store"),
     *("linalg.winograd_filter_transform", "linalg.winograd_input_transform", "linalg.winograd_output_transform"),
-    *("memref.dma_start", "memref.dma_wait", "memref.extract_aligned_pointer_as_index", "memref.view"),
+    *("memref.dma_start", "memref.dma_wait"),
 ]
 
 
