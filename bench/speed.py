@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Times pyopt, installed from a wheel built here, beside its peers: `bench/speed.py SHARED [--rounds N]`.
 
-SHARED holds the models, the seed test and bench/workloads.py. mlir-opt-22, iree-opt and xdsl-opt come from PATH.
+SHARED holds the models, the seed test and bench/workloads.py. mlir-opt-22 and xdsl-opt come from PATH.
 Each round runs every command once, and a figure is the median of its rounds. Prints Markdown.
 """
 
@@ -19,8 +19,9 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).resolve().parents[1]
 FUSE = "--linalg-fuse-elementwise-ops"
-LEAST_SECONDS = 20
+LEAST_SECONDS = 8
 """Quick commands get more rounds, since a few of those say more of the machine's load than of them."""
+BLOCKS = {"layers": "full_bert_ffn", "dynamic layers": "attention_dynamic"}
 Command = tuple[str, ...]
 
 
@@ -71,13 +72,13 @@ class Inputs(NamedTuple):
             )
         return str(path)
 
-    def layers(self, count: int) -> str:
-        """One function that applies the feed-forward block many times over, to the same weights."""
-        text = Path(self.model("full_bert_ffn")).read_text()
+    def layers(self, model: str, count: int) -> str:
+        """One function that applies a model's block many times over, to the same weights."""
+        text = Path(self.model(model)).read_text()
         parts = re.fullmatch(r"(.*func\.func[^\n]*\n)(.*)( +return %(\w+).*)", text, re.DOTALL)
         assert parts is not None
         head, body, tail, result = parts.groups()
-        path, source = self.scratch / f"layers-{count}.mlir", "%arg0"
+        path, source = self.scratch / f"{model}-{count}.mlir", "%arg0"
         with path.open("w") as file:
             file.write(head)
             for layer in range(count):
@@ -85,6 +86,9 @@ class Inputs(NamedTuple):
                 source = f"%l{layer}_{result}"
             file.write(tail.replace(f"%{result}", source, 1))
         return str(path)
+
+    def sized(self, kind: str, size: int) -> str:
+        return self.layers(BLOCKS[kind], size) if kind in BLOCKS else self.generated(kind, size)
 
 
 def first_run(pyopt: str, seed: str, rounds: int) -> None:
@@ -95,16 +99,20 @@ def first_run(pyopt: str, seed: str, rounds: int) -> None:
 def beside_peers(pyopt: str, seed: str, inputs: Inputs, rounds: int) -> None:
     rows = [
         ("`seeds/fused-result-map.mlir`", (FUSE, seed), "mlir-opt-22", 2.5),
-        ("`full_bert_base.mlir`", (FUSE, inputs.model("full_bert_base")), "mlir-opt-22", 4),
-        ("`full_llama_32l.mlir`", (FUSE, inputs.model("full_llama_32l")), "mlir-opt-22", 4),
-        ("`chain 3000`", (FUSE, inputs.generated("chain", 3000)), "mlir-opt-22", 0.5),
-        ("`weights 200`", (FUSE, inputs.generated("weights", 200)), "mlir-opt-22", 1),
+        *[
+            (f"`{name}.mlir`", (FUSE, inputs.model(name)), "mlir-opt-22", 3.3)
+            for name in ("full_bert_base", "full_gpt2", "full_resnet50")
+        ],
+        ("`dynamic layers 12`", (FUSE, inputs.sized("dynamic layers", 12)), "mlir-opt-22", 3.3),
+        ("`full_llama_32l.mlir`", (FUSE, inputs.model("full_llama_32l")), "mlir-opt-22", 3),
+        ("`chain 3000`", (FUSE, inputs.generated("chain", 3000)), "mlir-opt-22", 0.3),
+        ("`weights 200`", (FUSE, inputs.generated("weights", 200)), "mlir-opt-22", 0.7),
         ("`full_resnet50.mlir`, no passes", (inputs.model("full_resnet50"),), "xdsl-opt", 0.125),
     ]
-    print("| input | pyopt | peer | ratio | target | `iree-opt` |\n|---|---|---|---|---|---|")
+    print("| input | pyopt | peer | ratio | target |\n|---|---|---|---|---|")
     for name, arguments, peer, target in rows:
-        ours, theirs, iree = interleaved([(tool, *arguments) for tool in (pyopt, peer, "iree-opt")], rounds)
-        print(f"| {name} | {ours} | `{peer}`: {theirs} | {ours.seconds / theirs.seconds:.2g} | {target} | {iree} |")
+        ours, theirs = interleaved([(tool, *arguments) for tool in (pyopt, peer)], rounds)
+        print(f"| {name} | {ours} | `{peer}`: {theirs} | {ours.seconds / theirs.seconds:.2g} | {target} |")
 
 
 def growth(pyopt: str, inputs: Inputs, rounds: int) -> None:
@@ -115,10 +123,15 @@ def growth(pyopt: str, inputs: Inputs, rounds: int) -> None:
         ("weights", 20, [FUSE]),
         ("chain", 1000, passes),
         ("layers", 35, passes),
+        ("dynamic layers", 4, ["--optimize"]),
+        ("dynamic", 40, ["--optimize"]),
+        ("indexed", 150, ["--optimize"]),
+        ("arguments", 200, ["--linalg-fuse-elementwise"]),
+        ("calls", 200, ["--inline"]),
     ]
     print("\n| input | pass | pyopt | on ten times the input | time | memory |\n|---|---|---|---|---|---|")
     for kind, size, flags in rows:
-        files = [inputs.layers(n) if kind == "layers" else inputs.generated(kind, n) for n in (size, 10 * size)]
+        files = [inputs.sized(kind, n) for n in (size, 10 * size)]
         for flag in flags:
             small, large = interleaved([(pyopt, flag, file) for file in files], rounds)
             ratios = f"{large.seconds / small.seconds:.1f} | {large.megabytes / small.megabytes:.1f}"
@@ -130,7 +143,7 @@ def main() -> None:
     parser.add_argument("shared", type=Path)
     parser.add_argument("--rounds", type=int, default=7)
     arguments = parser.parse_args()
-    if missing := [tool for tool in ("mlir-opt-22", "iree-opt", "xdsl-opt") if not shutil.which(tool)]:
+    if missing := [tool for tool in ("mlir-opt-22", "xdsl-opt") if not shutil.which(tool)]:
         sys.exit(f"not on PATH: {', '.join(missing)}")
     seed = str(arguments.shared / "conformance/seeds/fused-result-map.mlir")
     with tempfile.TemporaryDirectory() as folder:
