@@ -150,6 +150,11 @@ class Writer:
         self.line(f"{result} = {text}")
         return result
 
+    @property
+    def depth(self):
+        """How many blocks are being written."""
+        return len(self._blocks)
+
     @contextmanager
     def region(self):
         """Collects the lines written meanwhile."""

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from pyopt.analysis.buffer_origins import BufferFlow, buffers_among
@@ -46,6 +47,10 @@ class _MemoryWalk(CostWalk):
 
     def function(self, function: Op) -> Costs:
         return super().function(function) | {function: Cost(1)}
+
+    def loop_kernel(self, nest: Sequence[Op], costs: Costs) -> None:
+        if any(_allocates(op) or _copies(op) for op in nest[0].walk()):
+            self.counted_loop(nest[0], costs)
 
     def op(self, op: Op, costs: Costs) -> None:
         if op in self.callers.callees:

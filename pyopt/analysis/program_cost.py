@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from itertools import product
+from itertools import product, zip_longest
 
 from pyopt.analysis.callers import Callers
 from pyopt.analysis.control_flow import region_edges
 from pyopt.analysis.cost import Cost, is_kernel, kernel_cost, total
+from pyopt.analysis.loop_kernels import kernel_loops, nest_cost
 from pyopt.analysis.loop_ranges import is_loop, loop_ranges
 from pyopt.analysis.signatures import passed_types
 from pyopt.analysis.sizing import GivenSizes, Sizes
@@ -98,11 +99,22 @@ class CostWalk:
             self.call(op, self.callers.callees[op], costs)
         elif isinstance(op, scf.While):
             self.while_loop(op, costs)
+        elif op.regions and (nest := kernel_loops(op)):
+            self.loop_kernel(nest, costs)
         elif op.regions and is_loop(op):
             self.counted_loop(op, costs)
         elif op.regions and op not in self.callers.calls and not isinstance(op, Structured):
             add_costs(costs, self.blocks([block for region in op.regions for block in region.blocks]))
             self.merge_results(op)
+
+    def loop_kernel(self, nest: Sequence[Op], costs: Costs) -> None:
+        trips: dict[Value, int | None] = {}
+        for loop in nest:
+            ranges = self.ranges(loop)
+            trips.update(zip_longest(loop.body.arguments, map(_length, ranges or ())))
+            self.sizes.facts.update(dict.fromkeys(loop.body.arguments))
+        if (cost := nest_cost(nest[-1], trips)).kernels:
+            add_costs(costs, {nest[0]: cost})
 
     def merge_results(self, op: Op) -> None:
         """A result is known if all the ways to it agree."""

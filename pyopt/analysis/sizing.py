@@ -6,6 +6,8 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from pyopt.dialects.linalg import Structured
+from pyopt.families.reassociation import collapsed_shape
+from pyopt.families.reshaping import Collapse
 from pyopt.families.shaped import DimOp, ReshapeOp
 from pyopt.interfaces.handles import carried_size, forwarded
 from pyopt.interfaces.results import DestinationStyle, ReifiesShapes
@@ -128,6 +130,8 @@ class Sizes:
             return [self._concrete(sizes)]
         if isinstance(op, ReifiesShapes):
             return self._reified(op)
+        if isinstance(op, Collapse):
+            return [collapsed_shape(self.shape(op.operands[0]), op.groups)]
         if isinstance(op, ReshapeOp) and isinstance(stated := self.fact(op.shape), DenseElements):
             return [tuple([size.value for size in stated.elements() if isinstance(size, IntegerAttr)])]
         if op.traits & (Trait.CAST | Trait.ELEMENTWISE):
