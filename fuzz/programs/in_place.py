@@ -65,8 +65,7 @@ def _select(w, like):
 
 def _block(w, like, count, arguments=(), leading=list):
     """Some steps, and a yield of so many tensors. Nothing outside may read them."""
-    visible = list(w.tensors)
-    w.tensors += [*arguments, *arguments]
+    visible, w.tensors = w.tensors, [*w.tensors, *arguments, *arguments]
     with w.region() as lines:
         _steps(w, like, w.between(0, 2))
         recent = _alike(w, like)[-count - 1 :]

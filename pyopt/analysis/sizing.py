@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from pyopt.dialects.linalg import Structured
+from pyopt.dialects.memref import Reshape, Store
 from pyopt.families.reassociation import collapsed_shape
 from pyopt.families.reshaping import Collapse
 from pyopt.families.shaped import DimOp, ReshapeOp
@@ -68,6 +69,8 @@ class Sizes:
 
     def __init__(self) -> None:
         self.facts: dict[Value, Fact] = {}
+        self.stored: dict[tuple[Value, int | None], int | None] = {}
+        """What was last stored at each position of a buffer that may be a shape."""
 
     def fact(self, value: Value) -> Fact:
         return self.facts.get(value) or value.constant
@@ -96,6 +99,8 @@ class Sizes:
         return tuple(sizes)
 
     def evaluate(self, op: Op) -> None:
+        if isinstance(op, Store) and op.memref.type.rank == 1 and _is_tracked(op.memref.type):
+            self.stored[op.memref, self.number(op.indices[0])] = self.number(op.value)
         if op.traits & Trait.CONSTANT or not op.results:
             return
         if any(isinstance(type, ShapedType) and DYNAMIC in type.shape for type in op.result_types):
@@ -134,6 +139,9 @@ class Sizes:
             return [collapsed_shape(self.shape(op.operands[0]), op.groups)]
         if isinstance(op, ReshapeOp) and isinstance(stated := self.fact(op.shape), DenseElements):
             return [tuple([size.value for size in stated.elements() if isinstance(size, IntegerAttr)])]
+        if isinstance(op, Reshape) and op.reshaped.type.has_rank:
+            sizes_stored = [self.stored.get((op.shape, axis)) for axis in range(op.reshaped.type.rank)]
+            return [tuple([DYNAMIC if size is None else size for size in sizes_stored])]
         if op.traits & (Trait.CAST | Trait.ELEMENTWISE):
             return [self.shape(op.operands[-1])] * len(op.results)
         return [None] * len(op.results)

@@ -14,7 +14,7 @@ from pyopt.ir.inference import TypeRule
 from pyopt.ir.types import I1, I32, ShapedType
 from pyopt.rewrite.observers import Listener, listening
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.schedules.base import EachOp, TransformOp
+from pyopt.schedules.base import EachOp, TransformOp, pattern_set
 from pyopt.schedules.failures import Silenceable
 from pyopt.schedules.state import State
 from pyopt.schedules.types import A_VALUE_HANDLE, AN_OP_HANDLE, AnyOp, AnyValue, Results, op_handle_to
@@ -26,6 +26,7 @@ from pyopt.transforms.bufferize import empty_tensors
 from pyopt.transforms.bufferize.one_shot import bufferize
 from pyopt.transforms.bufferize.options import Layout, Options
 from pyopt.transforms.bufferize.to_allocation import Placement, bufferize_to_allocation
+from pyopt.transforms.deallocation.hoisting import hoist_allocations_from_loops
 
 GRAMMAR = Grammar("transform_buffers.lark")
 
@@ -136,6 +137,16 @@ class EliminateBeforeInputs(_Elimination, name="transform.structured.eliminate_e
         empty_tensors.eliminate_before_inputs(root, rewriter)
 
 
+class BufferLoopHoisting(EachOp, name="transform.bufferization.buffer_loop_hoisting"):
+    format = "$target $attributes : $type(target)"
+    consumes = ()
+    reports_lost_handles = False
+    target = field.operand(AN_OP_HANDLE)
+
+    def apply_to(self, op: Op, rewriter: Rewriter, state: State) -> None:
+        hoist_allocations_from_loops(op, rewriter)
+
+
 class EmptyToAllocTensor(EachOp, name="transform.bufferization.empty_tensor_to_alloc_tensor"):
     applies_to = tensor.Empty
     target = field.operand(op_handle_to("tensor.empty"))
@@ -219,3 +230,8 @@ def _why_no_memref_copy(op: Op) -> str | None:
     if source.element is not target.element:
         return "cannot transform a linalg.copy with different source and destination element types"
     return None
+
+
+_METADATA = "pyopt.patterns.memref.metadata:stated_metadata"
+pattern_set("memref.expand_strided_metadata", _METADATA, "pyopt.transforms.lowering.metadata:PATTERNS")
+pattern_set("memref.fold_memref_alias_ops", _METADATA, "pyopt.transforms.lowering.aliases:PATTERNS")

@@ -45,10 +45,10 @@ def _outermost_loop_to_leave(op: memref.Allocation, aliases: list[Value]) -> Op 
     return None if inner is op else inner
 
 
-def hoist_allocations_from_loops(function: Op, rewriter: Rewriter) -> None:
+def hoist_allocations_from_loops(root: Op, rewriter: Rewriter) -> None:
     """Put each allocation before the outermost of the sequential loops, directly around it, that it may leave."""
-    flow = BufferFlow(function)
-    allocations = [op for op in function.walk() if isinstance(op, memref.Allocation)]
+    flow = BufferFlow(root)
+    allocations = [op for op in root.walk() if isinstance(op, memref.Allocation)]
     for op in sorted(allocations, key=lambda op: isinstance(op, memref.Alloca)):
         if loop := _outermost_loop_to_leave(op, flow.aliases(op.memref)):
             rewriter.move_before(op, loop)
