@@ -12,6 +12,7 @@ from collections import Counter, defaultdict
 
 import parity
 import programs
+from programs import schedules
 from programs.checking import SOUND, Subject
 from programs.pipelines import AIMS, PIPELINES, pipelines_for
 
@@ -23,6 +24,12 @@ def seed_ranges(text):
     """From `7,100:200`."""
     bounds = [[int(bound) for bound in part.split(":")] for part in text.split(",")]
     return [seed for first, *end in bounds for seed in range(first, *(end or [first + 1]))]
+
+
+def shown(seed, pipelines):
+    """The program, with its schedule if the first pipeline is one."""
+    text = programs.generate(seed).text
+    return schedules.with_schedule(text, seed, pipelines[0]) if pipelines else text
 
 
 def run_round(seeds, options, counts):
@@ -55,10 +62,12 @@ def main():
     parser.add_argument("--family", choices=AIMS, help="leave out the programs of other families")
     parser.add_argument("--first", action="store_true", help="stop at the first failure")
     parser.add_argument("--show", action="store_true", help="only print the programs")
+    parser.add_argument("--schedules", action="store_true", help="run every kind of schedule, and no pass")
     options = parser.parse_args()
+    options.only = schedules.PIPELINES if options.schedules else options.only
     options.seeds = [seed for seed in options.seeds if options.family in (None, programs.family_of(seed))]
     if options.show:
-        print("// -----\n".join(programs.generate(seed).text for seed in options.seeds), end="")
+        print("// -----\n".join(shown(seed, options.only) for seed in options.seeds), end="")
         return 0
 
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)

@@ -2,6 +2,7 @@
 
 import departures
 import reference
+from programs import schedules
 from programs.pipelines import COLLAPSE, FUSE_KEEPING_OUTS
 
 import pyopt
@@ -24,6 +25,7 @@ _PYOPT_ONLY = (
     "linalg-raise-rotations",
     "linalg-raise-softmax",
     "linalg-reassociate",
+    "linalg-tile-and-fuse",
     "linalg-weights-to-panels",
     "linalg-restore-named-ops",
 )
@@ -36,7 +38,8 @@ def is_comparable(pipeline):
 
 def compare(pipeline, cases):
     """A verdict for each pair of a `Subject` and the text that pyopt made of it."""
-    outputs = reference.optimize_each(reference.command_for(pipeline), [subject.program.text for subject, _ in cases])
+    texts = [schedules.with_schedule(subject.program.text, subject.program.seed, pipeline) for subject, _ in cases]
+    outputs = reference.optimize_each(reference.command_for(schedules.passes_of(pipeline)), texts)
     return [_verdict(pipeline, *case, output) for case, output in zip(cases, outputs, strict=True)]
 
 
@@ -53,6 +56,8 @@ def _verdict(pipeline, subject, ours, theirs):
         return UNEXPLAINED if reference.optimize_each(["mlir-opt-22"], [theirs])[0] else _INVALID
     if subject.execute(module).verdict == "wrong value":
         return "text differs, upstream's values are wrong"
+    if pipeline in schedules.PIPELINES:
+        return UNEXPLAINED
     if condition := departures.by_stand_ins(subject.module, pipeline, theirs):
         return f"text differs on purpose: {condition}"
     if any(verdict.outcome == "differ" for verdict in check_equivalence(subject.module, module, trials=8)):

@@ -143,12 +143,22 @@ def _networks(w):
     _chain(w, w.pick(*networks.SHAPES)(w), [])
 
 
+def _tiles(w):
+    w.sizes = w.pick((2, 4, 6), (3, 4, 5), (4, 5, 6), (1, 4, 7), w.sizes)
+    if w.chance(0.1):
+        buffers.buffer_loops(w)
+        return
+    start = w.pick(_start, _start, _start, named.convolution, named.spelled_out_contraction)(w)
+    steps = [*_GENERICS, *_NAMED, *[named.matmul, named.elementwise] * 3, *_LAYOUTS[:6], layouts.pack, layouts.repack]
+    _chain(w, start, _some(w, [*steps, named.softmax], 1, 4))
+
+
 def _lone_generic(w, source):
     return generics.generic(w, source, result_counts=(1,))[0]
 
 
 _ROTATION = [_fusion, _reshapes, _collapse, _raising, _fusion, _preprocessing, _layouts, _raising, _named, _mixed]
-_ROTATION += [_bodies, _idle, _bodies, _idle, _networks]
+_ROTATION += [_bodies, _idle, _bodies, _idle, _networks, _tiles]
 _EFFECT_ODDS = 0.1
 """Of a program, in any family, whose bodies count how often they run."""
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 import pyopt
+from programs import schedules
 from programs.pipelines import FUSE_KEEPING_OUTS
 from pyopt.checking.draws import draw
 from pyopt.checking.equivalence import Checker
@@ -17,6 +18,7 @@ from pyopt.interpreter.numbers import format_of
 from pyopt.ir.types import DYNAMIC
 from pyopt.passes.pipeline import PassFault, parse_pipeline, run_pipeline
 from pyopt.rewrite.observers import recording
+from pyopt.support.diagnostics import collecting
 
 SOUND = ("unchanged", "agrees")
 """The others are "wrong value", "lost destination", "new race", "invalid IR", "crash", "too slow" and "undecided"."""
@@ -111,10 +113,10 @@ class Subject:
             return Outcome("too slow", f"still running after {seconds} s")
 
     def _check(self, pipeline):
-        module = self.module.clone()
+        module, passes = schedules.prepare(self.module, self.program.seed, pipeline)
         try:
-            with recording() as heard:
-                run_pipeline(module, parse_pipeline(pipeline), [])  # The copy needs no verifying first.
+            with recording() as heard, collecting():
+                run_pipeline(module, parse_pipeline(passes), [])  # The copy needs no verifying first.
             text = pyopt.to_text(module)
         except PassFault as fault:
             return Outcome("invalid IR" if "invalid IR" in str(fault) else "crash", f"{fault}: {fault.__cause__}")

@@ -66,6 +66,14 @@ def reduce(w, source):
     return w.structured("linalg.reduce", [source], [init], f"dimensions = {reduced} ({arguments}) {{\n  {lines}\n}}")[0]
 
 
+def softmax(w, source):
+    if not source.rank or source.element not in ("f32", "f64") or 0 in source.shape:
+        return source
+    head = f"softmax dimension({w.between(0, source.rank - 1)})"
+    init = w.destination(source.axes, source.element)
+    return w.structured(f"linalg.{head}", [source], [init], f"-> {init.type}")[0]
+
+
 def contraction_axes(w, layouts):
     axes = {loop: w.axis() for loop in "bmnk"}
     return [[axes[loop] for loop in layout] for layout in layouts]

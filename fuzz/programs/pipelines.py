@@ -2,7 +2,7 @@
 
 import random
 
-from programs import family_of
+from programs import family_of, schedules
 from pyopt import registry
 
 FUSE, FUSE_KEEPING_OUTS = "linalg-fuse-elementwise-ops", "linalg-fuse-elementwise"
@@ -38,6 +38,7 @@ AIMS = {
     "named": ["canonicalize", "optimize", "linalg-generalize-named-ops,linalg-specialize-generic-ops"],
     "mixed": [FUSE, FIVE_PASSES, "optimize"],
     "networks": ["optimize", *(f"optimize{{{options}}}" for options in _OPTIMIZE_OPTIONS)],
+    "tiles": ["linalg-tile-and-fuse{sizes=2,2}", "linalg-tile-and-fuse{sizes=3 forall}", *schedules.PIPELINES],
     "bodies": [FUSE, "optimize", "cse", "inline,cse"],
     "idle": [FUSE, "optimize", "canonicalize", "loop-invariant-code-motion"],
 }
@@ -60,6 +61,9 @@ _UNAIMED = [
         "test-fold-into-pack-and-unpack-control",
         "test-simplify-pack-unpack-patterns",
         "test-decompose-pad-tensor",
+        "test-swap-subtensor-padtensor",
+        "test-bubble-up-extract-slice-op-pattern",
+        "test-swap-extract-slice-with-fill-pattern",
     ),
     "test-linalg-decompose-ops",
     "test-linalg-decompose-ops{remove-dead-args-and-results}",

@@ -16,32 +16,10 @@ class Canonicalization(PatternsOp, name="transform.apply_patterns.canonicalizati
 
 
 class TilingCanonicalization(PatternsOp, name="transform.apply_patterns.linalg.tiling_canonicalization"):
-    """The canonicalisations of the ops that tiling makes."""
-
     def patterns(self) -> Iterable[Pattern]:
-        from pyopt.dialects.scf import For, Parallel
-        from pyopt.patterns import linalg, memref, scf, tensor
-        from pyopt.patterns.affine import index_maps
-        from pyopt.patterns.tensor import casts, pads, slices
+        from pyopt.patterns.tiling import tiling_canonicalizations
 
-        loops = [
-            found._replace(roots=tuple([kind for kind in (For, Parallel) if issubclass(kind, found.roots)]))
-            for found in scf.PATTERNS
-        ]
-        return [
-            *index_maps.PATTERNS,
-            *memref.views.SUBVIEW_PATTERNS,
-            *memref.views.VIEW_PATTERNS,
-            *loops,
-            casts.cast_of_cast,
-            slices.cast_of_slice,
-            *tensor.EMPTY_PATTERNS,
-            *slices.EXTRACT_SLICE_PATTERNS,
-            *slices.INSERT_SLICE_PATTERNS,
-            *pads.PAD_PATTERNS,
-            *linalg.DIALECT_PATTERNS,
-            *linalg.STRUCTURED_PATTERNS,
-        ]
+        return tiling_canonicalizations()
 
 
 class UnitDimsViaReshapes(PatternsOp, name="transform.apply_patterns.linalg.fold_unit_extent_dims_via_reshapes"):

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 
 from pyopt.dialects import arith, linalg
 from pyopt.interfaces import interface
+from pyopt.interfaces.scalars import ScalarKind, scalar_kind
 from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr
 from pyopt.ir.core import Block, Op, Region, Value
 from pyopt.ir.effects import is_effect_free
@@ -57,16 +58,35 @@ identity_element.of(arith.MaxSI)(_integer_identity(lambda width: -(1 << width - 
 identity_element.of(arith.MinSI)(_integer_identity(lambda width: (1 << width - 1) - 1))
 
 
+def _accumulation(op: linalg.Structured, result: int) -> Op | None:
+    """The op that makes a result's next partial value, if no other op sees that or the previous one."""
+    arguments, total = op.body.arguments[op.input_count :], op.yielded[result]
+    return (
+        total.producer if arguments and arguments[result].users == [total.producer] and len(total.uses) == 1 else None
+    )
+
+
+def ignores_order(op: linalg.Structured, result: int) -> bool:
+    """Whether a result is the same, up to rounding, in whatever order its terms come."""
+    step, partial = _accumulation(op, result), op.body.arguments[op.input_count + result :][:1]
+    if step is None:
+        return partial == [op.yielded[result]] or not op.defines(op.yielded[result])
+    is_subtraction = scalar_kind(step) is ScalarKind.DIFFERENCE and step.operands[:1] == partial
+    return (
+        is_subtraction
+        or identity_element(step) is not None
+        or scalar_kind(step) in (ScalarKind.SUM, ScalarKind.PRODUCT)
+    )
+
+
 class Combiner:
     """The `+` of a body that yields `accumulator + term` for one result, where nothing else sees either."""
 
     def __init__(self, op: linalg.Structured, result: int) -> None:
         if not op.on_tensors:
             raise refusal(op, "expected operation to have tensor semantics")
-        arguments, total = op.body.arguments[op.input_count :], op.yielded[result]
-        step = total.producer
-        is_private = step and arguments and arguments[result].users == [step] and len(total.uses) == 1
-        if step is None or not is_private or not all(map(is_effect_free, op.body.ops)):
+        step = _accumulation(op, result)
+        if step is None or not all(map(is_effect_free, op.body.ops)):
             raise refusal(op, f"result #{result} is not accumulated by one op that alone reads the partial result")
         identity = identity_element(step)
         if identity is None:

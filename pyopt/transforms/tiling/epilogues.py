@@ -156,7 +156,7 @@ def _tile_with_epilogue(contraction: Structured, sizes: Sequence[int], in_parall
         group = _group(end, tuple(cuts))
         if contraction in group:
             break
-    accept("tile", f"in tiles of {' x '.join(map(str, cuts.values()))}, with {len(group) - 1} other ops", contraction)
+    accept("tile", f"in tiles of {' x '.join(map(str, cuts.values()))}", contraction)
     rewriter = Rewriter()
     order = [*cuts, *[loop for loop in range(end.loop_count) if loop not in cuts]]
     tiling = Tiling([cuts.get(loop, 0) for loop in range(end.loop_count)], order=order, in_parallel=in_parallel)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pyopt.dialects import affine, linalg, tensor
+from pyopt.dialects.linalg.loops import loop_sources
 from pyopt.families.slicing import static_sizes
 from pyopt.ir.affine_expr import AffineExpr
 from pyopt.ir.affine_map import AffineMap
@@ -13,7 +14,7 @@ from pyopt.ir.types import DYNAMIC
 from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.tiling.indices import D0, D1, D2
-from pyopt.transforms.tiling.interface import Box, whole
+from pyopt.transforms.tiling.interface import Box, has_empty_operand, whole
 from pyopt.transforms.tiling.structured import Reached, StructuredTiles
 from pyopt.transforms.tiling.subscripts import Reach, reach
 
@@ -49,11 +50,13 @@ def _fuse_input(consumer: linalg.Structured, position: int, rewriter: Rewriter) 
     is_plain = all(map.is_projected_permutation for map in producer.maps[producer.input_count :])
     if slice.block is producer.block or not (is_plain and slice.window.has_unit_strides and is_effect_free(producer)):
         return None
+    if has_empty_operand(producer):
+        return None
     rewriter.before(consumer)
     rewriter.location = producer.location
     tiles, written = StructuredTiles(producer), producer.maps[producer.input_count + slice.source.index]
     part = [[rewriter.index(item) for item in items] for items in slice.window]
-    extents = tiles.loop_sizes(rewriter)
+    extents = [rewriter.size(producer.operands[operand], axis) for operand, axis in loop_sources(producer.maps) or ()]
     box = whole(extents)
     for loop, offset, size in zip(written.bare_dims, part[0], part[1], strict=True):
         box = box.along(loop, offset, size)

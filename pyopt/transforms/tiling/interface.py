@@ -27,6 +27,11 @@ def refusal(op: Op, reason: str) -> CannotTileError:
     return CannotTileError(reason, op.place())
 
 
+def has_empty_operand(op: Op) -> bool:
+    """No slice of an axis of size 0 is valid."""
+    return any(0 in type.shape for type in op.operand_types + op.result_types)
+
+
 class Box(NamedTuple):
     """A part of a loop nest or of a tensor: along each axis, `size` positions from `offset` on."""
 
@@ -75,11 +80,18 @@ class Tileable:
         """The loops that each tile must span whole."""
         return ()
 
+    def allows_spare_threads(self, loop: int) -> bool:
+        """Whether an empty tile past the end of the loop takes only empty slices."""
+        return True
+
     def loop_sizes(self, builder: Builder) -> list[Mixed]:
         return []
 
     def require_divisible(self, alignments: Sequence[int], *, in_parallel: bool = False) -> None:
         """Raise CannotTileError unless boxes whose offsets are multiples of these numbers can be computed apart."""
+
+    def require_order_kept(self, cuts: Sequence[tuple[int, Mixed]]) -> None:
+        """Raise CannotTileError if visiting tiles of these loops and sizes, outermost first, could change a value."""
 
     def tile(self, rewriter: Rewriter, box: Box) -> Tile:
         """Insert the ops that compute one box of the loops."""

@@ -38,10 +38,14 @@ class Cut(NamedTuple):
         actual = self.size
         if as_mixed(excess) != 0:
             actual = smaller(builder, affine.composed_apply(builder, S0 - D0, [offset, self.extent]), self.size)
-        match size, constant_int(self.threads), extent:
-            case int(size), int(threads), int(extent) if size * (threads - 1) < extent:
-                return offset, actual
-        return offset, larger(builder, 0, actual)
+        return offset, larger(builder, 0, actual) if self.may_have_spare_threads else actual
+
+    @property
+    def may_have_spare_threads(self) -> bool:
+        match [constant_int(number or 0) for number in (self.size, self.threads, self.extent)]:
+            case int(size), int(threads), int(extent):
+                return size * (threads - 1) >= extent
+        return True
 
 
 Part = tuple[Value, Box]

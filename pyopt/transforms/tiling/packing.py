@@ -25,6 +25,9 @@ class PackTiles(Tileable):
     def iterators(self) -> Sequence[str]:
         return [PARALLEL] * self.op.source.type.rank
 
+    def allows_spare_threads(self, loop: int) -> bool:
+        return self.op.padding_value is None
+
     def loop_sizes(self, builder: Builder) -> list[Mixed]:
         return self.op.reify_shapes(builder)[0][: len(self.iterators)]
 
@@ -77,6 +80,9 @@ class UnPackTiles(Tileable):
     @property
     def iterators(self) -> Sequence[str]:
         return [PARALLEL] * self.op.dest.type.rank
+
+    def allows_spare_threads(self, loop: int) -> bool:
+        return loop not in self.op.layout.tiled_axes
 
     def loop_sizes(self, builder: Builder) -> list[Mixed]:
         return self.op.reify_shapes(builder)[0]

@@ -16,7 +16,7 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.tiling.interface import Box, CannotTileError, Tile, Tileable, refusal
 from pyopt.transforms.tiling.tile import Tiled, Tiling, build_tiled, tiles_of
 
-TOPIC = "fuse tile"
+TOPIC = "tile-fuse"
 FUSED = "each tile computes the part that it reads"
 
 

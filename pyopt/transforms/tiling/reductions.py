@@ -10,14 +10,15 @@ from pyopt.families.slicing import static_sizes
 from pyopt.ir.affine_expr import Dim
 from pyopt.ir.core import Op, Value
 from pyopt.ir.mixed import Mixed
+from pyopt.ir.types import DYNAMIC
 from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.tiling.combiners import combiners
 from pyopt.transforms.tiling.indices import S0, S1
 from pyopt.transforms.tiling.interface import Box, refusal, resolved
 from pyopt.transforms.tiling.nests import Cut, Part
-from pyopt.transforms.tiling.structured import Reached, StructuredTiles
-from pyopt.transforms.tiling.tile import Tiling, alignments, plan
+from pyopt.transforms.tiling.structured import Reached
+from pyopt.transforms.tiling.tile import Tiling, alignments, plan, tiles_of
 
 
 class PartialReduction(NamedTuple):
@@ -35,7 +36,7 @@ def tile_reduction(
     In sequence, the new axis has a place for each position in a tile. In parallel it has one for each thread.
     Legal if each result is accumulated by an associative and commutative op. It regroups, so floats round differently.
     """
-    steps, tiles = combiners(op), StructuredTiles(op)
+    steps, tiles = combiners(op), tiles_of(op)
     rewriter.location = op.location
     reduced = reduced or [loop for loop, kind in enumerate(op.iterators) if kind == linalg.REDUCTION]
     extents, cuts = plan(tiles, tiling, rewriter)
@@ -52,7 +53,7 @@ def tile_reduction(
         for loop, extent in enumerate(extents)
     ]
     fills = [
-        step.start(rewriter, rewriter.add(tensor.Empty.build([sizes[at] for at in map.bare_dims], init.type.element)))
+        step.start(rewriter, _storage(rewriter, [sizes[loop] for loop in map.bare_dims], init))
         for step, map, init in zip(steps, maps, op.inits, strict=True)
     ]
     made: list[Op] = []
@@ -86,6 +87,13 @@ def tile_reduction(
     ]
     rewriter.replace(op, [merge.result for merge in merges])
     return PartialReduction(fills, made[0], merges, loops)
+
+
+def _storage(builder: Builder, sizes: list[Mixed], init: Value) -> Value:
+    """An empty tensor whose first sizes are static just where the init's are."""
+    for axis, size in enumerate(init.type.shape):
+        sizes[axis] = builder.index(sizes[axis]) if size == DYNAMIC else size
+    return builder.add(tensor.Empty.build(sizes, init.type.element))
 
 
 def _places(builder: Builder, cut: Cut, tiling: Tiling) -> Mixed:

@@ -37,6 +37,7 @@ def split(op: Op, loop: int, point: Mixed, rewriter: Rewriter) -> tuple[Op, Op |
     if rest == 0:
         return op, None
     tiles.require_divisible([alignment(first) if at == loop else 0 for at in range(len(box.sizes))])
+    tiles.require_order_kept([(loop, first)])
     values = tiles.destinations(rewriter)
 
     def part(offset: Mixed, size: Mixed) -> Op:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from pyopt.analysis.loop_ranges import range_of
 from pyopt.dialects import affine, linalg, tensor
 from pyopt.dialects.linalg.loops import loop_sources
 from pyopt.ir.affine_expr import AffineExpr, Const, Dim, Mul
@@ -16,7 +17,8 @@ from pyopt.registry import op_class
 from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.generalize import generalize
-from pyopt.transforms.tiling.indices import D0, D1, S0, alignment
+from pyopt.transforms.tiling.combiners import ignores_order
+from pyopt.transforms.tiling.indices import D0, D1, S0, alignment, larger
 from pyopt.transforms.tiling.interface import Box, Tile, Tileable, refusal, resolved, slice_of, whole
 from pyopt.transforms.tiling.subscripts import Reach, at_origin, reach
 
@@ -30,6 +32,9 @@ class StructuredTiles(Tileable):
     def iterators(self) -> Sequence[str]:
         return self.op.iterators
 
+    def allows_spare_threads(self, loop: int) -> bool:
+        return all(expr is Dim(loop) for map in self.op.maps for expr in map.results if loop in expr.dims)
+
     def loop_sizes(self, builder: Builder) -> list[Mixed]:
         return loop_sizes(builder, self.op, self.operands)
 
@@ -41,6 +46,17 @@ class StructuredTiles(Tileable):
             is_cut = any(alignments[loop] for loop in subscript.dims)
             if in_parallel and is_cut and not _is_strided(subscript):
                 raise refusal(op, f"cannot tile the output subscript '{subscript}' in parallel: the tiles overlap")
+
+    def require_order_kept(self, cuts: Sequence[tuple[int, Mixed]]) -> None:
+        op, extents = self.op, self.op.known_loop_sizes
+        reduced = [loop for loop, kind in enumerate(op.iterators) if kind == linalg.REDUCTION and extents[loop] != 1]
+        sizes = {loop: as_mixed(size) for loop, size in cuts if loop in reduced}
+        sizes = {
+            loop: size for loop, size in sizes.items() if not (isinstance(size, int) and size >= extents[loop] >= 0)
+        }
+        is_in_order = list(sizes) == reduced[: len(sizes)] and all(size == 1 for size in list(sizes.values())[:-1])
+        if not is_in_order and not all(ignores_order(op, result) for result in range(len(op.inits))):
+            raise refusal(op, "the tiles would reorder a reduction whose result depends on the order")
 
     def tile(self, rewriter: Rewriter, box: Box) -> Tile:
         return self.tile_reaching(rewriter, Reached(rewriter, box, self.op.maps))
@@ -80,6 +96,12 @@ class StructuredTiles(Tileable):
         return tile._replace(values=[tile.values[result]])
 
 
+def _is_part_of_split(size: Mixed) -> bool:
+    """Whether it is computed, and not as what is left of a loop, which is never 0."""
+    op = size.producer if isinstance(size, Value) else None
+    return isinstance(op, affine.MapOp) and not any(map(range_of, op.operands))
+
+
 def _is_strided(subscript: AffineExpr) -> bool:
     match subscript:
         case Dim() | Mul(Dim(), Const()):
@@ -116,7 +138,17 @@ class Reached:
         if isinstance(subscript, Dim) and isinstance(last := self.lasts[subscript.position], int):
             return self.offset(subscript), last + 1
         offset = self.offset(subscript)
-        return offset, affine.composed_apply(self.builder, S0 + 1, [self.apply(subscript, self.lasts)])
+        size = affine.composed_apply(self.builder, S0 + 1, [self.apply(subscript, self.lasts)])
+        return offset, larger(self.builder, 0, size) if self._may_be_negative(subscript) else size
+
+    def _may_be_negative(self, subscript: AffineExpr) -> bool:
+        """Under a stride, the size comes out below 0 for the empty part that a split at run time may leave."""
+        lasts = [last if isinstance(last, int) else 0 for last in self.lasts]
+        for loop in subscript.dims:
+            least = AffineMap(len(lasts), [subscript]).evaluate([*lasts[:loop], -1, *lasts[loop + 1 :]])
+            if least and least[0] < -1 and _is_part_of_split(self.box.sizes[loop]):
+                return True
+        return False
 
     def offset(self, subscript: AffineExpr) -> Mixed:
         if isinstance(subscript, Dim):

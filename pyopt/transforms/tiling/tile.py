@@ -15,7 +15,7 @@ from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.support.diagnostics import Error, emit
 from pyopt.transforms.tiling.indices import S0, S1, alignment, larger
-from pyopt.transforms.tiling.interface import Box, Tile, Tileable, refusal, tileable
+from pyopt.transforms.tiling.interface import Box, Tile, Tileable, has_empty_operand, refusal, tileable
 from pyopt.transforms.tiling.nests import Body, Cut, Part, for_nest, forall_nest
 
 
@@ -59,6 +59,8 @@ def tiles_of(op: Op) -> Tileable:
     found = tileable(op)
     if found is None:
         raise refusal(op, f"'{op.name}' cannot be tiled")
+    if has_empty_operand(op):
+        raise refusal(op, "an operand has no elements")
     return found
 
 
@@ -91,9 +93,13 @@ def _cut(tiles: Tileable, loop: int, extent: Mixed, number: Mixed, counts_tiles:
         message = f"loop #{loop} is left in one tile, because each result depends on all of it"
         emit("warning", Error(message, tiles.op.place()))
         number = 1 if counts_tiles else larger(builder, 1, extent)
-    if counts_tiles:
-        return Cut(loop, extent, affine.composed_apply(builder, S0.ceil_div(S1), [extent, number]), number)
-    return Cut(loop, extent, number)
+    if not counts_tiles:
+        return Cut(loop, extent, number)
+    cut = Cut(loop, extent, affine.composed_apply(builder, S0.ceil_div(S1), [extent, number]), number)
+    if cut.may_have_spare_threads and not tiles.allows_spare_threads(loop):
+        needed = affine.composed_apply(builder, S0.ceil_div(S1), [extent, larger(builder, 1, cut.size)])
+        return cut._replace(threads=needed)
+    return cut
 
 
 def alignments(cuts: Sequence[Cut], count: int) -> list[int]:
@@ -124,6 +130,8 @@ def build_tiled(op: Op, tiling: Tiling, rewriter: Rewriter) -> Tiled:
     tiles.require_divisible(alignments(cuts, len(extents)), in_parallel=tiling.makes_forall)
     if tiling.makes_forall:
         _warn_of_races(tiles, cuts)
+    else:
+        tiles.require_order_kept([(cut.loop, cut.size) for cut in cuts])
     made = []
 
     def body(box: Box, counters: Sequence[Value], carried: Sequence[Value]) -> list[Part]:
@@ -138,8 +146,8 @@ def build_tiled(op: Op, tiling: Tiling, rewriter: Rewriter) -> Tiled:
 def tile(op: Op, tiling: Tiling, rewriter: Rewriter) -> Tiled:
     """Replace an op by loops over its tiles.
 
-    Legal if each tile writes a slice of each result. Cutting several reduction loops reorders the reduction, and
-    cutting one in parallel makes a race, which gets a warning.
+    Legal if each tile writes a slice of each result. Of several reduction loops the order may change, so floats may
+    round differently. Cutting one in parallel makes a race, which gets a warning.
     """
     tiled = build_tiled(op, tiling, rewriter)
     rewriter.replace(op, tiled.results)
