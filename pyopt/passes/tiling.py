@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pyopt.ir.core import Op
+from pyopt.ir.effects import is_hoistable
 from pyopt.rewrite.driver import apply_greedily
 from pyopt.support.diagnostics import Error
 from pyopt.transforms import loop_facts, result_dims
@@ -31,6 +32,7 @@ def tile_and_fuse(root: Op, *, sizes: tuple[int, ...] = (32, 32), forall: bool =
 def greedy_fusion(root: Op) -> None:
     """Compute a slice that a structured op reads inside a loop by a tile of its producer, until none is left."""
     from pyopt.dialects.func import Function
+    from pyopt.dialects.tensor import ExtractSlice
     from pyopt.passes.canonicalize import canonicalize
     from pyopt.patterns.tiling import tiling_canonicalizations
     from pyopt.transforms.code_motion import hoist_loop_invariants
@@ -42,7 +44,8 @@ def greedy_fusion(root: Op) -> None:
         has_changed = True
         while has_changed:
             apply_greedily(function, patterns)
-            hoist_loop_invariants(function)
+            # Taking a slice reads no element, so upstream's output has them outside loops that may not run.
+            hoist_loop_invariants(function, lambda op: isinstance(op, ExtractSlice) or is_hoistable(op))
             canonicalize(function)
             eliminate_common_subexpressions(function)
             has_changed = fuse_sliced_inputs(function)

@@ -10,7 +10,18 @@ from typing import NamedTuple
 from pyopt.report.subjects import Subject
 from pyopt.support.diagnostics import Place
 
-TOPICS = ("fuse", "collapse", "raise", "preprocess", "evaluate", "arrange", "reassociate", "bufferize")
+TOPICS = (
+    "fuse",
+    "tile",
+    "tile-fuse",
+    "collapse",
+    "raise",
+    "preprocess",
+    "evaluate",
+    "arrange",
+    "reassociate",
+    "bufferize",
+)
 
 
 class Verdict(NamedTuple):

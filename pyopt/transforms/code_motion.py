@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
+from collections.abc import Callable
 
 from pyopt.analysis.control_flow import is_conditional
 from pyopt.analysis.loop_ranges import is_loop
@@ -12,20 +13,20 @@ from pyopt.ir.traits import Trait
 from pyopt.rewrite.observers import rewritten
 
 
-def hoist_loop_invariants(root: Op) -> None:
+def hoist_loop_invariants(root: Op, is_harmless: Callable[[Op], bool] = is_hoistable) -> None:
     """Inner loops first, so an op leaves as many as it can."""
     for op in root.walk_post_order()[:-1]:
         if op.regions and is_loop(op):
-            hoist_out_of(op)
+            hoist_out_of(op, is_harmless)
 
 
-def hoist_out_of(loop: Op) -> None:
+def hoist_out_of(loop: Op, is_harmless: Callable[[Op], bool] = is_hoistable) -> None:
     """An op on values from outside runs once, before the loop. The loop may not run, so the op must be harmless."""
     for region in loop.regions:
         pending = deque([op for block in region.blocks for op in block.ops])
         while pending:
             op = pending.popleft()
-            if _lies_directly_in(op, region) and _is_invariant(op, region) and is_hoistable(op):
+            if _lies_directly_in(op, region) and _is_invariant(op, region) and is_harmless(op):
                 op.move_before(loop)
                 rewritten("hoist_loop_invariant", op)
                 pending += [user for result in op.results for user in result.users]

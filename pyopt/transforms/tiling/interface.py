@@ -113,6 +113,16 @@ class Tileable:
         """Insert the ops that compute a part of one result, or raise CannotTileError."""
         raise refusal(self.op, f"'{self.op.name}' cannot compute a part of its result alone")
 
+    def require_not_spare(self, box: Box) -> None:
+        """A size that is raised to 0 is that of a thread which may be spare."""
+        for loop, size in enumerate(box.sizes):
+            if (
+                isinstance(size, Value)
+                and isinstance(size.producer, affine.Max)
+                and not self.allows_spare_threads(loop)
+            ):
+                raise refusal(self.op, "the slice may be empty and past the end, where no tile of it is")
+
     def write_into(self, destinations: Sequence[Value]) -> None:
         """Have tiles start from these tensors, one for each result."""
         if isinstance(self.op, DestinationStyle):

@@ -54,6 +54,7 @@ class PackTiles(Tileable):
         inner = zip(part.offsets[rank:], part.sizes[rank:], self.op.layout.tiles, strict=True)
         if not all(same_mixed(offset, 0) and same_mixed(size, tile) for offset, size, tile in inner):
             raise refusal(self.op, "the slice cuts through its inner tiles")
+        self.require_not_spare(part)
         return self.tile(rewriter, Box(part.offsets[:rank], part.sizes[:rank]))
 
     @staticmethod
@@ -88,6 +89,7 @@ class UnPackTiles(Tileable):
         return self.op.reify_shapes(builder)[0]
 
     def tile_of_result(self, rewriter: Rewriter, result: int, part: Box) -> Tile:
+        self.require_not_spare(part)
         return self.tile(rewriter, part)
 
     def tile(self, rewriter: Rewriter, box: Box) -> Tile:

@@ -92,6 +92,7 @@ class StructuredTiles(Tileable):
         for loop, offset, size in zip(map.bare_dims, *part, strict=True):
             box = box.along(loop, offset, size)
         self.require_divisible([alignment(offset) for offset in box.offsets])
+        self.require_not_spare(box)
         tile = self.tile(rewriter, box)
         return tile._replace(values=[tile.values[result]])
 
