@@ -6,10 +6,10 @@ from pyopt.ir import field
 from pyopt.ir.core import BlockArgument, Effects, Value
 from pyopt.ir.traits import Effect
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.schedules.base import GRAMMAR, QueryOp
+from pyopt.schedules.base import GRAMMAR, QueryOp, TransformOp
 from pyopt.schedules.failures import place_of, position_of
 from pyopt.schedules.state import State
-from pyopt.schedules.types import A_PARAM, AN_OP_HANDLE, OP_OR_VALUE_HANDLE
+from pyopt.schedules.types import A_PARAM, AN_OP_HANDLE, ANY_HANDLE, OP_OR_VALUE_HANDLE
 from pyopt.support.diagnostics import Error, emit
 from pyopt.syntax.printer import PrintOptions, print_op
 
@@ -60,3 +60,20 @@ class ParamAsRemark(QueryOp, name="transform.debug.emit_param_as_remark"):
         text = (f"{self.message.value} " if self.message else "") + ", ".join(map(str, state.params(self.param)))
         for op in state.ops(self.anchor) if self.anchor else [self]:
             emit("remark", op.plain_error(text))
+
+
+class Consume(TransformOp, name="transform.test_consume_operand"):
+    """Consumes a handle and does nothing else, to show what that invalidates."""
+
+    syntax = GRAMMAR.rule("consume_op")
+    format = "$target{, $other} $attributes : $type(target){, $type(other)}"
+    consumes = ("target",)
+    target, other = field.operand(ANY_HANDLE), field.optional_operand(AN_OP_HANDLE)
+    allow_repeated_handles = field.flag()
+
+    @property
+    def allows_repeated_handles(self) -> bool:  # type: ignore[override]
+        return self.allow_repeated_handles
+
+    def apply(self, rewriter: Rewriter, state: State) -> None:
+        pass
