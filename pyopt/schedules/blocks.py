@@ -64,7 +64,7 @@ class BlockOp(TransformOp):
     """Runs the ops of its block. It consumes an operand if the block consumes the argument that stands for it."""
 
     traits = Trait.SINGLE_BLOCK
-    region_count: int | None = 1  # type: ignore[misc]
+    region_count = 1
     runs_other_ops = True
 
     @property

@@ -67,7 +67,7 @@ class Consume(TransformOp, name="transform.test_consume_operand"):
 
     syntax = GRAMMAR.rule("consume_op")
     format = "$target{, $other} $attributes : $type(target){, $type(other)}"
-    consumes = ("target",)
+    consumes = "target", "other"
     target, other = field.operand(ANY_HANDLE), field.optional_operand(AN_OP_HANDLE)
     allow_repeated_handles = field.flag()
 

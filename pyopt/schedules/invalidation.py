@@ -55,7 +55,11 @@ class Invalidations:
             return
         for value in payload:
             for other in self.bindings.handles_to(value):
-                notes = [("invalidated handle", other), (cause + _SAME_VALUES, op), ("payload value", value)]
+                notes: list[Note] = [
+                    ("invalidated handle", other),
+                    (cause + _SAME_VALUES, op),
+                    ("payload value", value),
+                ]
                 yield other, (_STALE, notes)
             through = [("consumed handle points to this payload value", value)]
             for root in [value.producer] if value.producer else value.block.ops:

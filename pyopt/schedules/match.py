@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pyopt.analysis.loop_ranges import is_loop
 from pyopt.dialects import linalg, tensor
 from pyopt.ir import field
-from pyopt.ir.attributes import DictionaryAttr, StringAttr, TypeAttr
+from pyopt.ir.attributes import DenseArray, DictionaryAttr, StringAttr, TypeAttr
 from pyopt.ir.core import Op
 from pyopt.ir.types import I32
 from pyopt.rewrite.rewriter import Rewriter
@@ -58,6 +58,7 @@ class Match(QueryOp, name="transform.structured.match"):
             return True
         held = {name: declared.default for name, declared in op.inherent.items()}
         held |= {**op.implied_attributes(), **op.attributes}
+        held["operandSegmentSizes"] = DenseArray(op.segments, I32) if op.has_segments else None
         return all(held.get(name) is value for name, value in self.op_attrs.items if name not in ("ops", "interface"))
 
     def _has_types(self, op: Op) -> bool:

@@ -40,8 +40,8 @@ def transform_interpreter(
     """
     payload = _tagged(root, debug_payload_root_tag) if debug_payload_root_tag else root
     library: Op | None = left_for_later_passes().get(_LIBRARY)
-    entry = _sequence_named(entry_point, root) or (library and _sequence_named(entry_point, library))
-    if not entry:
+    entry = _sequence_named(entry_point, root) or (_sequence_named(entry_point, library) if library else None)
+    if entry is None:
         raise root.plain_error(f"could not find a nested named sequence with name: {entry_point}")
     if library and not library.contains(entry):
         entry = _with_library(entry, library)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import ClassVar
+
 from pyopt.dialects import linalg
 from pyopt.ir import field
 from pyopt.ir.core import Op
@@ -10,19 +12,16 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.schedules.base import GRAMMAR, EachOp, TransformOp
 from pyopt.schedules.state import State
 from pyopt.schedules.types import AN_OP_HANDLE, Results
-from pyopt.support.diagnostics import Error, emit
 from pyopt.transforms.generalize import generalize
 
 
 class _OneForOne(EachOp):
-    applies_to: type[Op] = linalg.Structured  # type: ignore[misc]
+    applies_to: ClassVar[type[Op]] = linalg.Structured
     target, transformed = field.operand(AN_OP_HANDLE), field.result(AN_OP_HANDLE)
 
 
 class Generalize(_OneForOne, name="transform.structured.generalize"):
     def apply_to(self, op: linalg.Structured, rewriter: Rewriter, state: State) -> list[Op]:
-        if isinstance(op, linalg.Map):  # Upstream leaves it alone.
-            raise self.failed_on(op)
         return [generalize(op, rewriter)]
 
 
@@ -85,9 +84,7 @@ class DecomposeInterface(_OneForOne, name="transform.structured.decompose_interf
     def apply_to(self, op: Op, rewriter: Rewriter, state: State) -> list[Op]:
         from pyopt.transforms.decompose_softmax import decompose_softmax
 
-        if not isinstance(op, linalg.Softmax):
-            emit("error", Error("payload is not a decomposable op", op.place()))
-        elif last := decompose_softmax(op, rewriter):
+        if isinstance(op, linalg.Softmax) and (last := decompose_softmax(op, rewriter)):
             return [last]
         raise self.failed_on(op)
 

@@ -32,6 +32,7 @@ from pyopt.schedules.types import (
     Results,
     ValueHandleType,
 )
+from pyopt.support.spelling import quote
 
 _OP_OR_VALUE = instance("transform operation or value handle", OpHandleType, ValueHandleType)
 
@@ -151,7 +152,7 @@ class Body(Predicate, name="transform.match.structured.body"):
     def verify(self) -> None:
         super().verify()
         if sum(name in self.attributes for name in self.inherent) > 1:
-            raise self.error(f"only one of {{{', '.join(self.inherent)}}} is allowed")
+            raise self.error(f"only one of {{{', '.join(map(quote, self.inherent))}}} is allowed")
         if self.contraction and len(self.contraction.items) != 2:
             raise self.error('expects "contraction" to contain two elements')
 

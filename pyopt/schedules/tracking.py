@@ -51,8 +51,9 @@ class Tracker(Listener):
 
     def erased(self, op: Op) -> None:
         self.erased_ops.add(op)
-        for entity in (*op.results, op):
-            self.bindings.replace(entity, None)
+        self.bindings.replace(op, None)
+        for result in op.results:
+            self.bindings.replace(result, None)
 
     def replaced(self, op: Op, values: Sequence[Value]) -> None:
         for old, new in zip(op.results, values, strict=True):

@@ -13,7 +13,8 @@ def outline(op: Op, name: str, caller: func.Function, rewriter: Rewriter) -> tup
     """The function takes every value that the op reads from outside, and stands before `caller`, which holds the op."""
     used = [value for inner in op.walk_post_order() for value in inner.operands]
     captured = [value for value in dict.fromkeys(used) if not op.defines(value)]
-    function = insert_symbol(caller, func.Func.build(name, [value.type for value in captured], op.result_types))
+    function = func.Func.build(name, [value.type for value in captured], op.result_types)
+    insert_symbol(caller, function)
     function.location = op.location
     rewriter.move_before(function, caller)
     mapping: CloneMap = dict(zip(captured, function.body.arguments, strict=True))
