@@ -114,6 +114,8 @@ class Subject:
 
     def _check(self, pipeline):
         module, passes = schedules.prepare(self.module, self.program.seed, pipeline)
+        if passes != pipeline:
+            self.outcomes[schedules.left_alone(module)] = Outcome("unchanged")
         try:
             with recording() as heard, collecting():
                 run_pipeline(module, parse_pipeline(passes), [])  # The copy needs no verifying first.

@@ -8,7 +8,8 @@ KINDS = {**tiling.KINDS}
 """By name, a function that adds steps to a `Draft`."""
 _PREFIX = "schedule:"
 PIPELINES = [_PREFIX + name for name in KINDS]
-_PASSES = "transform-interpreter,test-transform-dialect-erase-schedule"
+_ERASE = "test-transform-dialect-erase-schedule"
+_PASSES = f"transform-interpreter,{_ERASE}"
 
 
 def passes_of(pipeline):
@@ -23,6 +24,13 @@ def prepare(module, seed, pipeline):
         KINDS[pipeline.removeprefix(_PREFIX)](draft)
         module.body.insert(pyopt.parse(draft.text()))
     return module, passes_of(pipeline)
+
+
+def left_alone(module):
+    """The text that a schedule leaves if it changes nothing."""
+    module = module.clone()
+    pyopt.run_passes(module, _ERASE)
+    return pyopt.to_text(module)
 
 
 def with_schedule(text, seed, pipeline):
