@@ -7,7 +7,7 @@ from typing import ClassVar
 
 from pyopt.analysis.bodies import is_elementwise
 from pyopt.dialects import affine, tensor
-from pyopt.dialects.linalg import BatchMatmul, Matmul, Structured
+from pyopt.dialects.linalg import BatchMatmul, Broadcast, Matmul, Structured, Transpose
 from pyopt.ir import field
 from pyopt.ir.core import Op
 from pyopt.ir.types import I1, I32
@@ -22,6 +22,7 @@ from pyopt.schedules.state import State
 from pyopt.schedules.types import AN_OP_HANDLE, Entity
 from pyopt.transforms.collapse_loops import collapse_loops, collapse_obstacle
 from pyopt.transforms.empty_tensors import fold_into_empty
+from pyopt.transforms.generalize import generalize
 from pyopt.transforms.layouts import constants, decomposition, destinations, transposed
 from pyopt.transforms.layouts.img2col import convolution_to_contraction
 from pyopt.transforms.simplify_extrema import drop_dominated_terms
@@ -69,6 +70,8 @@ class Flatten(OneToOne, name="transform.structured.flatten_elementwise"):
             return [op]
         if obstacle := collapse_obstacle(op, range(op.loop_count)):
             raise Silenceable(f"attempted to flatten, but failed: {obstacle}", op.place())
+        if isinstance(op, (Transpose, Broadcast)) or "indexing_maps" in op.attributes:
+            op = generalize(op, rewriter)  # Its attributes count the loops.
         return [collapse_loops(op, [range(op.loop_count)], rewriter)]
 
 
