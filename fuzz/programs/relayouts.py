@@ -89,7 +89,9 @@ def pack(w):
 
 def pack_products(w):
     source = _tensor(w, (2, 2, 3))
-    w.results.append(named.matmul(w, source) if w.chance(0.5) else w.pick(named.spelled_out_contraction, _convolution)(w))
+    w.results.append(
+        named.matmul(w, source) if w.chance(0.5) else w.pick(named.spelled_out_contraction, _convolution)(w)
+    )
     sizes, order = [w.between(1, 4) for _ in "mnk"], w.shuffled(range(3))
     multiples = [w.pick(0, 0, 0, 2, 3) for _ in "mnk"]
     if w.chance(0.5):

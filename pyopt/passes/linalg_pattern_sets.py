@@ -12,6 +12,7 @@ from pyopt.transforms.decompose_pad import decompose_pad
 from pyopt.transforms.fold_packing import fold_packing_patterns
 from pyopt.transforms.unused_operands import UNNECESSARY_INPUT_PATTERNS, UNUSED_OPERAND_PATTERNS
 
+_DECOMPOSITION = "pyopt.transforms.layouts.decomposition"
 _SLICES = "pyopt.transforms.tiling.slices"
 
 
@@ -24,6 +25,8 @@ def linalg_transform_patterns(
     test_fold_into_pack_and_unpack_control: bool = False,
     test_simplify_pack_unpack_patterns: bool = False,
     test_decompose_pad_tensor: bool = False,
+    test_decompose_linalg_pack: bool = False,
+    test_decompose_tensor_unpack: bool = False,
     test_swap_subtensor_padtensor: bool = False,
     test_bubble_up_extract_slice_op_pattern: bool = False,
     test_swap_extract_slice_with_fill_pattern: bool = False,
@@ -37,6 +40,8 @@ def linalg_transform_patterns(
     test-fold-into-pack-and-unpack-control: likewise, but not a pad or transpose that has several uses.
     test-simplify-pack-unpack-patterns: turn a pack or unpack that moves nothing into a reshape.
     test-decompose-pad-tensor: write a pad as an insertion into a filled tensor.
+    test-decompose-linalg-pack: write a pack of one tile as a pad, a transpose and an insertion.
+    test-decompose-tensor-unpack: write an unpack of one tile as slices and a transpose.
     test-swap-subtensor-padtensor: write a slice of a pad as a pad of a slice.
     test-bubble-up-extract-slice-op-pattern: compute only the slice that is taken of a structured op's result.
     test-swap-extract-slice-with-fill-pattern: fill only the slice that is taken of a fill.
@@ -49,6 +54,8 @@ def linalg_transform_patterns(
         (test_fold_into_pack_and_unpack_control, fold_packing_patterns(_unless_shared)),
         (test_simplify_pack_unpack_patterns, simplify_packing.PATTERNS),
         (test_decompose_pad_tensor, [decompose_pad]),
+        (test_decompose_linalg_pack, [deferred(f"{_DECOMPOSITION}:decompose_pack", "linalg.pack")]),
+        (test_decompose_tensor_unpack, [deferred(f"{_DECOMPOSITION}:decompose_unpack", "linalg.unpack")]),
         (test_swap_subtensor_padtensor, [deferred(f"{_SLICES}:slice_of_pad", Op)]),
         (test_bubble_up_extract_slice_op_pattern, [deferred(f"{_SLICES}:slice_of_structured", Op)]),
         (test_swap_extract_slice_with_fill_pattern, [deferred(f"{_SLICES}:slice_of_fill", Op)]),

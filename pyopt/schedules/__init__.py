@@ -22,6 +22,9 @@ _MODULES = (
     "loops",
     "tile_fusion",
     "splitting",
+    "packing",
+    "padding",
+    "layouts",
     "structured_matchers",
     "registered_pass",
 )

@@ -70,7 +70,8 @@ class Flatten(OneToOne, name="transform.structured.flatten_elementwise"):
             return [op]
         if obstacle := collapse_obstacle(op, range(op.loop_count)):
             raise Silenceable(f"attempted to flatten, but failed: {obstacle}", op.place())
-        if isinstance(op, (Transpose, Broadcast)) or "indexing_maps" in op.attributes:
+        names_axes = isinstance(op, Transpose) or (isinstance(op, Broadcast) and op.dimensions)
+        if names_axes or "indexing_maps" in op.attributes:
             op = generalize(op, rewriter)  # Its attributes count the loops.
         return [collapse_loops(op, [range(op.loop_count)], rewriter)]
 

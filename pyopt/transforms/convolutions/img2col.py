@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
+from pyopt.analysis.coverage import misstated_axes
 from pyopt.analysis.work import is_contraction
 from pyopt.dialects import tensor
 from pyopt.dialects.linalg import PARALLEL, REDUCTION, Convolution, Generic, Structured
@@ -88,7 +89,13 @@ def _gather_merged(op: Structured, axes: Sequence[Merged], rewriter: Rewriter) -
             subscripts[loop], rest = rest // stride, rest % stride
         subscripts[group[-1]] = rest
     shape = [math.prod([sizes[loop] for loop in group]) for group in axes]
-    matrix = gathered(rewriter, op.operands[0], op.maps[0].substitute(subscripts, (), len(axes)), shape)
+    image, read = op.operands[0], op.maps[0].substitute(subscripts, (), len(axes))
+    if too_long := misstated_axes(op.maps[0], read, image.type.shape, shape):
+        kept = list(image.type.shape)
+        for axis in too_long:
+            kept[axis] = shape[read.result_dims[axis] or 0]
+        image = rewriter.add(tensor.ExtractSlice.build(image, [0] * len(kept), kept, [1] * len(kept)))
+    matrix = gathered(rewriter, image, read, shape)
     assert matrix.producer is not None
     return matrix.producer, matrix
 

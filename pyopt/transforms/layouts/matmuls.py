@@ -96,6 +96,8 @@ def block_packing(blocks: Blocks, factors: Sequence[Transposition], *, allow_pad
         """Legal where `pack_greedily` is."""
         if isinstance(op, Generic) and not (op.maps in _PLAIN_PRODUCTS and is_contraction(op)):
             return False
+        if isinstance(op, BatchMatmul) and op.has_own_maps:
+            return decline("pack", "it has maps of its own", op)
         try:
             sizes = [op.known_loop_sizes[loop] for loop in _product_loops(op)]
             if not allow_padding and (DYNAMIC in sizes or not all(map(divides, blocks.sizes, sizes))):

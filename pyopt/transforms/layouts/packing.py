@@ -52,7 +52,8 @@ def check_packing(op: Structured, tiles: Sequence[Mixed]) -> list[Attribute]:
         for map in op.maps:
             if [expr for expr in map.results if loop in expr.dims] not in ([], [Dim(loop)]):
                 raise RefusalError(f"loop {loop} must index each operand directly, and once at most", op)
-    if obstacle := interchange_obstacle(op, [*range(op.loop_count), *loops]):
+    order = [*range(op.loop_count), *loops]
+    if order != sorted(order) and (obstacle := interchange_obstacle(op, order)):
         raise RefusalError(obstacle, op)
     ragged = [loop for loop in loops if not divides(tiles[loop], op.known_loop_sizes[loop])]
     values = harmless_padding(op, ragged)

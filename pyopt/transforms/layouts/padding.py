@@ -216,7 +216,8 @@ def _static_sizes(op: Structured, position: int, multiples: Mapping[int, int], k
         if terms is None or expr.dims.isdisjoint(multiples):
             continue
         if isinstance(expr, Dim):
-            sizes[axis] = rounded(expr.position)
+            stays_dynamic = keep_dynamic and op.operands[position].type.shape[axis] == DYNAMIC
+            sizes[axis] = DYNAMIC if stays_dynamic else rounded(expr.position)
             continue
         lengths = {loop: rounded(loop) for loop in expr.dims}
         bound = None if keep_dynamic else largest_extent((op.operands[position], axis))

@@ -42,7 +42,8 @@ def transpose_matmul(op: Matmul | BatchMatmul, factor: int, rewriter: Rewriter) 
     permutation = [*batch, columns, rows]
     inputs[factor] = _transposed(inputs[factor], permutation, rewriter)
     maps[factor] = maps[factor].with_results(permuted(maps[factor].results, permutation))
-    cast: Attributes = {"cast": CAST_UNSIGNED} if op.cast is CAST_UNSIGNED else {}
+    converts = any(value.type.element is not op.result.type.element for value in inputs)
+    cast: Attributes = {"cast": CAST_UNSIGNED} if op.cast is CAST_UNSIGNED and converts else {}
     new = type(op).build(inputs, op.inits, {**cast, "indexing_maps": ArrayAttr(maps)})
     rewriter.replace(op, new)
     return new
