@@ -27,14 +27,12 @@ CLEANUP_PATTERNS = [
 ]
 
 
+def operand_patterns(keep_argument_outs: bool = False) -> list[Pattern]:
+    return [read_fill_value, inline_constant_input, outs_removal(keep_argument_outs), *UNUSED_OPERAND_PATTERNS]
+
+
 def elementwise_patterns(control: Control, keep_argument_outs: bool = False) -> list[Pattern]:
-    return [
-        elementwise_fusion(control),
-        read_fill_value,
-        inline_constant_input,
-        outs_removal(keep_argument_outs),
-        *UNUSED_OPERAND_PATTERNS,
-    ]
+    return [elementwise_fusion(control), *operand_patterns(keep_argument_outs)]
 
 
 def _explain_the_rest(root: Op, *, collapses: bool) -> None:

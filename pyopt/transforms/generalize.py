@@ -19,6 +19,11 @@ def generalize(op: Structured, rewriter: Rewriter, extra: Attributes | None = No
     return generic
 
 
+def generalize_with_attributes(op: Structured, rewriter: Rewriter) -> Generic:
+    """As IREE does it: the generic keeps what was attached to the op, even the maps that a named op remembers."""
+    return generalize(op, rewriter, {**op.implied_attributes(), **op.discardable_attributes})
+
+
 @pattern(Structured)
 def generalize_named_op(op: Structured, rewriter: Rewriter) -> bool:
     """Always legal: the maps, loops and body carry over."""

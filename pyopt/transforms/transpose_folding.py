@@ -8,11 +8,12 @@ from pyopt.dialects.linalg import Generic, Structured, Transpose
 from pyopt.dialects.linalg.matmul import BatchMatmul, Matmul
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import ArrayAttr
+from pyopt.ir.effects import is_effect_free
 from pyopt.rewrite.observers import accept, decline
 from pyopt.rewrite.pattern import Pattern, pattern
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.fusion.control import Control
-from pyopt.transforms.generalize import generalize
+from pyopt.transforms.generalize import generalize, generalize_with_attributes
 from pyopt.transforms.interchange import interchange, interchange_obstacle
 from pyopt.transforms.transposes import map_before, permuted, read_through_transpose, transposed_unless_empty
 
@@ -63,7 +64,7 @@ def folding_into_reader(control: Control) -> Pattern:
                 decline("arrange", reason, op, value.producer)
                 continue
             accept("arrange", "transpose, into its reader's maps", op, value.producer)
-            read_through_transpose(generalize(op, rewriter), position, rewriter)
+            read_through_transpose(generalize_with_attributes(op, rewriter), position, rewriter)
             return True
         return False
 
@@ -88,7 +89,10 @@ def folding_into_producer(control: Control) -> Pattern:
             return decline("arrange", reason, transpose, op)
         accept("arrange", "transpose, into its producer's result map", transpose, op)
         op, position = generalize(op, rewriter), op.input_count + result.index
-        rewriter.after(op)
+        if len(op.results) == 1 and is_effect_free(op):
+            rewriter.before(transpose)
+        else:
+            rewriter.after(op)
         inits, maps, permutation = op.inits, list(op.maps), transpose.permutation
         inits[result.index] = transposed_unless_empty(rewriter, inits[result.index], permutation)
         written = maps[position] = maps[position].with_results(permuted(maps[position].results, permutation))

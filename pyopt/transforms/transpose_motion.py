@@ -36,21 +36,26 @@ def merge_into_new_transpose(op: Transpose, rewriter: Rewriter) -> bool:
     return True
 
 
-@pattern(tensor.ExtractSlice)
-def sink_through_slice(op: tensor.ExtractSlice, rewriter: Rewriter) -> bool:
-    """transpose(x)[window] is transpose(x[permuted window]), less any axes that the slice drops. Always legal."""
-    transpose, type = op.source.producer, op.result.type
-    if not isinstance(transpose, Transpose):
-        return False
-    accept("arrange", "transpose, moved past a slice", op, transpose)
-    back, dropped = inverted(transpose.permutation), op.dropped_axes
-    kept = [source for axis, source in enumerate(transpose.permutation) if axis not in dropped]
-    permutation = [sorted(kept).index(axis) for axis in kept]
-    offsets, sizes, strides = (permuted(part, back) for part in op.window)
-    part_type = type.with_shape(permuted(type.shape, inverted(permutation)))
-    part = rewriter.add(tensor.ExtractSlice.build(transpose.input, offsets, sizes, strides, part_type))
-    rewriter.replace(op, transposed_unless_empty(rewriter, part, permutation) if kept else part)
-    return True
+def sinking_through_slice(control: Control) -> Pattern:
+    @pattern(tensor.ExtractSlice)
+    def sink_through_slice(op: tensor.ExtractSlice, rewriter: Rewriter) -> bool:
+        """transpose(x)[window] is transpose(x[permuted window]), less any axes that the slice drops. Always legal."""
+        transpose, type = op.source.producer, op.result.type
+        if not isinstance(transpose, Transpose):
+            return False
+        if reason := control(op, 0):
+            return decline("arrange", reason, op, transpose)
+        accept("arrange", "transpose, moved past a slice", op, transpose)
+        back, dropped = inverted(transpose.permutation), op.dropped_axes
+        kept = [source for axis, source in enumerate(transpose.permutation) if axis not in dropped]
+        permutation = [sorted(kept).index(axis) for axis in kept]
+        offsets, sizes, strides = (permuted(part, back) for part in op.window)
+        part_type = type.with_shape(permuted(type.shape, inverted(permutation)))
+        part = rewriter.add(tensor.ExtractSlice.build(transpose.input, offsets, sizes, strides, part_type))
+        rewriter.replace(op, transposed_unless_empty(rewriter, part, permutation) if kept else part)
+        return True
+
+    return sink_through_slice
 
 
 def _permuted_groups(groups: GroupsLike, permutation: Sequence[int]) -> tuple[list[int], Groups]:
@@ -97,7 +102,7 @@ def bubbling_through_collapse(control: Control) -> Pattern:
 
 
 def _writes_in_place(op: Generic) -> bool:
-    return len(op.results) == 1 and op.maps[-1].is_identity and is_elementwise(op)
+    return len(op.results) == 1 and op.maps[-1].is_identity and is_elementwise(op) and not op.index_ops
 
 
 def _only_reordered_input(op: Generic, new_loops: Sequence[int]) -> int | None:
@@ -124,6 +129,8 @@ def sink_through_lone_input(op: Generic, rewriter: Rewriter) -> bool:
     for position, value in enumerate(op.inputs):
         transpose = value.producer
         if not (isinstance(transpose, Transpose) and len(value.uses) == 1 and _writes_in_place(op)):
+            continue
+        if not op.maps[position].is_identity:
             continue
         if _only_reordered_input(op, transpose.permutation) != position:
             decline("arrange", _REORDERS_OTHERS, op, transpose)

@@ -145,11 +145,13 @@ class FusionCandidate:
 class Fuser:
     """Fuses edges. It remembers what it found in each body, so that a growing one is not scanned again and again."""
 
-    def __init__(self, *, share: bool = False, move_asserts: bool = False) -> None:
+    def __init__(self, *, share: bool = False, move_asserts: bool = False, leave_producers: bool = False) -> None:
         self.share = share
         """The producer's later users take the fused op's results, where it makes them whole."""
         self.move_asserts = move_asserts
         """Upstream copies a producer that asserts, and leaves the original behind for its asserts alone."""
+        self.leave_producers = leave_producers
+        """A producer without effects stays until the driver finds it dead. Bottom-up, that decides what fuses next."""
         self._effect_free: set[Op] = set()
         self._indices: dict[Op, list[Index]] = {}
         """Both go by a body's yield, which every fusion replaces. Another fuser may have added to the same block."""
@@ -183,7 +185,7 @@ class Fuser:
         effects = [] if self.is_effect_free(producer) else all_effects(producer)
         # A call in the body must not run twice, so it moves if the fused op repeats each iteration exactly.
         can_move = (effects is None or self.move_asserts) and edge.repeats_producer_exactly
-        return (effects == [] or can_move) and all(
+        return ((effects == [] and not self.leave_producers) or can_move) and all(
             user is edge.consumer for result in producer.results for user, _ in result.uses
         )
 
@@ -358,8 +360,8 @@ def _widen(op: Generic, width: int, fuser: Fuser, control: Control, rewriter: Re
     return op
 
 
-def elementwise_fusion(control: Control, *, share: bool = False) -> Pattern:
-    fuser = Fuser(share=share)
+def elementwise_fusion(control: Control, *, share: bool = False, leave_producers: bool = False) -> Pattern:
+    fuser = Fuser(share=share, leave_producers=leave_producers)
 
     @pattern(Generic)
     def fuse_elementwise(consumer: Generic, rewriter: Rewriter) -> bool:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from pyopt.dialects import affine, tensor
 from pyopt.dialects.linalg import Copy, Fill, Generic, Index, Structured, Transpose
-from pyopt.families.reassociation import GroupsLike, groups_of_lengths
+from pyopt.families.reassociation import Groups, GroupsLike, groups_of_lengths
 from pyopt.ir.affine_expr import Dim, Symbol
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Value
@@ -21,13 +22,16 @@ from pyopt.transforms.fusion.control import Control
 from pyopt.transforms.fusion.pads import pad_expansion
 from pyopt.transforms.fusion.scheduling import ops_to_hoist
 
+if TYPE_CHECKING:
+    from pyopt.dialects.iree_linalg_ext.base import Mapped
+
 _SIZES_DISAGREE = "operands disagree on which sizes are static"
 _MOST_LOOPS = 32
 """An op that reads both a tensor and its expansion can be split without end, one more unit loop each time."""
 
 
-def _parts_of_loops(
-    op: Structured, position: int, groups: GroupsLike, sizes: Sequence[Mixed], whole: Sequence[Mixed]
+def parts_of_loops(
+    op: Structured | Mapped, position: int, groups: GroupsLike, sizes: Sequence[Mixed], whole: Sequence[Mixed]
 ) -> list[list[Mixed]]:
     """For each loop, the sizes of the loops that replace it; `whole` has those of the loops that stay."""
     parts = [[size] for size in whole]
@@ -42,7 +46,7 @@ def _obstacle(op: Structured, position: int, groups: GroupsLike, shape: Sequence
         return "no tensor axis to split"
     if not all(map.is_projected_permutation for map in op.maps):
         return "a map is not a projected permutation"
-    parts = [split_mixed(part)[0] for part in _parts_of_loops(op, position, groups, shape, op.static_loop_sizes)]
+    parts = [split_mixed(part)[0] for part in parts_of_loops(op, position, groups, shape, op.static_loop_sizes)]
     if sum(len(part) for part in parts) > _MOST_LOOPS:
         return f"would make more than {_MOST_LOOPS} loops"
     sizes = [DYNAMIC if DYNAMIC in part else math.prod(part) for part in parts]
@@ -54,10 +58,10 @@ def _obstacle(op: Structured, position: int, groups: GroupsLike, shape: Sequence
     return None
 
 
-def split_loops(
-    op: Structured, parts: list[list[Mixed]], expanded: dict[int, Value], rewriter: Rewriter
-) -> list[Value]:
-    """Build the op over split loops, and give values for its results. `expanded` has operands that need no reshape."""
+def split_operands(
+    op: Structured | Mapped, parts: list[list[Mixed]], expanded: dict[int, Value], rewriter: Rewriter
+) -> tuple[list[Value], list[AffineMap], list[Groups]]:
+    """For each operand, over split loops: its value, its map, and how its axes were split."""
     loops = groups_of_lengths([len(part) for part in parts])
     loop_count = sum(len(part) for part in parts)
     axes = [groups_of_lengths([len(parts[loop]) for loop in map.bare_dims]) for map in op.maps]
@@ -71,7 +75,15 @@ def split_loops(
             type = value.type.with_shape(split_mixed(sizes)[0])
             value = rewriter.add(tensor.ExpandShape.build(value, axes[position], type, sizes))
         operands.append(value)
+    return operands, maps, axes
 
+
+def split_loops(
+    op: Structured, parts: list[list[Mixed]], expanded: dict[int, Value], rewriter: Rewriter
+) -> list[Value]:
+    """Build the op over split loops, and give values for its results. `expanded` has operands that need no reshape."""
+    loops = groups_of_lengths([len(part) for part in parts])
+    operands, maps, axes = split_operands(op, parts, expanded, rewriter)
     new: Structured
     if isinstance(op, Transpose):
         permutation = [maps[0].bare_dims.index(loop) for loop in maps[1].bare_dims]
@@ -125,7 +137,7 @@ def expansion_patterns(control: Control) -> list[Pattern]:
             rewriter.move_before(size, op)
         rewriter.before(op)
         rewriter.location = op.location
-        parts = _parts_of_loops(op, position, reshape.groups, sizes, op.loop_sizes(rewriter))
+        parts = parts_of_loops(op, position, reshape.groups, sizes, op.loop_sizes(rewriter))
         results = split_loops(op, parts, {}, rewriter)
         collapse = results[result.index].producer
         rewriter.replace(reshape, collapse.src if isinstance(collapse, tensor.CollapseShape) else results[result.index])
@@ -145,7 +157,7 @@ def expansion_patterns(control: Control) -> list[Pattern]:
                 # Upstream builds the sizes before it compares them. Until they are erased they count as uses,
                 # which decides what fuses next.
                 sizes = tensor.sizes_of(rewriter, source)
-                parts = _parts_of_loops(op, position, reshape.groups, sizes, op.loop_sizes(rewriter))
+                parts = parts_of_loops(op, position, reshape.groups, sizes, op.loop_sizes(rewriter))
             if reason:
                 decline("fuse", reason, op, reshape)
                 continue

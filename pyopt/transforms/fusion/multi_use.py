@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from pyopt.dialects.linalg import Generic
 from pyopt.ir.core import Op
-from pyopt.ir.dominance import in_block_order, is_available
+from pyopt.ir.dominance import is_available
+from pyopt.ir.traits import Trait
+from pyopt.rewrite.constants import ConstantPool
 from pyopt.rewrite.observers import accept, decline, rewritten
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.fusion.control import Control
@@ -29,27 +31,23 @@ def _obstacle(producer: Generic, consumer: Generic, fuser: Fuser) -> str | None:
     return next(filter(None, map(fuser.obstacle, _edges(producer, consumer))), None)
 
 
-def _find_chains(root: Op, control: Control, fuser: Fuser) -> dict[Generic, list[Generic]]:
-    """For each last consumer, the producers that will join it. Each op takes one producer at most."""
-    chains: dict[Generic, list[Generic]] = {}
-    last_of: dict[Generic, Generic] = {}
-    for consumer in reversed(root.walk()):
+def _find_pairs(root: Op, control: Control, fuser: Fuser) -> list[tuple[Generic, Generic]]:
+    """Producers and their consumers, from the top. An op is in one pair at most."""
+    pairs, paired = [], set()
+    for consumer in root.walk_post_order():
         if not (isinstance(consumer, Generic) and consumer.is_all_parallel and consumer.results):
             continue
         for position, value in enumerate(consumer.inputs):
             producer = value.producer
-            if not isinstance(producer, Generic) or producer in last_of:
+            if not isinstance(producer, Generic) or producer in paired:
                 continue
-            if reason := _obstacle(producer, consumer, fuser):
+            if reason := _obstacle(producer, consumer, fuser) or control(consumer, position):
                 decline("fuse", reason, consumer, producer)
                 continue
-            if reason := control(consumer, position):
-                decline("fuse", reason, consumer, producer)
-            else:
-                last_of[producer] = last_of.get(consumer, consumer)
-                chains.setdefault(last_of[producer], []).append(producer)
+            pairs.append((producer, consumer))
+            paired |= {producer, consumer}
             break
-    return chains
+    return pairs
 
 
 def fuse_multi_use_producers(root: Op, control: Control) -> bool:
@@ -58,13 +56,16 @@ def fuse_multi_use_producers(root: Op, control: Control) -> bool:
     Legal where plain elementwise fusion is. A later user keeps the producer unless the fused op makes all it reads.
     """
     fuser, rewriter = Fuser(share=True), Rewriter()
-    chains = _find_chains(root, control, fuser)
-    for consumer, producers in reversed(chains.items()):
-        for producer in reversed(in_block_order(producers)):
-            while (edges := _edges(producer, consumer)) and not fuser.obstacle(edges[0]):
-                accept("fuse", "elementwise producer, with its other users", consumer, producer)
-                rewriter.before(consumer)
-                rewriter.location = consumer.location
-                consumer = fuser.fuse(edges[0], rewriter)
-                rewritten("fuse_multi_use_producers", consumer)
-    return bool(chains)
+    pairs = _find_pairs(root, control, fuser)
+    constants = ConstantPool(rewriter)
+    for op in root.walk_post_order() if pairs else ():
+        if op.traits & Trait.CONSTANT:  # Their final order is the one that they have before any body moves.
+            constants.keep(op)
+    for producer, consumer in pairs:
+        while (edges := _edges(producer, consumer)) and not fuser.obstacle(edges[0]):
+            accept("fuse", "elementwise producer, with its other users", consumer, producer)
+            rewriter.before(consumer)
+            rewriter.location = consumer.location
+            consumer = fuser.fuse(edges[0], rewriter)
+            rewritten("fuse_multi_use_producers", consumer)
+    return bool(pairs)

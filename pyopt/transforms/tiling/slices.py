@@ -44,14 +44,20 @@ def slice_of_pad(op: ExtractSlice, rewriter: Rewriter) -> bool:
 
 
 @pattern(ExtractSlice)
-def slice_of_fill(op: ExtractSlice, rewriter: Rewriter) -> bool:
-    """slice(fill(v, x)) = fill(v, slice(x)), if nothing else reads the fill."""
+def slice_of_any_fill(op: ExtractSlice, rewriter: Rewriter) -> bool:
+    """slice(fill(v, x)) = fill(v, slice(x))"""
     fill = op.source.producer
-    if not isinstance(fill, linalg.Fill) or fill.use_count != 1:
+    if not isinstance(fill, linalg.Fill):
         return False
     part = rewriter.add(ExtractSlice.build(fill.inits[0], *op.window, op.result.type))
     rewriter.replace(op, linalg.Fill.build(fill.inputs, part))
     return True
+
+
+@pattern(ExtractSlice)
+def slice_of_fill(op: ExtractSlice, rewriter: Rewriter) -> bool:
+    """Like `slice_of_any_fill`, if nothing else reads the fill."""
+    return len(op.source.uses) == 1 and slice_of_any_fill.rewrite(op, rewriter)
 
 
 def _is_plain(op: ExtractSlice) -> bool:

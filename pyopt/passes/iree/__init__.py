@@ -1,0 +1,1 @@
+"""IREE's graph passes. Each chooses patterns from `transforms`, in IREE's order and under IREE's policy."""
