@@ -5,7 +5,6 @@ from __future__ import annotations
 from pyopt.analysis.forms import transposition_of
 from pyopt.dialects import tensor
 from pyopt.dialects.iree_linalg_ext import Attention, Dequantize
-from pyopt.dialects.iree_linalg_ext.base import Mapped
 from pyopt.dialects.linalg import Generic, Transpose
 from pyopt.dialects.linalg.loops import loop_sources
 from pyopt.families.reshaping import Regroup
@@ -75,7 +74,7 @@ def transpose_into_dequantize(transpose: Transpose, rewriter: Rewriter) -> bool:
     return True
 
 
-def _split_obstacle(op: Mapped, position: int, reshape: Regroup) -> str | None:
+def _split_obstacle(op: Attention, position: int, reshape: Regroup) -> str | None:
     if any(inner.traits & Trait.POSITIONAL for inner in op.walk()):
         return "the body reads its position"
     if not (op.results and reshape.groups and loop_sources(tuple(op.maps))):
@@ -89,7 +88,7 @@ def _split_obstacle(op: Mapped, position: int, reshape: Regroup) -> str | None:
     return None
 
 
-def _split(op: Mapped, position: int, reshape: Regroup, sizes: list[Mixed], rewriter: Rewriter) -> Value:
+def _split(op: Attention, position: int, reshape: Regroup, sizes: list[Mixed], rewriter: Rewriter) -> Value:
     """Insert the op over loops that are split as the reshape splits an operand, and give a value for its result."""
     sources = loop_sources(tuple(op.maps)) or ()
     whole = [tensor.size_of(rewriter, op.operands[operand], axis) for operand, axis in sources]
@@ -106,12 +105,12 @@ def _split(op: Mapped, position: int, reshape: Regroup, sizes: list[Mixed], rewr
     return rewriter.add(tensor.CollapseShape.build(result, axes[-1], op.result.type))
 
 
-def mapped_expansion(control: Control) -> list[Pattern]:
+def attention_expansion(control: Control) -> list[Pattern]:
     @pattern(tensor.ExpandShape)
-    def expand_mapped_producer(reshape: tensor.ExpandShape, rewriter: Rewriter) -> bool:
+    def expand_attention_producer(reshape: tensor.ExpandShape, rewriter: Rewriter) -> bool:
         """expand(op(x)) is op(expand(x)), if the new sizes can be had before the op."""
         op = reshape.src.producer
-        if not isinstance(op, Mapped):
+        if not isinstance(op, Attention):
             return False
         position = len(op.operands) - 1
         if reason := control(reshape, 0) or _split_obstacle(op, position, reshape):
@@ -128,8 +127,8 @@ def mapped_expansion(control: Control) -> list[Pattern]:
         rewriter.replace(op, result)
         return True
 
-    @pattern(Mapped)
-    def expand_mapped_consumer(op: Mapped, rewriter: Rewriter) -> bool:
+    @pattern(Attention)
+    def expand_attention_consumer(op: Attention, rewriter: Rewriter) -> bool:
         """op(collapse(x)) is collapse(op(x))."""
         for position, value in enumerate(op.ins):
             reshape = value.producer
@@ -143,4 +142,4 @@ def mapped_expansion(control: Control) -> list[Pattern]:
             return True
         return False
 
-    return [expand_mapped_producer, expand_mapped_consumer]
+    return [expand_attention_producer, expand_attention_consumer]

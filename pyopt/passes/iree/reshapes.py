@@ -19,7 +19,7 @@ from pyopt.transforms.bubble_slices import slice_bubbling
 from pyopt.transforms.fusion.collapsing import collapsing_patterns
 from pyopt.transforms.fusion.control import single_use
 from pyopt.transforms.fusion.expansion import expansion_patterns
-from pyopt.transforms.mapped_layouts import mapped_expansion
+from pyopt.transforms.mapped_layouts import attention_expansion
 from pyopt.transforms.result_dims import RANKED_PATTERNS
 from pyopt.transforms.tiling.slices import slice_of_any_fill
 
@@ -70,7 +70,7 @@ def bubble_up_expand_shapes(root: Op, *, enable_reshape_movement_across_reductio
     policy = partial(_expansion_policy, enable_reshape_movement_across_reductions)
     patterns = [
         *expansion_patterns(policy),
-        *mapped_expansion(policy),
+        *attention_expansion(policy),
         slice_bubbling(_slice_policy),
         slice_of_any_fill,
         *empty_tensors.PATTERNS,
