@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from pyopt.analysis.loop_ranges import is_loop
-from pyopt.dialects import linalg, tensor
+from pyopt.dialects import linalg
 from pyopt.ir import field
 from pyopt.ir.attributes import DenseArray, DictionaryAttr, StringAttr, TypeAttr
 from pyopt.ir.core import Op
@@ -17,7 +17,9 @@ from pyopt.schedules.types import AN_OP_HANDLE, Results
 
 
 def _is_tileable(op: Op) -> bool:
-    return isinstance(op, (linalg.Structured, tensor.Pad, linalg.Softmax, linalg.Pack, linalg.UnPack))
+    from pyopt.transforms.tiling.interface import tileable
+
+    return tileable.is_attached(op)
 
 
 _INTERFACES: dict[str, Callable[[Op], bool]] = {
