@@ -4,12 +4,14 @@ import math
 from typing import NamedTuple
 
 from programs import (
+    aliasing,
     awkward,
     buffers,
     control,
     effects,
     generics,
     idle,
+    in_place,
     layouts,
     named,
     networks,
@@ -153,12 +155,17 @@ def _tiles(w):
     _chain(w, start, _some(w, [*steps, named.softmax], 1, 4))
 
 
+def _buffers(w):
+    w.write_effect = None
+    w.pick(in_place.updates, in_place.updates, aliasing.ownership, aliasing.views)(w)
+
+
 def _lone_generic(w, source):
     return generics.generic(w, source, result_counts=(1,))[0]
 
 
 _ROTATION = [_fusion, _reshapes, _collapse, _raising, _fusion, _preprocessing, _layouts, _raising, _named, _mixed]
-_ROTATION += [_bodies, _idle, _bodies, _idle, _networks, _tiles]
+_ROTATION += [_bodies, _idle, _bodies, _idle, _networks, _tiles, _buffers]
 _EFFECT_ODDS = 0.1
 """Of a program, in any family, whose bodies count how often they run."""
 

@@ -1,5 +1,6 @@
 """Sends a generated program through passes, and judges what comes out."""
 
+import re
 import signal
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -20,8 +21,10 @@ from pyopt.passes.pipeline import PassFault, parse_pipeline, run_pipeline
 from pyopt.rewrite.observers import recording
 from pyopt.support.diagnostics import collecting
 
-SOUND = ("unchanged", "agrees")
+SOUND = ("unchanged", "agrees", "refused")
 """The others are "wrong value", "lost destination", "new race", "invalid IR", "crash", "too slow" and "undecided"."""
+_REFUSALS = re.compile(r"op was not bufferized|is not equivalent to the corresponding iter")
+"""As upstream does, bufferization stops at a pack, and by default at a loop that yields a new buffer."""
 TIME_LIMIT = 10
 """In seconds of CPU time, for one program through one pipeline. Most take a hundredth of a second."""
 
@@ -123,7 +126,8 @@ class Subject:
         except PassFault as fault:
             return Outcome("invalid IR" if "invalid IR" in str(fault) else "crash", f"{fault}: {fault.__cause__}")
         except Exception as error:
-            return Outcome("crash", repr(error))
+            is_refusal = isinstance(error, pyopt.Error) and _REFUSALS.search(str(error))
+            return Outcome("refused" if is_refusal else "crash", repr(error))
         # A copy that changes nothing goes, and its destination with it.
         if (
             pipeline == FUSE_KEEPING_OUTS

@@ -10,6 +10,14 @@ COLLAPSE = "linalg-collapse-dimensions"
 RAISE, PREPROCESS = "iree-global-opt-raise-special-ops", "iree-dispatch-creation-fusion-preprocessing"
 FIVE_PASSES = f"linalg-generalize-named-ops,linalg-fold-unit-extent-dims,{FUSE},canonicalize,cse"
 _OPTIMIZE_OPTIONS = "target=cpu", "reassociate", "target=cpu reassociate"
+_BUFFERIZE = "one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops}"
+_LOWERINGS = [
+    f"convert-elementwise-to-linalg,{_BUFFERIZE},buffer-deallocation-pipeline,convert-linalg-to-loops",
+    f"eliminate-empty-tensors,{_BUFFERIZE},buffer-loop-hoisting,ownership-based-buffer-deallocation,"
+    "convert-linalg-to-parallel-loops,fold-memref-alias-ops",
+    f"empty-tensor-to-alloc-tensor,{_BUFFERIZE},drop-equivalent-buffer-results,convert-linalg-to-affine-loops,"
+    "expand-strided-metadata,lower-affine",
+]
 
 
 def _sets(name, *options):
@@ -39,6 +47,7 @@ AIMS = {
     "mixed": [FUSE, FIVE_PASSES, "optimize"],
     "networks": ["optimize", *(f"optimize{{{options}}}" for options in _OPTIMIZE_OPTIONS)],
     "tiles": ["linalg-tile-and-fuse{sizes=2,2}", "linalg-tile-and-fuse{sizes=3 forall}", *schedules.PIPELINES],
+    "buffers": [_BUFFERIZE, *_LOWERINGS],
     "bodies": [FUSE, "optimize", "cse", "inline,cse"],
     "idle": [FUSE, "optimize", "canonicalize", "loop-invariant-code-motion"],
 }

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from pyopt.dialects.linalg import Structured
-from pyopt.dialects.memref import Reshape, Store
+from pyopt.dialects.memref import Load, Reshape, Store
 from pyopt.families.reassociation import collapsed_shape
 from pyopt.families.reshaping import Collapse
 from pyopt.families.shaped import DimOp, ReshapeOp
@@ -70,7 +70,7 @@ class Sizes:
     def __init__(self) -> None:
         self.facts: dict[Value, Fact] = {}
         self.stored: dict[tuple[Value, int | None], int | None] = {}
-        """What was last stored at each position of a buffer that may be a shape."""
+        """What was last stored at each position of a buffer that is used as a shape."""
 
     def fact(self, value: Value) -> Fact:
         return self.facts.get(value) or value.constant
@@ -99,7 +99,9 @@ class Sizes:
         return tuple(sizes)
 
     def evaluate(self, op: Op) -> None:
-        if isinstance(op, Store) and op.memref.type.rank == 1 and _is_tracked(op.memref.type):
+        if isinstance(op, Store) and any(
+            isinstance(user, Reshape) and user.shape is op.memref for user in op.memref.users
+        ):
             self.stored[op.memref, self.number(op.indices[0])] = self.number(op.value)
         if op.traits & Trait.CONSTANT or not op.results:
             return
@@ -114,6 +116,9 @@ class Sizes:
             axis, shape = self.number(op.index), self.shape(op.source)
             is_known = axis is not None and 0 <= axis < len(shape) and shape[axis] != DYNAMIC
             return [IntegerAttr(shape[axis or 0], INDEX) if is_known else None]
+        if isinstance(op, Load):
+            stored = self.stored.get((op.memref, self.number(op.indices[0]))) if op.indices else None
+            return [None if stored is None else IntegerAttr(stored, op.element.type)]
         if carried := carried_size(op):
             handle, axis = carried
             sizes = self.facts.get(handle)
