@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from pyopt.ir import field
 from pyopt.ir.attributes import Attributes
-from pyopt.ir.core import Op, Region, Value
+from pyopt.ir.core import Block, Op, Region, Value
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import Type
 from pyopt.rewrite.rewriter import Rewriter
@@ -138,6 +138,13 @@ class Foreach(BlockOp, name="transform.foreach"):
             raise self.error("expects co-indexed results and yield operands to have the same op/value/param type")
 
 
+def _draft_beside(original: Op, copy: Op) -> Block:
+    """A block for the copy that is no part of the payload, but from which the same symbols are found."""
+    block = Block((), [copy])
+    Region(block).parent = original.parent
+    return block
+
+
 class Alternatives(PossiblyTopLevel, name="transform.alternatives"):
     """Tries each region on a copy of the scope, and keeps the first copy on which none of its ops fails."""
 
@@ -179,11 +186,12 @@ class Alternatives(PossiblyTopLevel, name="transform.alternatives"):
                 raise error.note("scope", original.place())
         for region in self.regions:
             copies = [original.clone() for original in originals]
+            drafts = list(map(_draft_beside, originals, copies))
             with suppress(Silenceable):
                 results = state.run_block(region.blocks[0], [copies])
-                for original, copy in zip(originals, copies, strict=True):
-                    rewriter.before(original)
-                    rewriter.replace(original, copy)
+                for original, copy, draft in zip(originals, copies, drafts, strict=True):
+                    rewriter.inline_before(draft, original)
+                    rewriter.replace(original, copy.results)
                 return results
         raise self.silenceable("all alternatives failed")
 

@@ -82,8 +82,7 @@ class ApplyPass(TransformOp, name="transform.apply_registered_pass"):
                 run_pipeline(target, steps)
             except Error as fault:
                 emit("error", fault)
-                # Definite, since a pass that stops half way may leave anything behind.
-                raise self.plain_error("pass pipeline failed").note("target op", target.place()) from None
+                raise self.silenceable("pass pipeline failed").note("target op", target.place()) from None
         return [targets]
 
     def _text(self, value: Attribute, state: State) -> str:

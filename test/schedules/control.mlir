@@ -51,10 +51,9 @@ module attributes {transform.with_named_sequence} {
 // What a failed alternative did is undone.
 // CHECK-LABEL: func @f
 // CHECK-SAME: attributes {second}
-func.func @f(%x: i32) -> i32 {
-  %a = arith.addi %x, %x : i32
-  %b = arith.muli %a, %x : i32
-  return %b : i32
+func.func @f() {
+  call @f() : () -> ()
+  return
 }
 module attributes {transform.with_named_sequence} {
   transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
@@ -65,7 +64,8 @@ module attributes {transform.with_named_sequence} {
       transform.match.operation_empty %copy : !transform.any_op
     }, {
     ^bb0(%copy: !transform.any_op):
-      transform.annotate %copy "second" : !transform.any_op
+      %same = transform.apply_registered_pass "cse" to %copy : (!transform.any_op) -> !transform.any_op
+      transform.annotate %same "second" : !transform.any_op
     }
     transform.yield
   }
