@@ -9,7 +9,6 @@ _MODULES = (
     "named",
     "match",
     "handles",
-    "tiling",
     "control",
     "cleanup",
     "pattern_sets",
@@ -17,18 +16,19 @@ _MODULES = (
     "params",
     "debug",
     "matchers",
-    "buffers",
     "structured",
-    "loops",
+    "structured_matchers",
+    "registered_pass",
+    "tiling",
     "tile_fusion",
     "splitting",
+    "loops",
     "packing",
     "padding",
     "layouts",
-    "structured_matchers",
-    "registered_pass",
+    "buffers",
 )
-"""Loaded on first use, the commonest first."""
+"""Imported in this order until the wanted op appears, so those that import little come first."""
 
 _LACKING = {
     "vectorisation": "structured.vectorize structured.hoist_redundant_vector vector. apply_patterns.vector. "

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
-from pyopt.analysis.loop_ranges import is_loop
 from pyopt.dialects import linalg
 from pyopt.ir import field
 from pyopt.ir.attributes import DenseArray, DictionaryAttr, StringAttr, TypeAttr
@@ -22,10 +21,16 @@ def _is_tileable(op: Op) -> bool:
     return tileable.is_attached(op)
 
 
+def _is_loop(op: Op) -> bool:
+    from pyopt.analysis.loop_ranges import is_loop
+
+    return is_loop(op)
+
+
 _INTERFACES: dict[str, Callable[[Op], bool]] = {
     "LinalgOp": lambda op: isinstance(op, linalg.Structured),
     "TilingInterface": _is_tileable,
-    "LoopLikeInterface": is_loop,
+    "LoopLikeInterface": _is_loop,
 }
 
 
