@@ -21,6 +21,8 @@ class Read(NamedTuple):
     definitions: Sequence[Value]
     exposure: Sequence[range]
     """Only a write whose number is in one of these can spoil it."""
+    is_own: bool = False
+    """The op reads back what it has itself written to this operand."""
 
 
 class Write(NamedTuple):

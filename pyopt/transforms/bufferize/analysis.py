@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from pyopt.ir.core import Op, Use, Value
 from pyopt.transforms.bufferize.alias_sets import AliasSet, AliasSets, Read, Write
@@ -71,6 +71,9 @@ class Analysis(Flow):
             rule.check_input()
         uses = [(op, index) for op in ops for index in tensor_positions(op)]
         self._gather(ops, uses)
+        for group in [group for rule in rules for group in rule.shared_results()]:
+            for first, second in pairwise(group):
+                self.sets.unite(first, second)
         self._place_forced(uses)
         for op in analysis_order(root, self):
             for index in tensor_positions(op):
@@ -128,6 +131,8 @@ class Analysis(Flow):
         if write := self._write(use):
             self.sets[value].add_write(write)
             self.sets[value].race = self.sets[value].race or self._race(write)
+            if (rule := self.rule(use[0])) and rule.computes_in_operands:
+                self.sets[value].reads.append(Read(use, (), [range(write.number, write.number + 1)], is_own=True))
 
     def _write(self, use: Use) -> Write | None:
         return Write(use, self._order.spans[use[0]].start) if self.writes(use) else None
@@ -149,7 +154,7 @@ class Analysis(Flow):
     def _overwrite(self, use: Use, write: Write | None) -> Overwrite | Race | None:
         sets = self._sets_joined_by(use)
         race = next((shared.race for shared in sets if shared.race), None) or self._race(write)
-        if race and (read := next((shared.reads[0] for shared in sets if shared.reads), None)):
+        if race and (read := next((read for shared in sets for read in shared.reads if not read.is_own), None)):
             return Race(race.use, read.use)
         for read, other in _new_meetings(sets, write):
             if conflict := self._judge.overwrite(read, other.use):

@@ -9,7 +9,6 @@ from pyopt.dialects import memref, tensor
 from pyopt.dialects.bufferization import AllocTensor, ToBuffer, ToTensor
 from pyopt.dialects.memref.casts import only_forgets
 from pyopt.dialects.memref.layout import space_of
-from pyopt.families.shaped import unfolded_sizes
 from pyopt.interfaces.results import ReifiesShapes
 from pyopt.ir.attributes import Attribute, IntegerAttr
 from pyopt.ir.branching import Branching
@@ -107,14 +106,15 @@ class Bufferizer(Rewriter):
         attributes = {"alignment": IntegerAttr(alignment, I64)} if alignment else None
         return self.add(memref.Alloc.from_groups([dynamic_sizes, []], [type], attributes))
 
-    def dynamic_sizes(self, shaped: Value) -> list[Value]:
-        return [size for size in unfolded_sizes(self, shaped) if isinstance(size, Value)]
+    def dynamic_sizes(self, shaped: Value, type: Type) -> list[Value]:
+        """The sizes of a tensor or buffer on the axes that the type leaves open."""
+        return [self.add(self.new_dim(shaped, axis)) for axis, size in enumerate(type.shape) if size == DYNAMIC]
 
     def reified_sizes(self, value: Value) -> list[Value]:
         """Like `dynamic_sizes`, but from the operands of the tensor's producer where that can tell them."""
         shapes = value.producer.reify_shapes(self) if isinstance(value.producer, ReifiesShapes) else None
         if not shapes:
-            return self.dynamic_sizes(value)
+            return self.dynamic_sizes(value, value.type)
         sizes = zip(shapes[value.index], value.type.shape, strict=True)
         return [self.index(size) for size, static in sizes if static == DYNAMIC]
 
@@ -129,8 +129,7 @@ class Bufferizer(Rewriter):
         if memref.can_cast(source, type) and only_forgets(source.with_shape(type.shape), type):
             return self.cast(buffer, type)
         self.explain(user, f"a buffer of type {source} cannot be cast to {type}")
-        sizes = [self.add(self.new_dim(buffer, axis)) for axis, size in enumerate(type.shape) if size == DYNAMIC]
-        copy = self.allocate(type, sizes)
+        copy = self.allocate(type, self.dynamic_sizes(buffer, type))
         self.copy(buffer, copy)
         return copy
 

@@ -76,6 +76,8 @@ class Judge:
 
     def overwrite(self, read: Read, write: Use) -> Overwrite | None:
         order, reader, writer = self.order, read.use[0], write[0]
+        if read.is_own:
+            return Overwrite(write, read.use, used(read.use)) if reader is writer and read.use != write else None
         aliases = self.flow.aliases(write)
         made = aliases[0].value if len(aliases) == 1 else None
         lost = [value for value in read.definitions if value is not made and order.may_follow(writer, value, reader)]

@@ -23,6 +23,8 @@ class Summary(NamedTuple):
     aliased_results: dict[int, list[int]]
     returned_argument: dict[int, int]
     """For each result that is always an argument's buffer, that argument."""
+    shared_results: list[list[int]]
+    """Groups of results that may be one buffer."""
 
 
 class Flow:

@@ -65,7 +65,7 @@ def callees_first(module: Op) -> tuple[list[Func], list[Func]]:
 
 def summarize(function: Func, analysis: Analysis) -> Summary:
     """A declaration may do anything that its `bufferization.access` attributes do not rule out."""
-    summary, signature = Summary(set(), set(), {}, {}), function.signature
+    summary, signature = Summary(set(), set(), {}, {}, []), function.signature
     tensors = [index for index, type in enumerate(signature.inputs) if isinstance(type, TensorType)]
     results = [index for index, type in enumerate(signature.results) if isinstance(type, TensorType)]
     returns = returns_of(function)
@@ -73,6 +73,7 @@ def summarize(function: Func, analysis: Analysis) -> Summary:
     for end in returns:
         for index in results:
             returned.setdefault(analysis.sets[end.operands[index]], {})[index] = None
+    summary.shared_results.extend(map(list, returned.values()))
     for index in tensors:
         is_read = is_written = True
         summary.aliased_results[index] = results

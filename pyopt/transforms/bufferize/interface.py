@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
 
 from pyopt.interfaces import interface
@@ -47,6 +47,8 @@ class Bufferizable(Generic[AnOp]):
     """Its regions may have several blocks."""
     keeps_space: ClassVar[bool] = True
     """A result that shares the buffer of one operand is in that operand's memory space."""
+    computes_in_operands: ClassVar[bool] = False
+    """It may read back what it has written to an operand, so two that it writes cannot share a buffer."""
     is_boundary: ClassVar[bool] = False
     """It is bufferized only with function boundaries."""
 
@@ -86,6 +88,10 @@ class Bufferizable(Generic[AnOp]):
     def sources(self, value: Value) -> Sequence[Alias]:
         """The operands, its own or those of ops inside it, whose buffer the value may share."""
         return [alias for index in tensor_positions(self.op) for alias in self.aliases(index) if alias.value is value]
+
+    def shared_results(self) -> Iterable[Sequence[Value]]:
+        """Groups of results that may share a buffer with each other, whatever is decided about the operands."""
+        return ()
 
     def is_writable(self, value: Value) -> bool:
         return value.producer is not None

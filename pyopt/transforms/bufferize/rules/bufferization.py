@@ -32,7 +32,7 @@ class AllocTensor(Bufferizable[bufferization.AllocTensor]):
             return rewriter.erase(op)
         source = op.copy and rewriter.buffer(op.copy)
         type = rewriter.buffer_type(op.result)
-        buffer = rewriter.allocate(type, rewriter.dynamic_sizes(source) if source else op.dynamic_sizes)
+        buffer = rewriter.allocate(type, rewriter.dynamic_sizes(source, type) if source else op.dynamic_sizes)
         if source:
             rewriter.copy(source, buffer)
         return rewriter.replace_with_buffers(op, [buffer])

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyopt.dialects import func
+from pyopt.dialects.memref.layout import space_of
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import IntegerAttr, TypeAttr
 from pyopt.ir.core import Value
-from pyopt.ir.types import FunctionType, TensorType, Type
+from pyopt.ir.types import DYNAMIC, FunctionType, TensorType, Type
 from pyopt.transforms.bufferize import functions
 from pyopt.transforms.bufferize.buffer_types import any_strides, contiguous, is_tensor, with_layout
 from pyopt.transforms.bufferize.bufferizer import Bufferizer
@@ -78,6 +79,7 @@ class Call(Bufferizable[func.Call]):
 
     is_boundary = True
     keeps_space = False
+    computes_in_operands = True
 
     @property
     def callee(self) -> func.Func:
@@ -103,6 +105,12 @@ class Call(Bufferizable[func.Call]):
         is_same = len(results) == 1 and summary.returned_argument.get(results[0]) == index
         return [Alias((op, index), op.results[result], is_same, is_same) for result in results]
 
+    def shared_results(self) -> list[list[Value]]:
+        results, summary = self.op.results, self.summary
+        if summary is None:
+            return [list(filter(is_tensor, results))]
+        return [[results[index] for index in group] for group in summary.shared_results]
+
     def buffer_type(self, value: Value, rewriter: Bufferizer) -> Type:
         return _boundary_type(self.callee.signature.results[value.index], rewriter)
 
@@ -113,4 +121,18 @@ class Call(Bufferizable[func.Call]):
             rewriter.convert(rewriter.buffer(value), _argument_type(callee, index, rewriter), op)
             for index, value in enumerate(op.operands)
         ]
-        rewriter.replace_with_buffers(op, rewriter.insert(func.Call(operands, types, op.attributes)).results)
+        results = rewriter.insert(func.Call(operands, types, op.attributes)).results
+        rewriter.replace_with_buffers(
+            op, [_with_sizes(*pair, rewriter) for pair in zip(results, op.results, strict=True)]
+        )
+
+
+def _with_sizes(buffer: Value, tensor: Value, rewriter: Bufferizer) -> Value:
+    """An inferred result type may lack static sizes that the caller counts on."""
+    have, wanted = buffer.type, tensor.type
+    if not is_tensor(tensor) or not wanted.has_rank:
+        return buffer
+    if not have.has_rank:
+        return rewriter.cast(buffer, any_strides(wanted, space_of(have)))
+    is_known = all(size in (known, DYNAMIC) for known, size in zip(have.shape, wanted.shape, strict=True))
+    return buffer if is_known else rewriter.cast(buffer, have.with_shape(wanted.shape))

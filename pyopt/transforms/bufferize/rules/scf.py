@@ -100,6 +100,8 @@ class ExecuteRegion(HoldsBranches[scf.ExecuteRegion]):
 class Loop(Bufferizable[AnOp]):
     """A loop works in the buffers of its inits, so it counts as writing them."""
 
+    computes_in_operands = True
+
     def writes(self, index: int) -> bool:
         return True
 
