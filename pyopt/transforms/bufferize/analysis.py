@@ -55,6 +55,9 @@ class Analysis(Flow):
     def sharing(self, value: Value) -> Iterable[Value]:
         return self.sets[value].members if value in self.sets else ()
 
+    def is_written(self, value: Value) -> bool:
+        return value in self.sets and bool(self.sets[value].writes)
+
     def needs_contents(self, use: Use) -> bool:
         return use not in self._undefined and self.leads_to_read(use)
 

@@ -166,5 +166,9 @@ class Flow:
         """The values that are known to share a buffer with this one, perhaps."""
         return ()
 
+    def is_written(self, value: Value) -> bool:
+        """Whether some op is known to write in place to a buffer that the value may have."""
+        return False
+
     def why_not_in_place(self, use: Use) -> str:
         return "no analysis was run, so every write gets a buffer of its own"

@@ -79,7 +79,7 @@ def summarize(function: Func, analysis: Analysis) -> Summary:
         summary.aliased_results[index] = results
         if not function.is_declaration:
             argument = function.body.arguments[index]
-            is_read, is_written = analysis.is_read(argument), bool(analysis.sets[argument].writes)
+            is_read, is_written = analysis.is_read(argument), analysis.is_written(argument)
             summary.aliased_results[index] = list(returned.get(analysis.sets[argument], ()))
         if isinstance(access := argument_attribute(function, index, ACCESS), StringAttr):
             is_read, is_written = "read" in access.value, "write" in access.value

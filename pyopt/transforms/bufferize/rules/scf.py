@@ -125,6 +125,17 @@ class Loop(Bufferizable[AnOp]):
             if is_tensor(value) and not self.keeps(arguments, passed, index):
                 raise end.plain_error(f"{noun} #{index} is not equivalent to the corresponding iter bbArg")
 
+    def is_private(self, end: Op, index: int, arguments: Sequence[Value]) -> bool:
+        """Whether what is yielded is made in this block, or from these of its arguments, and is yielded only once."""
+        block, earlier = end.block, set(end.operands[:index])
+        assert block is not None
+
+        def is_inside(value: Value) -> bool:
+            is_argument = value.producer is None and value.block is block
+            return value in arguments if is_argument else block.region in regions_around(value.block)
+
+        return all(is_inside(value) and value not in earlier for value in self.flow.sharing(end.operands[index]))
+
     def copy_passed(self, end: Op, index: int, rewriter: Bufferizer) -> None:
         value = end.operands[index]
         rewriter.explain(end, f"{spell_value(value)} is copied: what a loop carries needs a buffer of its own")
@@ -159,13 +170,8 @@ class For(Loop[scf.For]):
         super().insert_copies(rewriter)
         op, end = self.op, self.op.body.terminator
         for index in tensor_positions(end):
-            others = (value for value in self.flow.sharing(end.operands[index]) if value is not op.iter_args[index])
-            if not all(map(self._is_made_inside, others)):
+            if not self.is_private(end, index, [op.iter_args[index]]):
                 self.copy_passed(end, index, rewriter)
-
-    def _is_made_inside(self, value: Value) -> bool:
-        is_argument = value.producer is None and value.block is self.op.body
-        return not is_argument and self.op.regions[0] in regions_around(value.block)
 
     def buffer_type(self, value: Value, rewriter: Bufferizer) -> Type:
         op = self.op
@@ -203,10 +209,14 @@ class While(Loop[scf.While]):
 
     def insert_copies(self, rewriter: Bufferizer) -> None:
         super().insert_copies(rewriter)
-        end = self.op.condition_op
-        for index in tensor_positions(end) if self.flow.is_analyzed else ():
-            if not self._keeps(index - 1):
+        op, end = self.op, self.op.after.terminator
+        copied = [value for value in op.after.arguments if is_tensor(value) and not self._keeps(value.index)]
+        for index in tensor_positions(end):
+            is_exposed = not self._keeps(index) and self.flow.is_written(op.before.arguments[index])
+            if is_exposed and not self.is_private(end, index, copied):
                 self.copy_passed(end, index, rewriter)
+        for value in copied if self.flow.is_analyzed else ():
+            self.copy_passed(op.condition_op, value.index + 1, rewriter)
 
     def buffer_type(self, value: Value, rewriter: Bufferizer) -> Type:
         op, index = self.op, value.index
