@@ -153,8 +153,8 @@ class History:
         if number not in self.parsed:
             try:
                 self.parsed[number] = self._parse(self.dumps[number], surroundings)
-            except Error as error:
-                self.parsed[number] = error
+            except Error as error:  # Any advice after the first clause is for the author of a file.
+                self.parsed[number] = Error(error.message.partition("; ")[0], error.place)
         found = self.parsed[number]
         if isinstance(found, Error):
             raise found

@@ -19,7 +19,7 @@ from pyopt.ir.effects import is_dead
 from pyopt.ir.elements import ElementsAttr
 from pyopt.ir.symbols import find_symbol, symbol_name, visibility
 from pyopt.ir.traits import Trait
-from pyopt.ir.types import FloatType, FunctionType, IndexType, IntegerType, Type
+from pyopt.ir.types import BufferType, FloatType, FunctionType, IndexType, IntegerType, Type
 from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.regions import erase_unreachable_blocks
 from pyopt.rewrite.rewriter import Rewriter
@@ -200,7 +200,7 @@ def _cut(ops: Sequence[Op], returns_operands: bool) -> None:
         if len(returns := _returns(function)) == 1:
             gone = set(results)
             kept = [value for value in returns[0].operands if value not in gone]
-            loose = [value for value in read if not value.uses and _is_computed(value)] if returns_operands else []
+            loose = [value for value in read if _is_left_unseen(value, returns[0])] if returns_operands else []
             returns[0].set_operands([*kept, *loose])
         for result in results:
             if result.uses:
@@ -209,9 +209,14 @@ def _cut(ops: Sequence[Op], returns_operands: bool) -> None:
         update_signature(function)
 
 
-def _is_computed(value: Value) -> bool:
+def _is_left_unseen(value: Value, end: Op) -> bool:
+    """A computed value that has lost its last use, or a buffer that other ops may have filled."""
     op = value.producer
-    return op is not None and op.block is not None and bool(op.operands or op.regions)
+    if op is None or op.block is None:
+        return False
+    if isinstance(value.type, BufferType):
+        return bool(value.uses) and end not in value.users and not op.traits & Trait.PURE
+    return not value.uses and bool(op.operands or op.regions)
 
 
 def _working_ops(root: Op) -> list[Op]:

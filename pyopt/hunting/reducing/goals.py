@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from pyopt.checking import check_equivalence
 from pyopt.checking.private_functions import without_specialized
+from pyopt.checking.sampling import Progress
 from pyopt.hunting.dumps.history import absent_weights
 from pyopt.ir.core import Op
 from pyopt.ir.verifier import verify
@@ -21,6 +22,7 @@ _NOT_STARTED = 126, 127
 """The shell's statuses for a command that it cannot run."""
 _SIGNALLED = 128
 _FRAMES = 5
+_FEW_TRIALS = 3
 _COMPLAINTS = [
     re.compile(pattern, re.M)
     for pattern in (
@@ -119,8 +121,17 @@ class Miscompile(Goal):
     def __init__(self, command: str, seed: int) -> None:
         super().__init__(command)
         self.seed = seed
+        self.trials: int | None = None
+        """For a candidate. Most show no difference, so they get few more than the input needed."""
 
     def learn(self, program: Op, run: Run) -> str:
+        numbers: list[int] = []
+        description = self._difference(program, run, lambda function, number, count: numbers.append(number))
+        self.trials = _FEW_TRIALS if max(numbers, default=0) < _FEW_TRIALS else None
+        return description
+
+    def _difference(self, program: Op, run: Run, progress: Progress | None = None) -> str:
+        """Raises an Error that says why, if there is none."""
         if run.status:
             raise _refusal(f"the command {_ending(run.status)} on the input; to keep that, use --crashes", run)
         if not run.output.strip():
@@ -129,7 +140,7 @@ class Miscompile(Goal):
         verify(output)
         if absent := absent_weights(output) - absent_weights(program):
             raise Error(f"the command's output lacks the data of the weight '{min(absent)[0]}'")
-        verdicts = check_equivalence(program, output, seed=self.seed)
+        verdicts = check_equivalence(program, output, seed=self.seed, trials=self.trials, progress=progress)
         verdicts = without_specialized(verdicts, program, output)
         for verdict in verdicts:
             if verdict.outcome == "differ":
@@ -141,6 +152,6 @@ class Miscompile(Goal):
 
     def holds(self, program: Op, run: Run) -> bool:
         try:
-            return bool(self.learn(program, run))
+            return bool(self._difference(program, run))
         except Error:
             return False
