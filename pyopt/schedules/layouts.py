@@ -8,6 +8,7 @@ from typing import ClassVar
 from pyopt.analysis.bodies import is_elementwise
 from pyopt.dialects import affine, tensor
 from pyopt.dialects.linalg import BatchMatmul, Broadcast, Matmul, Structured, Transpose
+from pyopt.interfaces.results import DestinationStyle
 from pyopt.ir import field
 from pyopt.ir.core import Op
 from pyopt.ir.types import I1, I32
@@ -80,6 +81,8 @@ class InDestinationStyle(OneToOne, name="transform.structured.rewrite_in_destina
     applies_to = Op
 
     def apply_to(self, op: Op, rewriter: Rewriter, state: State) -> Sequence[Entity]:
+        if isinstance(op, DestinationStyle):
+            return [op]
         if not isinstance(op, (tensor.FromElements, tensor.Generate, tensor.Pad)):
             raise self.failed_on(op)
         with failing_as(self.failed_on(op), "destination", op):

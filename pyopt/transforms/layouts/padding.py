@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from pyopt.analysis.bounds import constant_bounds
+from pyopt.analysis.bounds import Bounds
 from pyopt.analysis.extents import same_extent
 from pyopt.analysis.largest_sizes import largest_extent
 from pyopt.dialects import affine, tensor
@@ -68,31 +68,31 @@ def pad_to_bounds(
     longer = [loop for loop, multiple in multiples.items() if known[loop] == DYNAMIC or known[loop] % multiple]
     values = _checked_values(op, longer, values)
     plans = [_static_sizes(op, position, multiples, keep_dynamic) for position in range(len(op.operands))]
-    flags = [position < len(nofold) and nofold[position] and _is_tensor(op, position) for position in range(len(plans))]
-    shapes = [operand.type.shape for operand in op.operands]
-    changes = [
-        flag or any(size == DYNAMIC or size != shape[axis] for axis, size in plan.items())
-        for flag, plan, shape in zip(flags, plans, shapes, strict=True)
-    ]
-    if any(changes[len(values) :]):
+    growing = [position for position, plan in enumerate(plans) if _grows(op.operands[position], plan)]
+    forced = [position for position, flag in enumerate(nofold[: len(plans)]) if flag and _is_tensor(op, position)]
+    if max([*growing, *forced], default=-1) >= len(values):
         raise RefusalError("an operand that must be padded has no padding value", op)
 
     rewriter.before(op)
-    if keep_dynamic:
-        dynamic = [tensor.sizes_of(rewriter, value) if value.type.shape else [] for value in op.operands]
+    own_sizes = [tensor.sizes_of(rewriter, value) if keep_dynamic and value.type.shape else [] for value in op.operands]
+    rounding = [multiples.get(loop, 1) for loop in range(op.loop_count)]
+
+    def padded_size(position: int, axis: int) -> Mixed:
+        planned, expr = plans[position].get(axis), op.maps[position].results[axis]
+        if planned != DYNAMIC:
+            return rewriter.size(op.operands[position], axis) if planned is None else planned
+        if not isinstance(expr, Dim):
+            return _extent(rewriter, expr, op.loop_sizes(rewriter), rounding)
+        multiple = rounding[expr.position]
+        return affine.composed_apply(rewriter, Symbol(0).ceil_div(multiple) * multiple, [own_sizes[position][axis]])
+
     operands = list(op.operands)
-    for position in [position for position, change in enumerate(changes) if change]:
-        scalar = padding_scalar(rewriter, values[position], operands[position].type.element)
-        sizes: dict[int, Mixed] = dict(plans[position])
-        for axis in [axis for axis, size in plans[position].items() if size == DYNAMIC]:
-            expr = op.maps[position].results[axis]
-            if isinstance(expr, Dim):
-                rounded = Symbol(0).ceil_div(multiples[expr.position]) * multiples[expr.position]
-                sizes[axis] = affine.composed_apply(rewriter, rounded, [dynamic[position][axis]])
-            else:
-                rounding = [multiples.get(loop, 1) for loop in range(op.loop_count)]
-                sizes[axis] = _extent(rewriter, expr, op.loop_sizes(rewriter), rounding)
-        operands[position] = _padded_operand(op, position, sizes, scalar, longer, values, flags[position], rewriter)
+    for position in sorted({*growing, *forced}):
+        type = operands[position].type
+        scalar = padding_scalar(rewriter, values[position], type.element)
+        sizes = {axis: padded_size(position, axis) for axis in range(type.rank) if position in growing}
+        earlier = _earlier_padded(op, position, sizes, longer, values)
+        operands[position] = earlier or pad_high(rewriter, operands[position], sizes, scalar, position in forced)
     return _replace_on(op, operands, rewriter, copy_back)
 
 
@@ -133,8 +133,13 @@ def pad_to_sizes(
                 # A window may stop short of the end of its axis, and nothing is to be cut off.
                 extents[axis] = max(extent, operand.type.shape[axis]) if isinstance(extent, int) else extent
         scalar = padding_scalar(rewriter, values[position], operand.type.element)
-        operands[position] = _padded_operand(op, position, extents, scalar, longer, values, False, rewriter)
+        earlier = _earlier_padded(op, position, extents, longer, values)
+        operands[position] = earlier or pad_high(rewriter, operand, extents, scalar)
     return _replace_on(op, operands, rewriter, None)
+
+
+def _grows(operand: Value, sizes: Mapping[int, int]) -> bool:
+    return any(size == DYNAMIC or size != operand.type.shape[axis] for axis, size in sizes.items())
 
 
 def _is_tensor(op: Structured, position: int) -> bool:
@@ -194,7 +199,9 @@ def _is_one_tile(length: Mixed, multiple: Mixed) -> bool:
     minimum, number = None if isinstance(length, int) else length.producer, constant_int(multiple)
     if not isinstance(minimum, affine.Min) or number is None or Const(number) not in minimum.map.results:
         return False
-    return (constant_bounds(length)[0] or 0) > 0
+    bounds = Bounds()
+    bounds.assume_definitions(minimum.operands)
+    return all(bounds.proves(Const(1), term) for term in bounds.results(minimum.map, minimum.operands))
 
 
 def _static_sizes(op: Structured, position: int, multiples: Mapping[int, int], keep_dynamic: bool) -> dict[int, int]:
@@ -233,29 +240,19 @@ def _static_sizes(op: Structured, position: int, multiples: Mapping[int, int], k
     return sizes
 
 
-def _padded_operand(
-    op: Structured,
-    position: int,
-    sizes: Mapping[int, Mixed],
-    scalar: Value,
-    longer: Sequence[int],
-    values: Sequence[Attribute],
-    nofold: bool,
-    rewriter: Rewriter,
-) -> Value:
-    """A slice of an earlier padded op's result need not be padded again, if what lies beyond the slice is harmless."""
+def _earlier_padded(
+    op: Structured, position: int, sizes: Mapping[int, Mixed], longer: Sequence[int], values: Sequence[Attribute]
+) -> Value | None:
+    """The padded tensor that an operand was sliced from, if it has these sizes and what it holds beyond is harmless."""
     operand = op.operands[position]
     shape = [as_mixed(sizes.get(axis, size)) for axis, size in enumerate(operand.type.shape)]
     whole = _sliced_padding(operand, values[position])
-    if whole is not None and list(whole.type.shape) == shape and DYNAMIC not in shape:
-        # Other operands may be reused as well, so nothing is assumed of any that is a slice of a padded result.
-        unknown = [
-            POISON if _sliced_padding(value, padding) or value is operand else padding
-            for value, padding in zip(op.operands, [*values, *[POISON] * len(op.operands)], strict=False)
-        ]
-        if isinstance(whole.producer, tensor.Pad) or not padding_obstacle(op, longer, unknown):
-            return whole
-    return pad_high(rewriter, operand, sizes, scalar, nofold)
+    if whole is None or list(whole.type.shape) != shape or DYNAMIC in shape:
+        return None
+    # Other operands may be reused as well, so nothing is assumed of any that is such a slice.
+    pairs = zip(op.operands, [*values, *[POISON] * len(op.operands)], strict=False)
+    assumed = [POISON if _sliced_padding(value, padding) else padding for value, padding in pairs]
+    return whole if isinstance(whole.producer, tensor.Pad) or not padding_obstacle(op, longer, assumed) else None
 
 
 def _sliced_padding(part: Value, scalar: Attribute) -> Value | None:
