@@ -17,6 +17,7 @@ from programs import (
     networks,
     preprocessing,
     raising,
+    relayouts,
     scalars,
     softmax,
 )
@@ -155,6 +156,10 @@ def _tiles(w):
     _chain(w, start, _some(w, [*steps, named.softmax], 1, 4))
 
 
+def _relayouts(w):
+    w.results.append(w.pick(*relayouts.SHAPES)(w))
+
+
 def _buffers(w):
     w.write_effect = None
     w.pick(in_place.updates, in_place.updates, aliasing.ownership, aliasing.views)(w)
@@ -165,7 +170,7 @@ def _lone_generic(w, source):
 
 
 _ROTATION = [_fusion, _reshapes, _collapse, _raising, _fusion, _preprocessing, _layouts, _raising, _named, _mixed]
-_ROTATION += [_bodies, _idle, _bodies, _idle, _networks, _tiles, _buffers]
+_ROTATION += [_bodies, _idle, _bodies, _idle, _networks, _tiles, _buffers, _relayouts]
 _EFFECT_ODDS = 0.1
 """Of a program, in any family, whose bodies count how often they run."""
 

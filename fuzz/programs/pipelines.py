@@ -47,6 +47,7 @@ AIMS = {
     "mixed": [FUSE, FIVE_PASSES, "optimize"],
     "networks": ["optimize", *(f"optimize{{{options}}}" for options in _OPTIMIZE_OPTIONS)],
     "tiles": ["linalg-tile-and-fuse{sizes=2,2}", "linalg-tile-and-fuse{sizes=3 forall}", *schedules.PIPELINES],
+    "relayouts": ["test-linalg-data-layout-propagation", *schedules.LAYOUT_PIPELINES],
     "buffers": [_BUFFERIZE, *_LOWERINGS],
     "bodies": [FUSE, "optimize", "cse", "inline,cse"],
     "idle": [FUSE, "optimize", "canonicalize", "loop-invariant-code-motion"],

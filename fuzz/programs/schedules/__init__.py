@@ -1,13 +1,14 @@
 """Seeded schedules for generated programs. The pipeline `schedule:NAME` draws one of that kind and runs it."""
 
 import pyopt
-from programs.schedules import tiling
+from programs.schedules import layouts, tiling
 from programs.schedules.draft import Draft
 
-KINDS = {**tiling.KINDS}
+KINDS = {**tiling.KINDS, **layouts.KINDS}
 """By name, a function that adds steps to a `Draft`."""
 _PREFIX = "schedule:"
 PIPELINES = [_PREFIX + name for name in KINDS]
+LAYOUT_PIPELINES = [_PREFIX + name for name in layouts.KINDS]
 _ERASE = "test-transform-dialect-erase-schedule"
 _PASSES = f"transform-interpreter,{_ERASE}"
 

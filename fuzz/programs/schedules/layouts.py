@@ -90,7 +90,11 @@ def pad_to_sizes(d):
 
 def lower_packs(d):
     for kind, name, parts in (
-        (linalg.UnPack, "unpack", ["tensor.empty", "linalg.transpose", "tensor.collapse_shape", "tensor.extract_slice"]),
+        (
+            linalg.UnPack,
+            "unpack",
+            ["tensor.empty", "linalg.transpose", "tensor.collapse_shape", "tensor.extract_slice"],
+        ),
         (linalg.Pack, "pack", ["tensor.pad", "tensor.expand_shape", "linalg.transpose"]),
     ):
         if op := d.choose(lambda op, kind=kind: isinstance(op, kind)):

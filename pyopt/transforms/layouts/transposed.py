@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pyopt.dialects import tensor
 from pyopt.dialects.linalg import BatchMatmul, Matmul, Named, Structured, Transpose, named_op
+from pyopt.dialects.linalg.indexed import steps_attribute
 from pyopt.dialects.linalg.named import CAST_UNSIGNED
 from pyopt.ir.attributes import ArrayAttr, Attributes
 from pyopt.ir.core import Value
@@ -55,7 +56,7 @@ def transpose_filter(op: Structured, rewriter: Rewriter) -> Named:
         raise RefusalError("it is no convolution of an NHWC image by an FHWC filter", op)
     rewriter.before(op)
     image, filter, *zero_points = op.inputs
-    steps = {name: op.attributes.get(name) or op.inherent[name].default for name in ("strides", "dilations")}
+    steps = {name: op.attributes.get(name, steps_attribute([1, 1])) for name in ("strides", "dilations")}
     inputs = [image, _transposed(filter, [1, 2, 3, 0], rewriter), *zero_points]
     new = named_op(_FEATURES_LAST[type(op)]).build(inputs, op.inits, steps)
     rewriter.replace(op, new)
