@@ -17,7 +17,7 @@ _MOST_LINES = 80
 
 
 def _lines(root: Op, ops: Iterable[Op]) -> list[str]:
-    printer = familiar_printer(root)
+    printer = familiar_printer(root, {})
     return [line for op in ops for line in textwrap.dedent(printer.op(op)).split("\n")]
 
 
