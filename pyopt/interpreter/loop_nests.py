@@ -17,7 +17,7 @@ from pyopt.dialects import memref
 from pyopt.dialects.affine import accesses
 from pyopt.interfaces import interface
 from pyopt.interpreter.indexing import apply_map
-from pyopt.interpreter.machine import Frame, Step, runs_on_lanes
+from pyopt.interpreter.machine import Frame, Step, find_rule, runs_on_lanes
 from pyopt.interpreter.numbers import Data
 from pyopt.interpreter.values import Array, Buffer
 from pyopt.ir.core import Op, Value
@@ -36,6 +36,7 @@ def counter_ranges(op: Op, frame: Frame) -> list[range]:
 
 
 def _is_counted(op: Op) -> bool:
+    find_rule(op.name)  # A dialect attaches its ranges along with its rules.
     return counter_ranges.is_attached(op) and not op.results and all(type is INDEX for type in op.body.argument_types)
 
 
@@ -65,7 +66,7 @@ def _find_nest(outermost: Op) -> _Nest | None:
         nest.loops.append(loop)
         changing.update({counter: frozenset([counter]) for counter in loop.body.arguments})
         ops = loop.body.ops[:-1]
-        inner = ops.pop() if ops and counter_ranges.is_attached(ops[-1]) else None
+        inner = ops.pop() if ops and _is_counted(ops[-1]) else None
         if not all(map(_is_plain, ops)) or (inner and not all(map(is_effect_free, ops))):
             return None
         nest.preludes.append([])

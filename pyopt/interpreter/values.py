@@ -182,7 +182,7 @@ class Buffer:
         span = 1 + sum([abs(stride) * max(size - 1, 0) for size, stride in pairs if stride != DYNAMIC])
         for axis in reversed(range(len(shape))):
             if fixed[axis] == DYNAMIC:
-                strides[axis], span = span, span * max(shape[axis], 1)
+                strides[axis], span = span, span * shape[axis]
         buffer = Buffer(Allocation(offset + span, type), offset, shape, strides)
         if not buffer.fits:
             raise Unsupported(f"the layout of '{type}' cannot be executed")

@@ -58,6 +58,12 @@ def _readdress(op: Op, view: View, indices: Sequence[Value], b: Rewriter, **attr
     b.replace(op, type(op)(operands, op.result_types, kept, segments=segments))
 
 
+def _view_behind(buffer: Value) -> View | None:
+    """An empty view has no element to address, and a size of 0 cannot be a radix."""
+    view = buffer.producer
+    return view if isinstance(view, View) and 0 not in view.operands[0].type.shape else None
+
+
 def _source_axes(view: View) -> dict[int, int]:
     """For the view's axes that have one, the source's axis along which a step of one moves by one element."""
     if isinstance(view, memref.SubView):
@@ -78,8 +84,8 @@ def _spans_same_elements(view: View, lanes: Sequence[int]) -> bool:
 @pattern(memref.Load, memref.Store)
 def element_of_view(op: memref.Load | memref.Store, rewriter: Rewriter) -> bool:
     """view(x)[i] = x[where the view puts i]"""
-    view = op.memref.producer
-    if not isinstance(view, View):
+    view = _view_behind(op.memref)
+    if view is None:
         return False
     _readdress(op, view, op.indices, rewriter, nontemporal=op.nontemporal)
     return True
@@ -88,9 +94,9 @@ def element_of_view(op: memref.Load | memref.Store, rewriter: Rewriter) -> bool:
 @pattern(vector.Load, vector.Store, vector.MaskedLoad, vector.MaskedStore)
 def vector_of_view(op: vector.Load | vector.Store | vector.MaskedLoad | vector.MaskedStore, rewriter: Rewriter) -> bool:
     """Likewise for the first element of a vector, if the others then lie where they did."""
-    view = op.base.producer
+    view = _view_behind(op.base)
     lanes = () if isinstance(op.base.type.element, VectorType) else op.vector.type.shape
-    if not isinstance(view, View) or not _spans_same_elements(view, lanes):
+    if view is None or not _spans_same_elements(view, lanes):
         return False
     _readdress(op, view, op.indices, rewriter, nontemporal=op.attributes.get("nontemporal"))
     return True

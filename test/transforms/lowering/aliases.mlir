@@ -58,3 +58,13 @@ func.func @masked_transfer(%a: memref<4x6xf32>, %v: vector<2xf32>, %m: vector<2x
   } : vector<2xi1>
   return
 }
+
+// CHECK-LABEL: @empty
+// CHECK: memref.store %arg1, %collapse_shape
+func.func @empty(%a: memref<0x2xf32>, %x: f32) -> f32 {
+  %flat = memref.collapse_shape %a [[0, 1]] : memref<0x2xf32> into memref<0xf32>
+  affine.for %i = 0 to 0 {
+    memref.store %x, %flat[%i] : memref<0xf32>
+  }
+  return %x : f32
+}

@@ -21,6 +21,7 @@ func.func @two_dynamic_parts(%a: memref<?x?xf32>) -> memref<?x?xf32> {
 
 // With one column, the elements are a row apart.
 // CHECK-LABEL: @inner_size_may_be_one
+// CHECK: arith.cmpi eq
 // CHECK: %[[STRIDE:.*]] = arith.select
 // CHECK: strides: [%[[STRIDE]]]
 func.func @inner_size_may_be_one(%a: memref<3x4xf32>, %is_column: i1) -> memref<?xf32, strided<[?]>> {

@@ -7,7 +7,7 @@ from itertools import product, starmap
 
 from pyopt import registry
 from pyopt.analysis.bounds import Bounds
-from pyopt.dialects import affine, memref, tensor
+from pyopt.dialects import affine, arith, memref, scf, tensor, ub
 from pyopt.dialects.memref.layout import is_strided, space_of
 from pyopt.dialects.memref.reshapes import collapsed_type, expanded_type, is_collapsible
 from pyopt.dialects.memref.subview import window_type
@@ -16,7 +16,9 @@ from pyopt.families.slicing import Window, rank_reduction
 from pyopt.interfaces.loops import shared_output_init
 from pyopt.ir.affine_expr import Symbol
 from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.attributes import TRUE
 from pyopt.ir.core import Block, Op, Region, Value
+from pyopt.ir.effects import is_removable
 from pyopt.ir.mixed import Mixed, as_mixed, constant_int, same_mixed
 from pyopt.ir.types import DYNAMIC, Type
 from pyopt.rewrite.rewriter import Rewriter
@@ -286,6 +288,24 @@ class Splat(Bufferizable[tensor.Splat]):
         rewriter.replace(self.op, loops)
 
 
+def _confine_to_padding(op: tensor.Pad, rewriter: Bufferizer) -> None:
+    """Make the body do nothing at the positions that the source fills."""
+    sizes, padding = tensor.sizes_of(rewriter, op.source), Block()
+    for inner in op.body.ops[:-1]:
+        rewriter.move(inner, padding)
+    end = op.body.terminator
+    padding.insert(scf.Yield(end.operands))
+    with rewriter.inside(op.body) as positions:
+        is_inside = rewriter.constant(TRUE)
+        for position, low, size in zip(positions, op.mixed_low, sizes, strict=True):
+            shifted = rewriter.add(arith.SubI.build(position, rewriter.index(low)))
+            fits = rewriter.add(arith.CmpI.build("ult", shifted, rewriter.index(size)))
+            is_inside = rewriter.add(arith.AndI.build(is_inside, fits))
+        unused = ub.Poison.build(op.result.type.element)
+        skipped = Region(Block(ops=[unused, scf.Yield(unused.results)]))
+        rewriter.set_operand(end, 0, rewriter.add(scf.If.build(end.operand_types, is_inside, skipped, Region(padding))))
+
+
 @bufferizes(tensor.Pad)
 class Pad(Bufferizable[tensor.Pad]):
     def buffer_type(self, value: Value, rewriter: Bufferizer) -> Type:
@@ -299,6 +319,8 @@ class Pad(Bufferizable[tensor.Pad]):
             if op.result.type.shape[axis] == DYNAMIC:
                 terms = [rewriter.add(rewriter.new_dim(op.source, axis)), *map(rewriter.index, edges)]
                 rewriter.insert(affine.Apply.build(total, terms))
+        if not is_removable(op):  # The body is about to run for every element.
+            _confine_to_padding(op, rewriter)
         fresh = rewriter.new_tensor(op.result, copy=False)
         filled = move_indexed_body(rewriter, op.body, _map_into(rewriter, fresh)).result
         sizes = tensor.sizes_of(rewriter, op.source)
