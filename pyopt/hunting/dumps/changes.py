@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import textwrap
 from collections.abc import Iterable
 
 from pyopt.checking.correspondence import values_read
@@ -18,7 +17,7 @@ _MOST_LINES = 80
 
 def _lines(root: Op, ops: Iterable[Op]) -> list[str]:
     printer = familiar_printer(root, {})
-    return [line for op in ops for line in textwrap.dedent(printer.op(op)).split("\n")]
+    return [line for op in ops for line in printer.op(op).split("\n")]
 
 
 def _with_producers(op: Op) -> list[Op]:

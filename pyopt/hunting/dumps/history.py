@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from hashlib import sha256
 from typing import NamedTuple
 
 from pyopt.analysis.symbol_uses import references
@@ -14,10 +15,12 @@ from pyopt.interpreter.functions import functions_of
 from pyopt.interpreter.weights import missing_weights
 from pyopt.ir.core import Op
 from pyopt.ir.elements import Resource, ResourceElements
+from pyopt.ir.interned import Memo
 from pyopt.ir.symbols import symbol_name, visibility
 from pyopt.ir.traits import Trait
 from pyopt.ir.verifier import verify
 from pyopt.support.diagnostics import Error
+from pyopt.syntax.printer import print_op
 from pyopt.syntax.reader import parse
 
 _MODULE_SCOPE = "dump whole modules, with --mlir-print-ir-module-scope --mlir-disable-threading"
@@ -57,6 +60,11 @@ def absent_weights(root: Op) -> set[tuple[str, int]]:
     return {(name, math.prod(weight.value_type.shape)) for weight, name in missing if weight.value_type}
 
 
+def _digest(op: Op) -> bytes:
+    """A copy is printed, since only an op with no parent shows the data of its resources."""
+    return sha256(print_op(op.clone()).encode(errors="surrogateescape")).digest()
+
+
 def _members(table: Op) -> Iterator[Op]:
     for op in [op for region in table.regions for block in region.blocks for op in block.ops]:
         yield op
@@ -94,7 +102,8 @@ class History:
         self.input, self.dumps, self.supply_weights = input, dumps, supply_weights
         self.entry_names = {_own_name(name) for name in entry_points(input)}
         self.absent_from_input = absent_weights(input)
-        self.parsed: dict[int, Op | Error] = {}
+        self.parsed: dict[int, Op | Error] = {INPUT.whole: input.clone()}
+        self.digests = Memo(_digest)
         self.slots: dict[int, str | None] = {}
         """For each dump of this program, the part that it replaces, or None for the whole."""
         self._sort_dumps()
@@ -135,26 +144,30 @@ class History:
     @contextmanager
     def program(self, version: Version) -> Iterator[Op]:
         """Valid only inside the block, since versions share their module. Raises an Error if it cannot be had."""
-        root = self.input.clone() if version.whole == INPUT.whole else self._parsed(version.whole, self.input)
+        root = self._parsed(version.whole, self.input)
         with ExitStack() as undo:
             for number in version.parts:
                 part = self._parsed(number, root)
                 replaced = _earlier_self(part, root)
                 _exchange(replaced, part)
                 undo.callback(_exchange, part, replaced)
-            verify(root)
-            if absent := absent_weights(root) - self.absent_from_input:
-                name, _ = min(absent)
-                advice = "dump without --mlir-elide-elementsattrs-if-larger" if name == "__elided__" else _MODULE_SCOPE
-                raise Error(f"it lacks the data of the weight '{name}'; {advice}")
+                # Callers may have become invalid only if the type has changed.
+                is_retyped = part.attributes.get("function_type") is not replaced.attributes.get("function_type")
+                verify(root if is_retyped else part)
             yield root
+
+    def fingerprint(self, root: Op, function: str) -> tuple[bytes, ...]:
+        """Equal for programs that differ at most in the other entry points, which are judged on their own."""
+        members = [op for op in _members(root) if not op.traits & Trait.SYMBOL_TABLE]
+        others = self.entry_names - {_own_name(function)}
+        return tuple([self.digests[op] for op in members if symbol_name(op) not in others])
 
     def _parsed(self, number: int, surroundings: Op) -> Op:
         if number not in self.parsed:
             try:
                 self.parsed[number] = self._parse(self.dumps[number], surroundings)
-            except Error as error:  # Any advice after the first clause is for the author of a file.
-                self.parsed[number] = Error(error.message.partition("; ")[0], error.place)
+            except Error as error:
+                self.parsed[number] = error
         found = self.parsed[number]
         if isinstance(found, Error):
             raise found
@@ -164,10 +177,19 @@ class History:
         """The dump of a function names its resources, but only that of a whole module holds them."""
         if dump.has_failed:
             raise Error("the pass failed")
-        op = parse(dump.source, allow_unregistered=True, implicit_module=False, keep_names=True)
+        try:
+            op = parse(dump.source, allow_unregistered=True, implicit_module=False, keep_names=True)
+        except Error as error:  # Any advice after the first clause is for the author of a file.
+            raise Error(error.message.partition("; ")[0], error.place) from None
         if empty := [resource for resource in _resources(op) if resource.hex is None]:
             known = {blob.key: blob.hex for root in (self.input, surroundings) for blob in _resources(root) if blob.hex}
             for resource in empty:
                 resource.hex = known.get(resource.key)
         self.supply_weights(op)
+        if absent := absent_weights(op) - self.absent_from_input:
+            name, _ = min(absent)
+            advice = "dump without --mlir-elide-elementsattrs-if-larger" if name == "__elided__" else _MODULE_SCOPE
+            raise Error(f"it lacks the data of the weight '{name}'; {advice}")
+        if dump.is_module:
+            verify(op)
         return op

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from hashlib import sha256
 from typing import NamedTuple
 
 from pyopt.checking.verdicts import Outcome
@@ -12,7 +11,6 @@ from pyopt.hunting.dumps.judging import Judge
 from pyopt.interpreter.functions import functions_of
 from pyopt.ir.core import Op
 from pyopt.support.diagnostics import Error, Place
-from pyopt.syntax.printer import print_op
 
 
 class Finding(NamedTuple):
@@ -39,10 +37,6 @@ class Stretch(NamedTuple):
 
     def _with(self, outcome: Outcome) -> list[Version]:
         return [version for version, finding in self.findings.items() if finding.outcome == outcome]
-
-
-def _fingerprint(root: Op) -> bytes:
-    return sha256(print_op(root).encode(errors="surrogateescape")).digest()
 
 
 class Search:
@@ -97,7 +91,7 @@ class _Bisection:
     def __init__(self, search: Search, stretch: Stretch) -> None:
         self.search, self.stretch = search, stretch
         self.reference = search.copy_of(stretch.reference)
-        self.by_text: dict[bytes, Finding] = {}
+        self.by_text: dict[tuple[bytes, ...], Finding] = {}
         """Most passes change nothing."""
 
     def run(self) -> None:
@@ -153,7 +147,8 @@ class _Bisection:
 
     def _compare(self, root: Op, neighbour: Op | None) -> Finding:
         """Given a neighbour that is right, it is enough to agree briefly with that, which mostly rounds alike."""
-        key, judge, function = _fingerprint(root), self.search.judge, self.stretch.function
+        judge, function = self.search.judge, self.stretch.function
+        key = self.search.history.fingerprint(root, function)
         known = self.by_text.get(key)
         if known and (neighbour or not known.is_brief):
             return known
