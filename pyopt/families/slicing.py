@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from pyopt.families.shaped import GRAMMAR
@@ -103,9 +104,13 @@ class Window(NamedTuple):
 
     def split(self) -> tuple[list[list[Value]], Attributes]:
         """The three operand groups and the three attributes that hold it."""
-        parts = [split_mixed(items) for items in self]
-        attributes = {f"static_{name}": DenseArray(static) for name, (static, _) in zip(_PARTS, parts, strict=True)}
-        return [values for _, values in parts], attributes
+        statics, groups = zip(*map(split_mixed, self), strict=True)
+        return list(groups), _window_attributes(statics)
+
+
+@cache
+def _window_attributes(statics: tuple[tuple[int, ...], ...]) -> Attributes:
+    return {f"static_{name}": DenseArray(static) for name, static in zip(_PARTS, statics, strict=True)}
 
 
 def window_fields() -> tuple[list[Value], list[Value], list[Value]]:

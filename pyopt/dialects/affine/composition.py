@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from typing import TypeVar
 
 from pyopt.dialects.affine.arithmetic import Apply, MapOp, Max, Min
 from pyopt.dialects.affine.operands import Applied, Inputs, canonicalize_operands
+from pyopt.dialects.affine.validity import is_valid_dim, is_valid_symbol
 from pyopt.interfaces import interface
 from pyopt.ir.affine_expr import Add, AffineExpr, Dim, Symbol, Variable
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.affine_simplify import simplify_map
 from pyopt.ir.attributes import DenseArray, IntegerAttr
 from pyopt.ir.core import Op, Value
-from pyopt.ir.mixed import Mixed
+from pyopt.ir.mixed import Mixed, constant_int
 from pyopt.rewrite.builder import Builder
+
+AMapOp = TypeVar("AMapOp", bound=MapOp)
 
 
 @interface
@@ -112,25 +116,57 @@ def _add_unless_folded(builder: Builder, op: MapOp) -> Mixed:
     return folded if isinstance(folded, Value) else folded.value
 
 
-def build_composed_apply(map: AffineMap | AffineExpr, operands: Sequence[Mixed]) -> Apply:
-    """A detached `affine.apply` in composed form, even if it would fold."""
-    return Apply.build(*compose(*_with_numbers_inlined(map, operands)))
-
-
-def composed_apply(builder: Builder, map: AffineMap | AffineExpr, operands: Sequence[Mixed]) -> Mixed:
-    """The map's one result: a number, an existing value or a new `affine.apply`."""
-    return _add_unless_folded(builder, build_composed_apply(map, operands))
-
-
 def _compose_each(map: AffineMap, operands: Sequence[Value]) -> Applied:
     inputs = Inputs()
     composed = [canonicalize_operands(*compose(map.with_results([expr]), operands)) for expr in map.results]
     return canonicalize_operands(*inputs.applied([inputs.absorb(*applied)[0] for applied in composed]))
 
 
+def _description(item: Mixed, values: dict[Value, int]) -> Hashable:
+    """All that composing can tell about an operand. `values` numbers the values behind it."""
+    if isinstance(item, int):
+        return item
+    if item in values:
+        return (values[item],)
+    values[item], op = len(values), item.producer
+    if op is None or not isinstance(op, Apply) or _feeds_itself(op):
+        inner: Hashable = op if op and splits_into_digits(op) else constant_int(item)
+    else:
+        inner = op.map, *[_description(value, values) for value in op.operands]
+    is_symbol = is_valid_symbol(item)
+    return inner, is_symbol, is_symbol or is_valid_dim(item)
+
+
+_compositions: dict[Hashable, tuple[AffineMap, list[int]]] = {}
+"""Tiling composes the same few maps on alike operands thousands of times."""
+
+
+def _composed(kind: type[AMapOp], map: AffineMap | AffineExpr, operands: Sequence[Mixed]) -> AMapOp:
+    values: dict[Value, int] = {}
+    key = kind, map, *[_description(item, values) for item in operands]
+    known = _compositions.get(key)
+    if known is None:
+        composed, inputs = (compose if kind is Apply else _compose_each)(*_with_numbers_inlined(map, operands))
+        if any(value.producer and splits_into_digits(value.producer) for value in values):
+            return kind.build(composed, inputs)
+        known = _compositions[key] = composed, [values[value] for value in inputs]
+    numbered = list(values)
+    return kind.build(known[0], [numbered[at] for at in known[1]])
+
+
+def build_composed_apply(map: AffineMap | AffineExpr, operands: Sequence[Mixed]) -> Apply:
+    """A detached `affine.apply` in composed form, even if it would fold."""
+    return _composed(Apply, map, operands)
+
+
+def composed_apply(builder: Builder, map: AffineMap | AffineExpr, operands: Sequence[Mixed]) -> Mixed:
+    """The map's one result: a number, an existing value or a new `affine.apply`."""
+    return _add_unless_folded(builder, _composed(Apply, map, operands))
+
+
 def composed_min(builder: Builder, map: AffineMap, operands: Sequence[Mixed]) -> Mixed:
-    return _add_unless_folded(builder, Min.build(*_compose_each(*_with_numbers_inlined(map, operands))))
+    return _add_unless_folded(builder, _composed(Min, map, operands))
 
 
 def composed_max(builder: Builder, map: AffineMap, operands: Sequence[Mixed]) -> Mixed:
-    return _add_unless_folded(builder, Max.build(*_compose_each(*_with_numbers_inlined(map, operands))))
+    return _add_unless_folded(builder, _composed(Max, map, operands))

@@ -163,4 +163,6 @@ def slice_of(builder: Builder, source: Value, box: Box) -> Op:
 
 def resolved(builder: Builder, size: Mixed) -> Mixed:
     """The same size as a number if it is constant, and with any chain of `affine.apply` behind it composed."""
-    return size if isinstance(size, int) else affine.composed_apply(builder, Dim(0), [size])
+    if isinstance(size, int) or size.producer is None:
+        return size
+    return affine.composed_apply(builder, Dim(0), [size])

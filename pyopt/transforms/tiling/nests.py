@@ -15,6 +15,8 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.tiling.indices import D0, D1, S0, S1, larger, smaller
 from pyopt.transforms.tiling.interface import Box, whole
 
+_REST_OR_SIZE = AffineMap(1, [S0 - D0, S1], 2)
+
 
 class Cut(NamedTuple):
     """How one of an op's loops is divided."""
@@ -32,7 +34,7 @@ class Cut(NamedTuple):
             if size == 1 or (size and extent is not None and extent % size == 0):
                 return counter, self.size
             operands = [counter, builder.index(self.extent), self.size]
-            return counter, affine.composed_min(builder, AffineMap(1, [S0 - D0, S1], 2), operands)
+            return counter, affine.composed_min(builder, _REST_OR_SIZE, operands)
         offset = affine.composed_apply(builder, D0 + D1 * S0, [0, counter, self.size])
         excess = affine.composed_apply(builder, S1 - (D0 + D1 * S0), [0, self.threads, self.size, self.extent])
         actual = self.size

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pyopt.dialects import affine, arith, tensor
+from pyopt.dialects.linalg import Structured
 from pyopt.ir.affine_expr import AffineExpr
 from pyopt.ir.attributes import StringAttr
 from pyopt.ir.core import Op, Value
@@ -16,6 +17,7 @@ from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.tiling.indices import S0, S1, S2, S3, alignment, minus, smaller
 from pyopt.transforms.tiling.interface import refusal, resolved, whole
+from pyopt.transforms.tiling.structured import loop_sizes
 from pyopt.transforms.tiling.tile import tiles_of
 
 
@@ -75,10 +77,10 @@ def _apply(builder: Builder, expr: AffineExpr, *operands: Value) -> Value:
     return builder.add(affine.build_composed_apply(expr, operands))
 
 
-def two_sizes(op: Op, loop: int, target: int, divisor: int, builder: Builder) -> TwoSizes:
+def two_sizes(op: Structured, loop: int, target: int, divisor: int, builder: Builder) -> TwoSizes:
     """Insert the ops that compute `two_static_sizes` at run time, and assert that there is an answer."""
     wanted, unit = builder.index(target), builder.index(divisor)
-    extent = builder.index(tiles_of(op).loop_sizes(builder)[loop])
+    extent = builder.index(loop_sizes(builder, op, op.operands)[loop])
     units = _apply(builder, S0 // S1, extent, unit)
     count = _apply(builder, (S0 + S1 - 1) // S1, units, _apply(builder, (S0 + S1 - 1) // S1, wanted, unit))
     low = _apply(builder, S0 // S1 * S2, units, count, unit)
@@ -105,9 +107,9 @@ def falling_static_sizes(extent: int, target: int) -> tuple[Sequence[int], Seque
     return list(chunks), list(chunks.values())
 
 
-def falling_sizes(op: Op, loop: int, target: int, builder: Builder) -> tuple[Sequence[Value], Sequence[Value]]:
+def falling_sizes(op: Structured, loop: int, target: int, builder: Builder) -> tuple[Sequence[Value], Sequence[Value]]:
     """Insert the ops that compute `falling_static_sizes` at run time."""
-    extent = tiles_of(op).loop_sizes(builder)[loop]
+    extent = loop_sizes(builder, op, op.operands)[loop]
     size = builder.index(target)
     whole_loop = builder.index(extent)
     counts = {size: _apply(builder, S0 // S1, whole_loop, size)}

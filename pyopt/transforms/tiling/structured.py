@@ -22,6 +22,8 @@ from pyopt.transforms.tiling.indices import D0, D1, S0, alignment, larger
 from pyopt.transforms.tiling.interface import Box, Tile, Tileable, refusal, resolved, slice_of, whole
 from pyopt.transforms.tiling.subscripts import Reach, at_origin, reach
 
+_PREVIOUS, _NEXT = D0 - 1, S0 + 1
+
 
 class StructuredTiles(Tileable):
     """A tile is the same op on the slices that its box reaches."""
@@ -125,22 +127,31 @@ class Reached:
 
     def __init__(self, builder: Builder, box: Box, maps: Sequence[AffineMap]) -> None:
         self.builder, self.box = builder, box
-        is_plain = all(map.is_projected_permutation for map in maps)
-        self.alignments = [1 if is_plain else alignment(offset) for offset in box.offsets]
-        self.lasts = [self.apply(D0 - 1, [size]) for size in box.sizes]
+        self.is_plain = all(map.is_projected_permutation for map in maps)
+        self.alignments = [1 if self.is_plain else alignment(offset) for offset in box.offsets]
+        self.lasts = [size - 1 if isinstance(size, int) else affine.composed_apply(builder, _PREVIOUS, [size]) for size in box.sizes]
 
     def apply(self, expr: AffineExpr, operands: Sequence[Mixed]) -> Mixed:
         return affine.composed_apply(self.builder, AffineMap(len(operands), [expr]), operands)
 
     def range(self, value: Value, axis: int, subscript: AffineExpr) -> tuple[Mixed, Mixed]:
         """The offset and size along one axis."""
+        if isinstance(subscript, Dim):
+            return self._range_of_loop(subscript.position)
         if reach(subscript, self.alignments) is not Reach.RANGE:
             return 0, self.builder.size(value, axis)
-        if isinstance(subscript, Dim) and isinstance(last := self.lasts[subscript.position], int):
-            return self.offset(subscript), last + 1
-        offset = self.offset(subscript)
-        size = affine.composed_apply(self.builder, S0 + 1, [self.apply(subscript, self.lasts)])
+        offset = self.apply(subscript - at_origin(subscript), self.box.offsets)
+        size = affine.composed_apply(self.builder, _NEXT, [self.apply(subscript, self.lasts)])
         return offset, larger(self.builder, 0, size) if self._may_be_negative(subscript) else size
+
+    def _range_of_loop(self, loop: int) -> tuple[Mixed, Mixed]:
+        offset, size, last = resolved(self.builder, self.box.offsets[loop]), self.box.sizes[loop], self.lasts[loop]
+        if isinstance(last, int):
+            return offset, last + 1
+        if last.producer is None or last.producer.operands != [size]:
+            return offset, affine.composed_apply(self.builder, _NEXT, [resolved(self.builder, last)])
+        self.builder.insert(last.producer.clone())
+        return offset, size
 
     def _may_be_negative(self, subscript: AffineExpr) -> bool:
         """Under a stride, the size comes out below 0 for the empty part that a split at run time may leave."""
@@ -150,13 +161,6 @@ class Reached:
             if least and least[0] < -1 and _is_part_of_split(self.box.sizes[loop]):
                 return True
         return False
-
-    def offset(self, subscript: AffineExpr) -> Mixed:
-        if isinstance(subscript, Dim):
-            offset = as_mixed(self.box.offsets[subscript.position])
-            is_final = isinstance(offset, int) or offset.producer is None
-            return offset if is_final else resolved(self.builder, offset)
-        return self.apply(subscript - at_origin(subscript), self.box.offsets)
 
     def of(self, value: Value, map: AffineMap) -> Box:
         ranges = [self.range(value, axis, subscript) for axis, subscript in enumerate(map.results)]
@@ -179,7 +183,7 @@ class Reached:
         with rewriter.excursion():
             for index in tile.index_ops:
                 _shift(rewriter, index, self.box.offsets[index.dim.value])
-            for position, map in enumerate(tile.maps[: tile.input_count]):
+            for position, map in () if self.is_plain else enumerate(tile.maps[: tile.input_count]):
                 reaches = [reach(subscript, self.alignments) for subscript in map.results]
                 if Reach.SCATTERED in reaches:
                     tile = generalize(tile, rewriter)
