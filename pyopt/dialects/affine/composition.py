@@ -129,8 +129,10 @@ def _description(item: Mixed, values: dict[Value, int]) -> Hashable:
     if item in values:
         return (values[item],)
     values[item], op = len(values), item.producer
+    if (number := constant_int(item)) is not None:
+        return "constant", number
     if op is None or not isinstance(op, Apply) or _feeds_itself(op):
-        inner: Hashable = op if op and splits_into_digits(op) else constant_int(item)
+        inner: Hashable = op if op and splits_into_digits(op) else None
     else:
         inner = op.map, *[_description(value, values) for value in op.operands]
     is_symbol = is_valid_symbol(item)

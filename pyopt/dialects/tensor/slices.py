@@ -48,7 +48,7 @@ class Slice(SlicingOp):
     def part_sizes(self) -> list[Mixed]:
         return without_axes(self.mixed_sizes, self.dropped_axes)
 
-    def verify(self) -> None:
+    def verify_types(self) -> None:
         whole, part = self.whole.type, self.part.type
         self.verify_window(whole.rank)
         expected = whole.with_shape(self.static_sizes)
@@ -161,7 +161,6 @@ class ParallelInsertSlice(SliceInsertion, name="tensor.parallel_insert_slice"):
         if self.parent is None or not combines_in_parallel(self.parent):
             parent = self.parent.name if self.parent else ""
             raise self.plain_error(f"expected InParallelOpInterface parent, got: '{parent}'")
-        super().verify()
 
 
 parallel_destination.of(ParallelInsertSlice)(lambda op: op.dest)

@@ -129,7 +129,10 @@ class Reached:
         self.builder, self.box = builder, box
         self.is_plain = all(map.is_projected_permutation for map in maps)
         self.alignments = [1 if self.is_plain else alignment(offset) for offset in box.offsets]
-        self.lasts = [size - 1 if isinstance(size, int) else affine.composed_apply(builder, _PREVIOUS, [size]) for size in box.sizes]
+        self.lasts = [
+            size - 1 if isinstance(size, int) else affine.composed_apply(builder, _PREVIOUS, [size])
+            for size in box.sizes
+        ]
 
     def apply(self, expr: AffineExpr, operands: Sequence[Mixed]) -> Mixed:
         return affine.composed_apply(self.builder, AffineMap(len(operands), [expr]), operands)
