@@ -31,7 +31,15 @@ def without_drawn_values(text):
 
 
 @pytest.mark.parametrize(
-    "page", ["extending.md", "execution.md", "schedules.md", RELEASED / "extending.md", RELEASED / "execution.md"]
+    "page",
+    [
+        "extending.md",
+        "execution.md",
+        "schedules.md",
+        "bufferization.md",
+        RELEASED / "extending.md",
+        RELEASED / "execution.md",
+    ],
 )
 def test_a_guide_runs_as_written(tmp_path, page):
     pytest.importorskip("lit")
