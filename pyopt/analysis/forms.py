@@ -101,4 +101,8 @@ def extends_bits(op: Op | None) -> bool:
 
 
 def truncates_bits(op: Op | None) -> bool:
-    return _width_gained(op) < 0
+    """Whether its result is the smaller tensor to store. One that also broadcasts is not."""
+    if _width_gained(op) >= 0:
+        return False
+    assert isinstance(op, Generic)
+    return any(value.type.rank >= op.result.type.rank for value in op.inputs)

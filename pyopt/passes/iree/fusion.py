@@ -41,7 +41,7 @@ class _ElementwisePolicy(NamedTuple):
         operands = {*producer.operands, *consumer.operands[:position], *consumer.operands[position + 1 :]}
         if len(operands) >= _MOST_BINDINGS:
             return f"the fused op would have {len(operands)} operands"
-        if any(type.element is I1 for type in producer.result_types) or only_moves_data(producer):
+        if consumer.operands[position].type.element is I1 or only_moves_data(producer):
             return None  # A mask or a copy costs next to nothing to repeat.
         if not any(argument.uses for argument in producer.body.arguments):
             return None if consumer.is_all_parallel else "what is computed from its position stays out of a reduction"

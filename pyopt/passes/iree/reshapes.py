@@ -47,7 +47,7 @@ def _expansion_policy(across_reductions: bool, consumer: Op, position: int) -> s
         op, reshape, neighbours = consumer, producer, [producer.operands[0].producer]
     assert isinstance(reshape, Regroup)
     if _moves_unit_axes(reshape):
-        if len(op.results) > 1:
+        if len(op.results) > 1 or (op is producer and op.use_count > 1):
             return "splitting off unit axes could go on without end"
         if not any(map(is_tensor_computation, neighbours)):
             return AT_THE_EDGE

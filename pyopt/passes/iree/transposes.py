@@ -100,10 +100,14 @@ class _Policy:
         assert collapse is not None
         return single_use(transpose, position) or self._at_the_edge(collapse.operands[0].producer)
 
+    def _takes_reshapes(self, op: Op | None) -> bool:
+        is_contraction = isinstance(op, Structured) and has_contraction_form(op)
+        return isinstance(op, (Generic, Transpose)) or (is_contraction and self.generalizes_contractions)
+
     def expand_upwards(self, expand: Op, position: int) -> str | None:
         """An expand_shape gets out of the way of a transpose that is on its way up."""
         producer = expand.operands[position].producer
-        if not (isinstance(expand, tensor.ExpandShape) and isinstance(producer, (Generic, Transpose))):
+        if not (isinstance(expand, tensor.ExpandShape) and self._takes_reshapes(producer)):
             return "only an expand_shape moves up, and only through a generic"
         if [type(user) for user in expand.result.users] != [Transpose]:
             return "no transpose waits behind the reshape"
