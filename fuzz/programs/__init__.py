@@ -10,6 +10,7 @@ from programs import (
     control,
     effects,
     generics,
+    graphs,
     idle,
     in_place,
     layouts,
@@ -165,12 +166,19 @@ def _buffers(w):
     w.pick(in_place.updates, in_place.updates, aliasing.ownership, aliasing.views)(w)
 
 
+def _graphs(w):
+    if w.chance(0.25):
+        _chain(w, w.pick(*graphs.SHAPES)(w), _some(w, graphs.STEPS[0], 0, 1))
+    else:
+        _chain(w, _start(w, (1, 2, 2, 2, 3, 3)), _some(w, w.pick(*graphs.STEPS), 2, 5))
+
+
 def _lone_generic(w, source):
     return generics.generic(w, source, result_counts=(1,))[0]
 
 
 _ROTATION = [_fusion, _reshapes, _collapse, _raising, _fusion, _preprocessing, _layouts, _raising, _named, _mixed]
-_ROTATION += [_bodies, _idle, _bodies, _idle, _networks, _tiles, _buffers, _relayouts]
+_ROTATION += [_bodies, _idle, _bodies, _idle, _networks, _tiles, _buffers, _relayouts, _graphs]
 _EFFECT_ODDS = 0.1
 """Of a program, in any family, whose bodies count how often they run."""
 

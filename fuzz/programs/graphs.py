@@ -112,8 +112,9 @@ def contraction(w, source):
 
 
 def siblings(w):
-    """Contractions with one left-hand side. A later one may read an earlier one's result."""
-    lhs, n = w.argument(w.axes(2), w.usual_element), w.axis()
+    """Contractions with one left-hand side, mostly of enough rows to merge. A later one may read an earlier one's result."""
+    rows = Axis(16) if w.chance(0.9) else w.axis()
+    lhs, n = w.argument([rows, w.axis()], w.usual_element), w.axis()
     for _ in range(w.between(2, 4)):
         element = w.pick(*[lhs.element] * 9, _WIDTHS[is_float(lhs.element)][-1])
         result = _contraction(w, lhs, w.pick("kn", "kn", "nk"), w.axis() if w.chance(0.1) else n, element)

@@ -32,6 +32,26 @@ def _linalg_sets(*options):
     return _sets("linalg-transform", *options)
 
 
+_TRANSPOSES = "iree-global-opt-propagate-linalg-transpose"
+_GRAPH_PASSES = [
+    _TRANSPOSES,
+    f"{_TRANSPOSES}{{enable-aggressive-propagation enable-aggressive-propagation-through-conv}}",
+    f"{_TRANSPOSES}{{enable-edge-reshape-propagation enable-sink-transpose-through-pad}}",
+    "iree-global-opt-decompose-concat",
+    "iree-global-opt-decompose-concat{enable-concat-transposition}",
+    "iree-global-opt-detach-elementwise-from-named-ops",
+    "iree-global-opt-generalize-linalg-named-ops{enable-generalize-matmul}",
+    "iree-global-opt-quantized-matmul-to-matmul",
+    "iree-global-opt-remove-zero-extent-tensors",
+    "iree-dispatch-creation-bubble-up-expand-shapes{enable-reshape-movement-across-reductions}",
+    "iree-dispatch-creation-elementwise-op-fusion",
+    "iree-dispatch-creation-elementwise-op-fusion{fuse-broadcast-ops fuse-truncate-ops}",
+    "iree-dispatch-creation-fuse-horizontal-contractions",
+    "iree-dispatch-creation-fuse-multi-use-elementwise-producer",
+    "iree-dispatch-creation-sink-reshapes",
+    "iree-dispatch-creation-transpose-generic-ops",
+    "iree-flow-canonicalize",
+]
 AIMS = {
     "fusion": [FUSE, FUSE_KEEPING_OUTS, "optimize", *_fusion_sets("fuse-generic-ops", "fuse-multiuse-producer")],
     "reshapes": [FUSE, "optimize", *_fusion_sets("fuse-with-reshape-by-expansion", "fuse-with-reshape-by-collapsing")],
@@ -49,6 +69,7 @@ AIMS = {
     "tiles": ["linalg-tile-and-fuse{sizes=2,2}", "linalg-tile-and-fuse{sizes=3 forall}", *schedules.PIPELINES],
     "relayouts": ["test-linalg-data-layout-propagation", *schedules.LAYOUT_PIPELINES],
     "buffers": [_BUFFERIZE, *_LOWERINGS],
+    "graphs": _GRAPH_PASSES,
     "bodies": [FUSE, "optimize", "cse", "inline,cse"],
     "idle": [FUSE, "optimize", "canonicalize", "loop-invariant-code-motion"],
 }
