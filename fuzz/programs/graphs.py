@@ -112,7 +112,7 @@ def contraction(w, source):
 
 
 def siblings(w):
-    """Contractions with one left-hand side, mostly of enough rows to merge. A later one may read an earlier one's result."""
+    """Contractions with one left-hand side, mostly of enough rows to merge. One may read another's result."""
     rows = Axis(16) if w.chance(0.9) else w.axis()
     lhs, n = w.argument([rows, w.axis()], w.usual_element), w.axis()
     for _ in range(w.between(2, 4)):

@@ -41,7 +41,7 @@ def _aligned_loops(first: Structured, op: Structured) -> list[int] | None:
 
 def _align(first: Structured, op: Structured) -> list[int] | str:
     """How the op's loops line up with the first's, or why they do not."""
-    if op.loop_count != first.loop_count or op.index_ops or first.index_ops:
+    if op.iterators != first.iterators or op.index_ops or first.index_ops:
         return "the loops differ"
     for ours, theirs in zip(op.operand_types, first.operand_types, strict=True):
         if (ours.rank, ours.element) != (theirs.rank, theirs.element):
