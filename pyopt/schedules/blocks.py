@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from typing import ClassVar
 
 from pyopt.ir import field
 from pyopt.ir.attributes import IntegerAttr
@@ -64,7 +65,7 @@ class BlockOp(TransformOp):
     """Runs the ops of its block. It consumes an operand if the block consumes the argument that stands for it."""
 
     traits = Trait.SINGLE_BLOCK
-    region_count = 1
+    region_count: ClassVar[int | None] = 1
     runs_other_ops = True
 
     @property

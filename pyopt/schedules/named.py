@@ -23,6 +23,7 @@ CONSUMED, READONLY = "transform.consumed", "transform.readonly"
 
 class NamedSequence(FunctionForm, BlockOp, name="transform.named_sequence"):
     traits = Trait.ISOLATED | Trait.SINGLE_BLOCK
+    region_count = 1
 
     def is_marked(self, number: int, mark: str) -> bool:
         entry = self.arg_attrs.items[number] if self.arg_attrs else None
