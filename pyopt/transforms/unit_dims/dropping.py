@@ -10,6 +10,7 @@ from pyopt.dialects.linalg import Generic, Index
 from pyopt.dialects.linalg.loops import indexing_fault
 from pyopt.ir.affine_expr import Add, AffineExpr, Const, Dim
 from pyopt.ir.affine_map import AffineMap
+from pyopt.ir.effects import is_effect_free
 from pyopt.ir.mixed import as_mixed
 from pyopt.ir.types import DYNAMIC, Type
 from pyopt.rewrite.pattern import Pattern, pattern
@@ -81,7 +82,7 @@ def dropping_patterns(ranks: Reshapes) -> list[Pattern]:
 
     @pattern(tensor.Pad)
     def drop_unit_pad_axes(pad: tensor.Pad, rewriter: Rewriter) -> bool:
-        """An unpadded axis of size 1 goes, if the padding is one value."""
+        """An unpadded axis of size 1 goes, if the padding is one value and its region has no effects."""
         source, type, padded_axes = pad.source, pad.result.type, pad.padded_axes
         sizes = list(zip(source.type.shape, type.shape, strict=True))
         kept = [axis for axis in range(type.rank) if sizes[axis] != (1, 1) or axis in padded_axes]
@@ -90,7 +91,7 @@ def dropping_patterns(ranks: Reshapes) -> list[Pattern]:
         padding = pad.constant_padding
         if padding is None:
             inner = pad.body.terminator.operands[0].producer
-            if not isinstance(inner, arith.Constant):
+            if not isinstance(inner, arith.Constant) or not is_effect_free(pad):
                 return False
             padding = rewriter.clone(inner).result
         # Constant amounts become numbers, except where they would settle a size that the type leaves open.
