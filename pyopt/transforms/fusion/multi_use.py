@@ -28,7 +28,13 @@ def _obstacle(producer: Generic, consumer: Generic, fuser: Fuser) -> str | None:
             return "the consumer also writes into the producer's result"
         if user is not consumer and not is_available(consumer.results[0], user):
             return "the consumer is not the producer's first user"
-    return next(filter(None, map(fuser.obstacle, _edges(producer, consumer))), None)
+    shared = [result for result in producer.results if any(user is not consumer for user, _ in result.uses)]
+    for edge in _edges(producer, consumer):
+        if reason := fuser.obstacle(edge):
+            return reason
+        if not all(map(edge.makes_whole, shared)):
+            return "the fused op would not compute all that the other users read"
+    return None
 
 
 def _find_pairs(root: Op, control: Control, fuser: Fuser) -> list[tuple[Generic, Generic]]:
@@ -53,7 +59,7 @@ def _find_pairs(root: Op, control: Control, fuser: Fuser) -> list[tuple[Generic,
 def fuse_multi_use_producers(root: Op, control: Control) -> bool:
     """One round over the ops in `root`; False if nothing fused. Unused results and ops stay for a later clean-up.
 
-    Legal where plain elementwise fusion is. A later user keeps the producer unless the fused op makes all it reads.
+    Legal where plain elementwise fusion is. The fused op must also compute all that the other users read.
     """
     fuser, rewriter = Fuser(share=True), Rewriter()
     pairs = _find_pairs(root, control, fuser)
