@@ -96,6 +96,8 @@ _UNAIMED = [
         "test-bubble-up-extract-slice-op-pattern",
         "test-swap-extract-slice-with-fill-pattern",
     ),
+    f"linalg-tile-and-fuse{{sizes=2,2}},{_LOWERINGS[0]}",
+    f"linalg-tile-and-fuse{{sizes=3 forall}},{_LOWERINGS[1]}",
     "test-linalg-decompose-ops",
     "test-linalg-decompose-ops{remove-dead-args-and-results}",
     "test-linalg-pad-fusion",

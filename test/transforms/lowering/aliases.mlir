@@ -68,3 +68,15 @@ func.func @empty(%a: memref<0x2xf32>, %x: f32) -> f32 {
   }
   return %x : f32
 }
+
+// The strides do not tell which unit axis went, but the shape does.
+// CHECK-LABEL: @which_unit_axis
+// CHECK: memref.load %arg0[%c0, %c2, %c0]
+func.func @which_unit_axis(%a: memref<1x3x1xf32, strided<[?, ?, ?], offset: ?>>) -> f32 {
+  %c0 = arith.constant 0 : index
+  %c2 = arith.constant 2 : index
+  %row = memref.subview %a[0, 0, 0] [1, 3, 1] [1, 1, 1]
+    : memref<1x3x1xf32, strided<[?, ?, ?], offset: ?>> to memref<1x3xf32, strided<[?, ?], offset: ?>>
+  %x = memref.load %row[%c0, %c2] : memref<1x3xf32, strided<[?, ?], offset: ?>>
+  return %x : f32
+}
