@@ -8,7 +8,8 @@ from pyopt.analysis.coverage import reaches_every_element
 from pyopt.dialects import linalg, tensor
 from pyopt.dialects.bufferization import AllocTensor
 from pyopt.ir.core import Op, Use, Value
-from pyopt.ir.dominance import is_available
+from pyopt.ir.dominance import in_block_order, is_available
+from pyopt.ir.effects import is_movable
 from pyopt.ir.traits import Trait
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
@@ -42,12 +43,30 @@ def _empty_starts(use: Use, flow: Flow, follow: Callable[[Alias], bool]) -> dict
     return {end: uses[end] for end in ends if isinstance(end.producer, tensor.Empty)}
 
 
-def _first_place(empty: Op, user: Op, needed: Sequence[Value]) -> Op | None:
-    """An op before which all the needed values exist, and whose predecessors `user` can use."""
-    places = [value.producer.next if value.producer else value.block and value.block.first for value in needed]
+def _first_place(empty: Op, user: Op, needed: Sequence[Value], rewriter: Rewriter) -> Op | None:
+    """An op, `user` at the latest, before which all the needed values exist. They are moved up if need be."""
     if not all(is_available(value, user) for value in needed):
-        return None
-    return next((op for op in (empty, *places) if op and all(is_available(value, op) for value in needed)), None)
+        return user if _move_up(needed, user, rewriter) else None
+    places = [value.producer.next if value.producer else value.block and value.block.first for value in needed]
+    return next((op for op in (empty, *places) if op and all(is_available(value, op) for value in needed)), user)
+
+
+def _move_up(values: Sequence[Value], user: Op, rewriter: Rewriter) -> bool:
+    """Compute the values before `user`, if that takes only ops of its block that have no effects and do not need it."""
+    moved: dict[Op, None] = {}
+    pending = list(values)
+    while pending:
+        value = pending.pop()
+        op = value.producer
+        if op in moved or is_available(value, user):
+            continue
+        if op is None or op is user or op.block is not user.block or not is_movable(op):
+            return False
+        moved[op] = None
+        pending += [operand for inner in op.walk() for operand in inner.operands if not op.defines(operand)]
+    for op in in_block_order(moved):
+        rewriter.move_before(op, user)
+    return True
 
 
 def eliminate_before_insertions(root: Op, rewriter: Rewriter) -> None:
@@ -63,8 +82,9 @@ def eliminate_before_insertions(root: Op, rewriter: Rewriter) -> None:
             continue
         for empty, (user, index) in _empty_starts(source, analysis, keeps_type).items():
             assert empty.producer is not None
-            place = _first_place(empty.producer, user, rule.part_operands())
-            if place is None or empty.type.element is not used(source).type.element:
+            is_alike = empty.type.element is used(source).type.element
+            place = _first_place(empty.producer, user, rule.part_operands(), rewriter) if is_alike else None
+            if place is None:
                 continue
             rewriter.before(place)
             rewriter.location = empty.producer.location

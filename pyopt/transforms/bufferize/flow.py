@@ -25,6 +25,8 @@ class Summary(NamedTuple):
     """For each result that is always an argument's buffer, that argument."""
     shared_results: list[list[int]]
     """Groups of results that may be one buffer."""
+    read_only_results: set[int]
+    """Those that may be a constant of the function."""
 
 
 class Flow:
@@ -63,7 +65,7 @@ class Flow:
         return self._rules[op]
 
     def has_tensors(self, op: Op) -> bool:
-        rule = self._rules[op] if op.regions else None
+        rule = self._rules[op] if op.regions or not (op.operands or op.results) else None
         return rule.has_tensors() if rule else has_tensors(op)
 
     def reads(self, use: Use) -> bool:
@@ -90,6 +92,10 @@ class Flow:
     def is_writable(self, value: Value) -> bool:
         rule = self._rules[owner_of(value)]
         return rule is not None and rule.is_writable(value)
+
+    def is_constant(self, value: Value) -> bool:
+        """Whether an op is known to give the value in a buffer that must not be written."""
+        return bool(value.producer and self._rules[value.producer]) and not self.is_writable(value)
 
     def repeats(self, region: Region) -> bool:
         assert region.parent is not None

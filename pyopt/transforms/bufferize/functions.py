@@ -9,6 +9,7 @@ from pyopt.ir.core import Op, Value
 from pyopt.ir.symbols import SymbolTables
 from pyopt.ir.types import I64, FunctionType, TensorType
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.bufferize.alias_sets import AliasSet
 from pyopt.transforms.bufferize.analysis import Analysis
 from pyopt.transforms.bufferize.buffer_types import is_tensor
 from pyopt.transforms.bufferize.flow import Summary
@@ -65,15 +66,17 @@ def callees_first(module: Op) -> tuple[list[Func], list[Func]]:
 
 def summarize(function: Func, analysis: Analysis) -> Summary:
     """A declaration may do anything that its `bufferization.access` attributes do not rule out."""
-    summary, signature = Summary(set(), set(), {}, {}, []), function.signature
+    summary, signature = Summary(set(), set(), {}, {}, [], set()), function.signature
     tensors = [index for index, type in enumerate(signature.inputs) if isinstance(type, TensorType)]
     results = [index for index, type in enumerate(signature.results) if isinstance(type, TensorType)]
     returns = returns_of(function)
-    returned: dict[object, dict[int, None]] = {}
+    returned: dict[AliasSet, dict[int, None]] = {}
     for end in returns:
         for index in results:
             returned.setdefault(analysis.sets[end.operands[index]], {})[index] = None
-    summary.shared_results.extend(map(list, returned.values()))
+    for shared, group in returned.items():
+        summary.shared_results.append(list(group))
+        summary.read_only_results.update(group if any(map(analysis.is_constant, shared.read_only)) else ())
     for index in tensors:
         is_read = is_written = True
         summary.aliased_results[index] = results

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pyopt.dialects import func
 from pyopt.dialects.memref.layout import space_of
 from pyopt.ir.affine_map import AffineMap
-from pyopt.ir.attributes import IntegerAttr, TypeAttr
+from pyopt.ir.attributes import IntegerAttr, StridedLayout, TypeAttr
 from pyopt.ir.core import Value
 from pyopt.ir.types import DYNAMIC, FunctionType, TensorType, Type
 from pyopt.transforms.bufferize import functions
@@ -28,6 +28,8 @@ def _boundary_type(type: Type, rewriter: Bufferizer) -> Type:
 def _argument_type(function: func.Func, index: int, rewriter: Bufferizer) -> Type:
     type, layout = function.signature.inputs[index], functions.argument_attribute(function, index, functions.LAYOUT)
     if layout and isinstance(type, TensorType):
+        if not type.has_rank or not isinstance(layout, (AffineMap, StridedLayout)):
+            raise function.error(f"needs a ranked tensor and a memref layout for '{functions.LAYOUT}'")
         is_plain = isinstance(layout, AffineMap) and layout.is_identity
         return with_layout(type, None if is_plain else layout, rewriter.space_for(type))
     return _boundary_type(type, rewriter)
@@ -104,6 +106,9 @@ class Call(Bufferizable[func.Call]):
         results = summary.aliased_results[index]
         is_same = len(results) == 1 and summary.returned_argument.get(results[0]) == index
         return [Alias((op, index), op.results[result], is_same, is_same) for result in results]
+
+    def is_writable(self, value: Value) -> bool:
+        return self.summary is None or value.index not in self.summary.read_only_results
 
     def shared_results(self) -> list[list[Value]]:
         results, summary = self.op.results, self.summary

@@ -134,7 +134,8 @@ class Loop(Bufferizable[AnOp]):
             is_argument = value.producer is None and value.block is block
             return value in arguments if is_argument else block.region in regions_around(value.block)
 
-        return all(is_inside(value) and value not in earlier for value in self.flow.sharing(end.operands[index]))
+        shared = self.flow.sharing(end.operands[index])
+        return all(is_inside(value) and value not in earlier and not self.flow.is_constant(value) for value in shared)
 
     def copy_passed(self, end: Op, index: int, rewriter: Bufferizer) -> None:
         value = end.operands[index]
