@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from pyopt.ir import field
 from pyopt.ir.core import Op
+from pyopt.ir.effects import is_dead
 from pyopt.ir.mixed import constant_int, merge_mixed
 from pyopt.ir.types import DYNAMIC
 from pyopt.rewrite.pattern import PatternSet, deferred
@@ -96,7 +97,7 @@ class Fuse(TransformOp, name="transform.structured.fuse"):
             with refusals_silenced(self):
                 fused = tile_and_fuse(target, tiling, rewriter, cleanup=cleanup)
             for producer in dict.fromkeys(fused.producers):
-                if producer.block and not producer.use_count:
+                if producer.block and is_dead(producer):
                     rewriter.erase(producer)
             for result, op in zip(results, [fused.tiles[0], *fused.tiled.loops], strict=False):
                 result.append(op)

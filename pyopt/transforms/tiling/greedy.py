@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
+from pyopt.analysis.bodies import may_access_memory
 from pyopt.dialects import affine, linalg, tensor
 from pyopt.dialects.linalg.loops import loop_sources
 from pyopt.families.slicing import static_sizes
 from pyopt.ir.affine_expr import AffineExpr
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Op, Value
-from pyopt.ir.effects import is_effect_free
 from pyopt.ir.mixed import Mixed, constant_int
 from pyopt.ir.types import DYNAMIC
 from pyopt.rewrite.builder import Builder
@@ -42,15 +42,15 @@ class _ClampedReach(Reached):
 
 
 def _fuse_input(consumer: linalg.Structured, position: int, rewriter: Rewriter) -> linalg.Structured | None:
-    """Legal if the producer has no effects and writes plain subscripts, and the slice has unit strides."""
+    """Legal if the producer touches no memory and writes plain subscripts, and the slice has unit strides."""
     slice = consumer.operands[position].producer
     producer = slice.source.producer if isinstance(slice, tensor.ExtractSlice) else None
     if not isinstance(producer, linalg.Structured) or not isinstance(slice, tensor.ExtractSlice):
         return None
     is_plain = all(map.is_projected_permutation for map in producer.maps[producer.input_count :])
-    if slice.block is producer.block or not (is_plain and slice.window.has_unit_strides and is_effect_free(producer)):
+    if slice.block is producer.block or not (is_plain and slice.window.has_unit_strides):
         return None
-    if has_empty_operand(producer):
+    if has_empty_operand(producer) or may_access_memory(producer):
         return None
     rewriter.before(consumer)
     rewriter.location = producer.location

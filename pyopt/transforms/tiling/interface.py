@@ -87,6 +87,10 @@ class Tileable:
     def loop_sizes(self, builder: Builder) -> list[Mixed]:
         return []
 
+    def domain(self, builder: Builder) -> Box:
+        """All of the loops."""
+        return whole(self.loop_sizes(builder))
+
     def require_divisible(self, alignments: Sequence[int], *, in_parallel: bool = False) -> None:
         """Raise CannotTileError unless boxes whose offsets are multiples of these numbers can be computed apart."""
 

@@ -13,7 +13,7 @@ from pyopt.ir.mixed import Mixed, as_mixed, constant_int
 from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.tiling.indices import D0, D1, S0, S1, larger, smaller
-from pyopt.transforms.tiling.interface import Box, whole
+from pyopt.transforms.tiling.interface import Box
 
 _REST_OR_SIZE = AffineMap(1, [S0 - D0, S1], 2)
 
@@ -56,18 +56,16 @@ Body = Callable[[Box, Sequence[Value], Sequence[Value]], Sequence[Part]]
 """Computes a box of the loops, given the counters and the tensors that the loops carry."""
 
 
-def _box(builder: Builder, extents: Sequence[Mixed], cuts: Sequence[Cut], counters: Sequence[Value]) -> Box:
-    box = whole(extents)
+def _box(builder: Builder, domain: Box, cuts: Sequence[Cut], counters: Sequence[Value]) -> Box:
+    box = domain
     for cut, counter in zip(cuts, counters, strict=True):
         box = box.along(cut.loop, *cut.range_at(builder, counter))
     return box
 
 
-def for_nest(
-    rewriter: Rewriter, extents: Sequence[Mixed], cuts: Sequence[Cut], inits: Sequence[Value], body: Body
-) -> list[Op]:
+def for_nest(rewriter: Rewriter, domain: Box, cuts: Sequence[Cut], inits: Sequence[Value], body: Body) -> list[Op]:
     """One `scf.for` for each cut, outermost first."""
-    lowers = [rewriter.index(0) for _ in cuts]
+    lowers = [rewriter.index(domain.offsets[cut.loop]) for cut in cuts]
     uppers = [rewriter.index(cut.extent) for cut in cuts]
     steps = [rewriter.index(cut.size) for cut in cuts]
     loops, carried = [], inits
@@ -78,7 +76,7 @@ def for_nest(
             rewriter.at_start(loop.body)
             carried = loop.iter_args
         counters = [loop.induction_var for loop in loops]
-        parts = body(_box(rewriter, extents, cuts, counters), counters, carried)
+        parts = body(_box(rewriter, domain, cuts, counters), counters, carried)
         values: Sequence[Value] = [
             rewriter.add(tensor.InsertSlice.with_window([value, destination], box.window, [destination.type]))
             for (value, box), destination in zip(parts, carried, strict=True)
@@ -92,18 +90,19 @@ def for_nest(
 
 def forall_nest(
     rewriter: Rewriter,
-    extents: Sequence[Mixed],
+    domain: Box,
     cuts: Sequence[Cut],
     inits: Sequence[Value],
     body: Body,
     mapping: Attribute | None = None,
 ) -> list[Op]:
+    lowers = [domain.offsets[cut.loop] if cut.threads is None else 0 for cut in cuts]
     uppers = [cut.extent if cut.threads is None else cut.threads for cut in cuts]
     steps = [cut.size if cut.threads is None else 1 for cut in cuts]
     attributes = {"mapping": mapping} if mapping else None
-    loop = rewriter.insert(scf.Forall.build([0] * len(cuts), uppers, steps, inits, attributes))
+    loop = rewriter.insert(scf.Forall.build(lowers, uppers, steps, inits, attributes))
     with rewriter.inside(loop.body):
-        parts = body(_box(rewriter, extents, cuts, loop.induction_vars), loop.induction_vars, loop.shared_outs)
+        parts = body(_box(rewriter, domain, cuts, loop.induction_vars), loop.induction_vars, loop.shared_outs)
         rewriter.at_end(loop.body.terminator.body)
         for (value, box), destination in zip(parts, loop.shared_outs, strict=True):
             rewriter.insert(tensor.ParallelInsertSlice.with_window([value, destination], box.window, []))
@@ -112,13 +111,13 @@ def forall_nest(
 
 def count_tiles(loop: scf.Forall, rewriter: Rewriter) -> None:
     """Make a forall that starts at 0 count its tiles, in steps of 1."""
-    lowers, uppers, steps = loop.ranges
+    _, uppers, steps = loop.ranges
     if all(as_mixed(step) == 1 for step in steps):
         return
     with rewriter.excursion():
         rewriter.before(loop)
         counts = [affine.composed_apply(rewriter, S0.ceil_div(S1), pair) for pair in zip(uppers, steps, strict=True)]
-        loop.set_ranges([lowers, counts, [1] * len(steps)])
+        loop.set_ranges([[0] * len(steps), counts, [1] * len(steps)])
         rewriter.modified(loop)
         rewriter.at_start(loop.body)
         for counter, step in zip(loop.induction_vars, steps, strict=True):

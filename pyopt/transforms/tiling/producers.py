@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from pyopt.analysis.bodies import may_access_memory
 from pyopt.dialects import scf, tensor
 from pyopt.interfaces.results import DestinationStyle
 from pyopt.ir.core import BlockArgument, Op, Value
-from pyopt.ir.effects import is_effect_free, is_movable
+from pyopt.ir.effects import is_movable
 from pyopt.rewrite.driver import apply_within
 from pyopt.rewrite.observers import Listener, accept, decline, listening
 from pyopt.rewrite.pattern import PatternSet
@@ -23,11 +24,12 @@ FUSED = "each tile computes the part that it reads"
 def tile_for_slice(tiles: Tileable, result: int, slice: tensor.ExtractSlice, rewriter: Rewriter) -> Tile:
     """Insert a tile of a producer whose value is the slice's, type and all.
 
-    Legal if the slice has unit strides and the producer has no effects, since parts of it may now run twice or never.
+    Legal if the slice has unit strides and the producer touches no memory, since parts of it may now run twice or never.
+    One that asserts stays behind for that.
     """
     if not slice.window.has_unit_strides:
         raise refusal(tiles.op, "the slice has a stride other than 1")
-    if not is_effect_free(tiles.op):
+    if may_access_memory(tiles.op):
         raise refusal(tiles.op, "it has effects")
     tile = tiles.tile_of_result(rewriter, result, Box(slice.mixed_offsets, slice.mixed_sizes))
     return tile._replace(values=[_like_slice(tile.values[0], slice, rewriter)])

@@ -39,7 +39,7 @@ def tile_reduction(
     steps, tiles = combiners(op), tiles_of(op)
     rewriter.location = op.location
     reduced = reduced or [loop for loop, kind in enumerate(op.iterators) if kind == linalg.REDUCTION]
-    extents, cuts = plan(tiles, tiling, rewriter)
+    domain, cuts = plan(tiles, tiling, rewriter)
     by_loop = {cut.loop: cut for cut in cuts}
     if any(op.iterators[loop] == linalg.PARALLEL for loop in by_loop):
         raise refusal(op, "tiling parallel dimensions is not supported with partial reduction tiling strategies")
@@ -50,7 +50,7 @@ def tile_reduction(
     maps = [map.with_results([*map.results, *[Dim(loop) for loop in spread]]) for map in op.maps[op.input_count :]]
     sizes = [
         _places(rewriter, by_loop[loop], tiling) if loop in spread else resolved(rewriter, extent)
-        for loop, extent in enumerate(extents)
+        for loop, extent in enumerate(domain.sizes)
     ]
     fills = [
         step.start(rewriter, _storage(rewriter, [sizes[loop] for loop in map.bare_dims], init))
@@ -80,7 +80,7 @@ def tile_reduction(
         made.append(reached.relocate(rewriter, tile))
         return list(zip(made[0].results, parts, strict=True))
 
-    loops = tiling.loops(rewriter, extents, cuts, [fill.result for fill in fills], body)
+    loops = tiling.loops(rewriter, domain, cuts, [fill.result for fill in fills], body)
     merges: list[Op] = [
         rewriter.insert(linalg.Reduce.build([partial], [init], range(init.type.rank, partial.type.rank), step.region()))
         for partial, init, step in zip(loops[0].results, op.inits, steps, strict=True)

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pyopt.dialects.linalg import PARALLEL, REDUCTION, Softmax
-from pyopt.families.shaped import dim_of
-from pyopt.ir.mixed import Mixed, as_mixed
+from pyopt.families.shaped import sizes_of
+from pyopt.ir.mixed import Mixed
 from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.tiling.interface import Box, Tile, Tileable, slice_of
@@ -26,8 +26,11 @@ class SoftmaxTiles(Tileable):
         return [self.op.dimension.value]
 
     def loop_sizes(self, builder: Builder) -> list[Mixed]:
-        builder.index(0), builder.index(1)  # Upstream's output has these.
-        return [as_mixed(dim_of(builder, self.op.input, axis)) for axis in range(self.op.input.type.rank)]
+        return sizes_of(builder, self.op.input)
+
+    def domain(self, builder: Builder) -> Box:
+        start, _ = builder.index(0), builder.index(1)  # Upstream spells the start and the step as values.
+        return Box([start] * len(self.iterators), self.loop_sizes(builder))
 
     def tile(self, rewriter: Rewriter, box: Box) -> Tile:
         slices = [slice_of(rewriter, operand, box) for operand in self.operands]

@@ -37,11 +37,11 @@ class Tiling(NamedTuple):
         return self.in_parallel or bool(self.threads)
 
     def loops(
-        self, rewriter: Rewriter, extents: Sequence[Mixed], cuts: Sequence[Cut], inits: Sequence[Value], body: Body
+        self, rewriter: Rewriter, domain: Box, cuts: Sequence[Cut], inits: Sequence[Value], body: Body
     ) -> list[Op]:
         if self.makes_forall:
-            return forall_nest(rewriter, extents, cuts, inits, body, self.mapping)
-        return for_nest(rewriter, extents, cuts, inits, body)
+            return forall_nest(rewriter, domain, cuts, inits, body, self.mapping)
+        return for_nest(rewriter, domain, cuts, inits, body)
 
 
 class Tiled(NamedTuple):
@@ -64,21 +64,21 @@ def tiles_of(op: Op) -> Tileable:
     return found
 
 
-def plan(tiles: Tileable, tiling: Tiling, rewriter: Rewriter) -> tuple[list[Mixed], list[Cut]]:
-    """The sizes of the op's loops and the cuts to make, outermost first. Leaves the rewriter where the loops go."""
+def plan(tiles: Tileable, tiling: Tiling, rewriter: Rewriter) -> tuple[Box, list[Cut]]:
+    """The op's loops and the cuts to make, outermost first. Leaves the rewriter where the loops go."""
     op, count = tiles.op, len(tiles.iterators)
     order = [*tiling.order, *range(len(tiling.order), count)]
     if sorted(order) != list(range(len(order))):
         raise refusal(op, "the interchange is not a permutation of the loops")
     rewriter.after(op)
-    extents = tiles.loop_sizes(rewriter)
+    domain = tiles.domain(rewriter)
     numbers = tiling.threads or (tiling.sizes(rewriter) if callable(tiling.sizes) else tiling.sizes)
     cuts = {}
     for loop, number in enumerate(numbers[:count]):
         if as_mixed(number) != 0:
             _require_usable(op, number, rewriter)
-            cuts[loop] = _cut(tiles, loop, extents[loop], number, bool(tiling.threads), rewriter)
-    return extents, [cuts[loop] for loop in order if loop in cuts]
+            cuts[loop] = _cut(tiles, loop, domain.sizes[loop], number, bool(tiling.threads), rewriter)
+    return domain, [cuts[loop] for loop in order if loop in cuts]
 
 
 def _require_usable(op: Op, number: Mixed, builder: Builder) -> None:
@@ -123,11 +123,11 @@ def build_tiled(op: Op, tiling: Tiling, rewriter: Rewriter) -> Tiled:
     """Insert, after the op, loops that compute its results tile by tile. The op stays."""
     tiles = tiles_of(op)
     rewriter.location = op.location
-    extents, cuts = plan(tiles, tiling, rewriter)
+    domain, cuts = plan(tiles, tiling, rewriter)
     if not cuts:
         copy = rewriter.clone(op)
         return Tiled(Tile(copy, copy.results, []), [], cuts)
-    tiles.require_divisible(alignments(cuts, len(extents)), in_parallel=tiling.makes_forall)
+    tiles.require_divisible(alignments(cuts, len(domain.sizes)), in_parallel=tiling.makes_forall)
     if tiling.makes_forall:
         _warn_of_races(tiles, cuts)
     else:
@@ -139,7 +139,7 @@ def build_tiled(op: Op, tiling: Tiling, rewriter: Rewriter) -> Tiled:
         made.append(tiles.tile(rewriter, box))
         return [(value, tiles.result_box(rewriter, index, box)) for index, value in enumerate(made[0].values)]
 
-    loops = tiling.loops(rewriter, extents, cuts, tiles.destinations(rewriter), body)
+    loops = tiling.loops(rewriter, domain, cuts, tiles.destinations(rewriter), body)
     return Tiled(made[0], loops, cuts)
 
 
