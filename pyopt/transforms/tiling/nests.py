@@ -43,6 +43,11 @@ class Cut(NamedTuple):
         return offset, larger(builder, 0, actual) if self.may_have_spare_threads else actual
 
     @property
+    def makes_one_tile(self) -> bool:
+        extent, size = constant_int(self.extent), constant_int(self.size)
+        return extent is not None and size is not None and size >= extent and as_mixed(self.threads or 1) == 1
+
+    @property
     def may_have_spare_threads(self) -> bool:
         match [constant_int(number or 0) for number in (self.size, self.threads, self.extent)]:
             case int(size), int(threads), int(extent):

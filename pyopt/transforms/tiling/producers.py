@@ -138,7 +138,7 @@ def source_outside(source: Value, loops: Sequence[Op]) -> tuple[Value, int | Non
 def _require_written_once(consumer: Op, tiled: Tiled, position: int) -> None:
     loop = tiled.loops[0]
     result = position - len(loop.operands) + len(loop.results)
-    if not tiles_of(consumer).writes_once(result, [cut.loop for cut in tiled.cuts]):
+    if not tiles_of(consumer).writes_once(result, [cut.loop for cut in tiled.cuts if not cut.makes_one_tile]):
         raise refusal(consumer, "it starts a result that the loops do not write exactly once, as a tiled sum")
 
 

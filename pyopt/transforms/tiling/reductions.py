@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pyopt.dialects import affine, linalg, tensor
 from pyopt.families.slicing import static_sizes
 from pyopt.ir.affine_expr import Dim
+from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Op, Value
 from pyopt.ir.mixed import Mixed
 from pyopt.ir.types import DYNAMIC
@@ -59,13 +60,16 @@ def tile_reduction(
     made: list[Op] = []
 
     def body(box: Box, counters: Sequence[Value], carried: Sequence[Value]) -> list[Part]:
-        places = box
-        for cut, counter in zip(cuts, counters, strict=True):
-            if cut.loop in spread:
-                places = places.along(cut.loop, *_place(rewriter, cut, counter, box, tiling))
+        def parts_of(maps: Sequence[AffineMap]) -> list[Box]:
+            places = box
+            for cut, counter in zip(cuts, counters, strict=True):
+                if cut.loop in spread:
+                    places = places.along(cut.loop, *_place(rewriter, cut, counter, box, tiling))
+            return [Box(*[[side[loop] for loop in map.bare_dims] for side in places]) for map in maps]
+
+        parts = parts_of(maps)
         reached = Reached(rewriter, box, op.maps)
         inputs, _ = reached.slices(op.inputs, op.maps[: op.input_count], op.input_count)
-        parts = [Box(*[[side[loop] for loop in map.bare_dims] for side in places]) for map in maps]
         inits = []
         for value, part in zip(carried, parts, strict=True):
             shape = static_sizes(part.sizes[: -len(spread)] if tiling.makes_forall else part.sizes)
@@ -78,7 +82,7 @@ def tile_reduction(
             tile = rewriter.insert(linalg.Generic.build(inputs, inits, all_maps, iterators, op.regions[0].clone({})))
         assert isinstance(tile, linalg.Structured)
         made.append(reached.relocate(rewriter, tile))
-        return list(zip(made[0].results, parts, strict=True))
+        return [(value, parts_of([map])[0]) for value, map in zip(made[0].results, maps, strict=True)]
 
     loops = tiling.loops(rewriter, domain, cuts, [fill.result for fill in fills], body)
     merges: list[Op] = [

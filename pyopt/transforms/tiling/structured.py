@@ -42,6 +42,9 @@ class StructuredTiles(Tileable):
 
     def require_divisible(self, alignments: Sequence[int], *, in_parallel: bool = False) -> None:
         op = self.op
+        cut = {loop for loop, kind in enumerate(op.iterators) if alignments[loop] and kind == linalg.PARALLEL}
+        if in_parallel and not all(cut <= map.used_dims for map in op.maps[op.input_count :]):
+            raise refusal(op, "a loop that is called parallel does not index every result, so the tiles overlap")
         for subscript in [expr for map in op.maps[op.input_count :] for expr in map.results]:
             if reach(subscript, alignments) is Reach.SCATTERED:
                 raise refusal(op, f"cannot tile the output subscript '{subscript}': a tile does not write a slice")
@@ -101,8 +104,12 @@ class StructuredTiles(Tileable):
 
 def _is_part_of_split(size: Mixed) -> bool:
     """Whether it is computed, and not as what is left of a loop, which is never 0."""
-    op = size.producer if isinstance(size, Value) else None
-    return isinstance(op, affine.MapOp) and not any(map(range_of, op.operands))
+    return isinstance(size, Value) and isinstance(size.producer, affine.MapOp) and not _follows_loop(size)
+
+
+def _follows_loop(value: Value) -> bool:
+    op = value.producer
+    return any(map(_follows_loop, op.operands)) if isinstance(op, affine.MapOp) else range_of(value) is not None
 
 
 def _is_strided(subscript: AffineExpr) -> bool:

@@ -106,9 +106,7 @@ def alignments(cuts: Sequence[Cut], count: int) -> list[int]:
     """For each loop, a number that divides the offsets of all tiles."""
     found = [0] * count
     for cut in cuts:
-        extent, size = constant_int(cut.extent), constant_int(cut.size)
-        is_single = cut.threads is None and extent is not None and size is not None and size >= extent
-        found[cut.loop] = 0 if is_single else alignment(cut.size)
+        found[cut.loop] = 0 if cut.makes_one_tile else alignment(cut.size)
     return found
 
 
