@@ -24,7 +24,7 @@ FUSED = "each tile computes the part that it reads"
 def tile_for_slice(tiles: Tileable, result: int, slice: tensor.ExtractSlice, rewriter: Rewriter) -> Tile:
     """Insert a tile of a producer whose value is the slice's, type and all.
 
-    Legal if the slice has unit strides and the producer touches no memory, since parts of it may now run twice or never.
+    Legal if the slice has unit strides and the producer touches no memory: parts of it may now run twice or never.
     One that asserts stays behind for that.
     """
     if not slice.window.has_unit_strides:
