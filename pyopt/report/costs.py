@@ -18,7 +18,7 @@ from pyopt.report.subjects import Subject, Subjects, gist
 
 HEADINGS = ("kernels", "bytes written", "scalar work", "heavy math")
 _MEMORY_HEADINGS = ("allocations", "bytes allocated", "copies", "bytes copied", "peak live bytes")
-Figures = TypeVar("Figures", Cost, MemoryCost)
+Figures = TypeVar("Figures", bound=tuple[int, ...])
 _MOST_LISTED, _DEAREST_SINGLES = 10, 3
 _HEAVY_WEIGHT = 10
 """In ranking kernels, a heavy op counts as this many plain ones, and a byte written as one."""
@@ -186,7 +186,7 @@ def cost_report(log: CostLog) -> str:
     if memory:
         table = [(f"  {name}", *_memory_figures(cost)) for name, cost in memory]
         lines += ["", *_table([("Memory after each pass", *_MEMORY_HEADINGS), *table], "<>>>>>")]
-    if any(cost.dynamic for _, cost in (*rows, *memory)):
+    if any(cost.dynamic for _, cost in rows) or any(cost.dynamic for _, cost in memory):
         lines.append("  (an unknown size or trip count counts as 1; give sizes as --print-cost=8 or =arg0=2x128)")
     kernels = [
         (f"  {group.subject.place}", group.subject.value or "", group.gist, *group.figures) for group in log.dearest()

@@ -35,7 +35,10 @@ Ownership = Value | _Unknown
 
 
 def _combined(ownerships: Iterable[Ownership | None]) -> Ownership | None:
-    first, *others = [ownership for ownership in ownerships if ownership] or [None]
+    known = [ownership for ownership in ownerships if ownership]
+    if not known:
+        return None
+    first, *others = known
     agree = all(isinstance(first, Value) and isinstance(other, Value) and same_mixed(first, other) for other in others)
     return first if agree else _Unknown.OWNERSHIP
 
@@ -74,8 +77,8 @@ class _BlockOwner:
         self.block, self.function = block, function
         self.rewriter = Rewriter()
         self.ownership: dict[Value, Ownership] = {}
-        self.held: list[Value] = []
-        """The buffers that the block may have to free."""
+        self.held: dict[Value, Value] = {}
+        """The buffers that the block may have to free, each with the condition for that."""
 
     def boolean(self, value: bool) -> Value:
         return self.rewriter.constant(bool_attr(value))
@@ -85,9 +88,8 @@ class _BlockOwner:
             self.rewriter.at_start(self.block)
             return self.boolean(value)
 
-    def hold(self, buffer: Value, ownership: Ownership) -> None:
-        self.ownership[buffer] = ownership
-        self.held.append(buffer)
+    def hold(self, buffer: Value, is_owned: Value) -> None:
+        self.ownership[buffer] = self.held[buffer] = is_owned
 
     def run(self) -> None:
         block, ops = self.block, self.block.ops
@@ -95,7 +97,8 @@ class _BlockOwner:
         self.rewriter.at_start(block)
         for buffer in self.function.live[block]:
             if buffer.block and buffer.block.region is block.region:
-                self.hold(buffer, self.function.at_definition(buffer) or self.boolean(False))
+                is_owned = self.function.at_definition(buffer)
+                self.hold(buffer, is_owned if isinstance(is_owned, Value) else self.boolean(False))
             else:
                 self.ownership[buffer] = self.boolean(False)
         is_entry = isinstance(block.parent, func.Function) and block is block.parent.body
@@ -195,13 +198,10 @@ class _BlockOwner:
     def due(self) -> list[tuple[Value, Value]]:
         """The allocation of each held buffer, and the condition for freeing it."""
         pairs = []
-        for buffer in self.held:
-            ownership = self.ownership[buffer]
-            if not isinstance(ownership, Value):
-                ownership = self.boolean(False)  # It is a view of held buffers, which answer for it.
+        for buffer, is_owned in self.held.items():
             if not buffer.type.has_rank:
                 buffer = self.rewriter.add(memref.ReinterpretCast.build(buffer, [0], [], []))
-            pairs.append((self.rewriter.add(memref.ExtractStridedMetadata.build(buffer)), ownership))
+            pairs.append((self.rewriter.add(memref.ExtractStridedMetadata.build(buffer)), is_owned))
         return pairs
 
     def free(self, due: Sequence[tuple[Value, Value]], retained: Sequence[Value]) -> list[Value]:

@@ -18,6 +18,11 @@ def _dealloc(freed: list[tuple[Value, Value]], retained: list[Value], rewriter: 
     return rewriter.insert(Dealloc.from_groups(groups, [I1] * len(retained))).results
 
 
+def _also_owned_if(is_owned: Value, condition: Value, rewriter: Rewriter) -> None:
+    either = rewriter.insert(arith.OrI.build(is_owned, condition))
+    rewriter.replace_uses(is_owned, either.result, lambda user: user is not either)
+
+
 def simplifications(flow: BufferFlow) -> list[Pattern]:
     @pattern(Dealloc)
     def drop_surely_retained(op: Dealloc, rewriter: Rewriter) -> bool:
@@ -32,8 +37,7 @@ def simplifications(flow: BufferFlow) -> list[Pattern]:
                 continue
             rewriter.after(op)
             for result in [result for result, is_same in zip(op.results, answers, strict=True) if is_same]:
-                either = rewriter.insert(arith.OrI.build(result, condition))
-                rewriter.replace_uses(result, either.result, lambda user, either=either: user is not either)
+                _also_owned_if(result, condition, rewriter)
         return set_freed(op, rest, rewriter)
 
     @pattern(Dealloc)

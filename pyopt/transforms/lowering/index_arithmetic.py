@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import reduce
 
 from pyopt.analysis.loop_ranges import is_loop
@@ -50,7 +50,7 @@ def _ceiling_quotient(b: Builder, x: Value, divisor: Value) -> Value:
     return b.add(arith.Select.build(is_low, low, high))
 
 
-_OPERATIONS = {
+_OPERATIONS: dict[type[Binary], Callable[[Builder, Value, Value], Value]] = {
     Add: lambda b, x, y: b.add(arith.AddI.build(x, y)),
     Mul: lambda b, x, y: b.add(arith.MulI.build(x, y, overflowFlags=_SIGNED)),
     Mod: _modulo,
