@@ -12,6 +12,7 @@ from pyopt.dialects import affine, tensor
 from pyopt.dialects.linalg import Structured
 from pyopt.dialects.linalg.structured import scalar_type
 from pyopt.ir.affine_expr import Add, AffineExpr, Const, Dim, Mul, Symbol
+from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import POISON, Attribute
 from pyopt.ir.core import Op, Value
 from pyopt.ir.mixed import Mixed, as_mixed, constant_int
@@ -82,7 +83,9 @@ def pad_to_bounds(
         if planned != DYNAMIC:
             return rewriter.size(op.operands[position], axis) if planned is None else planned
         if not isinstance(expr, Dim):
-            return _extent(rewriter, expr, op.loop_sizes(rewriter), rounding)
+            return _at_least(
+                own_sizes[position][axis], _extent(rewriter, expr, op.loop_sizes(rewriter), rounding), rewriter
+            )
         multiple = rounding[expr.position]
         return affine.composed_apply(rewriter, Symbol(0).ceil_div(multiple) * multiple, [own_sizes[position][axis]])
 
@@ -106,7 +109,8 @@ def pad_to_sizes(
 ) -> Padded:
     """Pad each loop to its size, or with `as_multiples` to a multiple of that. A size of 0 leaves a loop as it is.
 
-    Legal when the added steps change no result. That a dynamic loop fits in its size is the caller's promise.
+    Legal when the added steps change no result. The caller promises that a dynamic loop fits in its size, and that a
+    dynamic axis whose windows move in steps of 1 ends where the last window does.
     """
     sizes = [*map(as_mixed, sizes[: op.loop_count]), *[0] * (op.loop_count - len(sizes))]
     longer = []
@@ -128,10 +132,12 @@ def pad_to_sizes(
     for position in [position for position in range(len(operands)) if _is_tensor(op, position)]:
         operand, extents = operands[position], {}
         for axis, expr in enumerate(op.maps[position].results):
-            if expr.dims and _terms(expr) is not None:
-                extent = _extent(rewriter, expr, lengths, rounding)
-                # A window may stop short of the end of its axis, and nothing is to be cut off.
-                extents[axis] = max(extent, operand.type.shape[axis]) if isinstance(extent, int) else extent
+            terms = _terms(expr)
+            if isinstance(expr, Dim) or (terms and not expr.dims.isdisjoint(longer)):
+                extents[axis] = _extent(rewriter, expr, lengths, rounding)
+                is_exact = operand.type.shape[axis] == DYNAMIC and terms is not None and set(terms.values()) == {1}
+                if not (isinstance(expr, Dim) or is_exact):
+                    extents[axis] = _at_least(rewriter.size(operand, axis), extents[axis], rewriter)
         scalar = padding_scalar(rewriter, values[position], operand.type.element)
         earlier = _earlier_padded(op, position, extents, longer, values)
         operands[position] = earlier or pad_high(rewriter, operand, extents, scalar)
@@ -192,6 +198,11 @@ def _extent(builder: Builder, expr: AffineExpr, lengths: Sequence[Mixed], multip
         lasts.append(affine.composed_apply(builder, Dim(0) - terms[loop], [reach]))
     total: AffineExpr = sum(map(Dim, range(1, len(lasts))), start=Dim(0))
     return affine.composed_apply(builder, total + (terms.get(None, 0) + 1), lasts)
+
+
+def _at_least(size: Mixed, extent: Mixed, builder: Builder) -> Mixed:
+    """The last window may stop short of the end of its axis, and padding cannot be negative."""
+    return affine.composed_max(builder, AffineMap.identity(2), [size, extent])
 
 
 def _is_one_tile(length: Mixed, multiple: Mixed) -> bool:
