@@ -79,13 +79,15 @@ def _added_step_obstacle(op: Structured, loop: int, values: Sequence[Attribute])
             scalars[argument] = padding_scalar(builder, known, argument.type)
         if loop in map.used_dims:
             new.add(argument)
+    has_poison = any(value is POISON and loop in map.used_dims for value, map in zip(values, op.maps, strict=False))
     try:
         for step in op.body.ops[:-1]:
             if step.regions or new.intersection(step.operands) or (isinstance(step, Index) and step.dim.value == loop):
                 new.update(step.results)
             copy = step.clone(scalars)
             scalars.update(zip(step.results, _folded(builder, copy), strict=True))
-            if copy.block and new.intersection(step.results) and not copy.is_speculatable():
+            may_branch_on_poison = has_poison and step.regions
+            if may_branch_on_poison or (copy.block and new.intersection(step.results) and not copy.is_speculatable()):
                 return f"'{step.name}' may be undefined on the padding of loop {loop}"
         for position, yielded in enumerate(op.yielded, op.input_count):
             if loop not in op.maps[position].bare_dims and scalars.get(yielded) is not scratch.arguments[position]:
