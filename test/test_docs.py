@@ -35,6 +35,7 @@ def without_drawn_values(text):
     [
         "extending.md",
         "execution.md",
+        "layouts.md",
         "schedules.md",
         "bufferization.md",
         RELEASED / "extending.md",
