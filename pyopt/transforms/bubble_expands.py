@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable, Sequence
 
 from pyopt.dialects import affine, tensor
 from pyopt.families.reassociation import collapsed_shape, groups_of_lengths
+from pyopt.families.slicing import rank_reduction, static_sizes
 from pyopt.ir.affine_expr import Symbol
 from pyopt.ir.mixed import Mixed
 from pyopt.ir.types import DYNAMIC
@@ -18,25 +20,37 @@ from pyopt.rewrite.rewriter import Rewriter
 def expand_before_slice(op: tensor.ExpandShape, rewriter: Rewriter) -> bool:
     """expand(x[window]) is expand(x)[window], if the slice takes all of each axis that is split."""
     slice, type = op.src.producer, op.result.type
-    if not isinstance(slice, tensor.ExtractSlice) or not op.groups:
+    if not isinstance(slice, tensor.ExtractSlice):
         return False
     source, groups, dropped = slice.source, iter(op.groups), slice.dropped_axes
-    if not slice.window.has_unit_strides or DYNAMIC in type.shape:
-        return decline("fuse", "the slice is strided or its sizes are not static", op, slice)
-    parts: list[list[int]] = []
-    offsets: list[Mixed] = []
-    sizes: list[Mixed] = []
-    for axis, (whole, offset, size) in enumerate(zip(source.type.shape, *slice.window[:2], strict=True)):
-        split = [1] if axis in dropped else [type.shape[part] for part in next(groups)]
-        if len(split) > 1 and (whole == DYNAMIC or size != whole):
-            return decline("fuse", "the slice cuts an axis that the reshape splits", op, slice)
-        parts.append(split if len(split) > 1 else [whole])
-        offsets += [0] * len(split) if len(split) > 1 else [offset]
-        sizes += split
+    splits = {}
+    for axis, (whole, _, size, stride) in enumerate(zip(source.type.shape, *slice.window, strict=True)):
+        parts = [] if axis in dropped else [type.shape[part] for part in next(groups)]
+        if len(parts) > 1:
+            if DYNAMIC in parts or (size, stride) != (whole, 1):
+                return decline("fuse", "the slice cuts an axis that the reshape splits", op, slice)
+            splits[axis] = parts
+
+    def spread(items: Sequence[Mixed], for_split: Callable[[int], int]) -> list[Mixed]:
+        return [
+            new for axis, old in enumerate(items) for new in (map(for_split, splits[axis]) if axis in splits else [old])
+        ]
+
+    offsets, sizes = spread(slice.mixed_offsets, lambda _: 0), spread(slice.mixed_sizes, int)
+    if rank_reduction(static_sizes(sizes), type.shape) is None:
+        return decline("fuse", "operands disagree on which sizes are static", op, slice)
     accept("fuse", "reshape, moved above a slice", op, slice)
-    wider = type.with_shape([size for part in parts for size in part])
-    expanded = tensor.expand(rewriter, source, groups_of_lengths(map(len, parts)), wider)
-    rewriter.replace(op, tensor.ExtractSlice.build(expanded, offsets, sizes, [1] * len(sizes), type))
+    wider = type.with_shape(static_sizes(spread(source.type.shape, int)))
+    lengths = [len(splits.get(axis, [1])) for axis in range(source.type.rank)]
+    wider_sizes = spread(tensor.sizes_of(rewriter, source), int)
+    expanded = (
+        rewriter.add(tensor.ExpandShape.build(source, groups_of_lengths(lengths), wider, wider_sizes))
+        if splits
+        else source
+    )
+    rewriter.replace(
+        op, tensor.ExtractSlice.build(expanded, offsets, sizes, spread(slice.mixed_strides, lambda _: 1), type)
+    )
     return True
 
 

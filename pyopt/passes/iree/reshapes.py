@@ -51,8 +51,6 @@ def _expansion_policy(across_reductions: bool, consumer: Op, position: int) -> s
             return "splitting off unit axes could go on without end"
         if not any(map(is_tensor_computation, neighbours)):
             return AT_THE_EDGE
-    if extends_bits(consumer):
-        return _STAYS_WITH_READERS
     if isinstance(op, Generic):
         return None if across_reductions or op.is_all_parallel else "the op has a reduction"
     return "the op would lose its name" if isinstance(op, Structured) else None

@@ -85,6 +85,22 @@ def _group(first: Structured, taken: set[Op], control: Control, limit: int) -> l
     return members
 
 
+def _depth_first(users: Sequence[Op], wanted: set[Op]) -> list[Op]:
+    """The wanted ops, each just after those that it needs, which is the order that IREE leaves them in."""
+    order: list[Op] = []
+    pending = [(user, False) for user in reversed(users)]
+    while pending:
+        op, is_ready = pending.pop()
+        if is_ready:
+            order.append(op)
+        elif op in wanted or op in users:
+            pending += [(op, True)] if op in wanted else []
+            wanted.discard(op)
+            needed = [value.producer for value in (*captured_values(op), *op.operands)]
+            pending += [(producer, False) for producer in reversed(needed) if producer and producer in wanted]
+    return order
+
+
 def _merge(members: Sequence[_Member], rewriter: Rewriter) -> None:
     ops = [member.op for member in members]
     first = ops[0]
@@ -93,7 +109,7 @@ def _merge(members: Sequence[_Member], rewriter: Rewriter) -> None:
         return
     for op in ops[1:]:
         accept("fuse", "contraction with the same left-hand side", op, first)
-    for op in hoisted:
+    for op in _depth_first(ops, set(hoisted)):
         rewriter.move_before(op, first)
     inputs, inits = [first.operands[0], *[op.operands[1] for op in ops]], [op.operands[2] for op in ops]
     maps = [
