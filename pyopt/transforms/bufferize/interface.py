@@ -77,7 +77,8 @@ class Bufferizable(Generic[AnOp]):
         return ()
 
     def must_be_in_place(self, index: int) -> bool:
-        return False
+        """A tensor of unknown rank cannot be copied."""
+        return not self.op.operands[index].type.has_rank
 
     def is_elementwise(self, read: int, written: int) -> bool:
         """Whether each element of the one operand is read only before the same element of the other is written."""

@@ -11,6 +11,7 @@ from pyopt.transforms.bufferize import annotations, functions
 from pyopt.transforms.bufferize.analysis import Analysis
 from pyopt.transforms.bufferize.bufferizer import Bufferizer
 from pyopt.transforms.bufferize.flow import Flow
+from pyopt.transforms.bufferize.interface import has_tensors
 from pyopt.transforms.bufferize.options import Options
 from pyopt.transforms.bufferize.rewriting import insert_copies, rewrite_on_buffers
 
@@ -25,18 +26,18 @@ def bufferize(root: Op, options: Options) -> None:
     rewriter, parts = Bufferizer(Flow(options)), _parts(root, options)
     for part in parts:
         insert_copies(part, analysis if analysis and _is_analyzed(part, options) else Flow(options))
-    called: set[Op | None] = set()
+    if not _is_modular(root, options):
+        return rewrite_on_buffers(root, rewriter)
+    # A call that has no tensors, or none any more, counts on the result types that it has seen.
+    settled = _callees([op for op in root.walk() if isinstance(op, Call) and not has_tensors(op)], rewriter.flow)
     for part in parts:
         rewrite_on_buffers(part, rewriter)
-        if options.bufferize_function_boundaries and isinstance(part, Func):
-            calls = [op for op in rewriter.new_ops if isinstance(op, Call) and op.block]
-            called.update(rewriter.flow.symbols.lookup(call, call.callee) for call in calls)
-            # Calls that are done already count on the results that they saw.
-            if options.function_boundary_type_conversion == "infer-layout-map" and part not in called:
+        settled |= _callees(rewriter.new_ops, rewriter.flow)
+        if isinstance(part, Func) and not part.is_declaration:
+            if options.function_boundary_type_conversion == "infer-layout-map" and part not in settled:
                 functions.infer_result_layouts(part, rewriter)
             for name in (functions.LAYOUT, functions.WRITABLE):
-                if part.arg_attrs and not part.is_declaration:
-                    functions.set_argument_attributes(part, name, {})
+                functions.set_argument_attributes(part, name, {})
     return None
 
 
@@ -55,6 +56,10 @@ def analyze(root: Op, options: Options) -> Analysis:
         if analysis.is_allowed(function) and _is_analyzed(function, options):
             analysis.analyze(function)
     return analysis
+
+
+def _callees(ops: Sequence[Op], flow: Flow) -> set[Op | None]:
+    return {flow.symbols.lookup(op, op.callee) for op in ops if isinstance(op, Call) and op.block}
 
 
 def _is_modular(root: Op, options: Options) -> bool:

@@ -10,13 +10,20 @@ from pyopt.ir.core import Region, Value
 from pyopt.ir.mixed import constant_int
 from pyopt.transforms.bufferize.buffer_types import is_tensor
 from pyopt.transforms.bufferize.bufferizer import Bufferizer
-from pyopt.transforms.bufferize.interface import Alias, Bufferizable, bufferizes
+from pyopt.transforms.bufferize.interface import Alias, AnOp, Bufferizable, bufferizes
 
-bufferizes(vector.TransferRead, vector.Gather)(Bufferizable)
+
+@bufferizes(vector.TransferRead, vector.Gather)
+class Access(Bufferizable[AnOp]):
+    def rewrite(self, rewriter: Bufferizer) -> None:
+        """As upstream, the op on buffers has no discardable attributes."""
+        for name in self.op.discardable_attributes:
+            self.op.set_attribute(name, None)
+        rewriter.rebuild(self.op)
 
 
 @bufferizes(vector.TransferWrite)
-class TransferWrite(Bufferizable[vector.TransferWrite]):
+class TransferWrite(Access[vector.TransferWrite]):
     def reads(self, index: int) -> bool:
         """Whether some element may be left as it was."""
         op, type = self.op, self.op.base.type
@@ -27,7 +34,7 @@ class TransferWrite(Bufferizable[vector.TransferWrite]):
 
 
 @bufferizes(vector.Scatter)
-class Scatter(Bufferizable[vector.Scatter]):
+class Scatter(Access[vector.Scatter]):
     def writes(self, index: int) -> bool:
         return True
 
