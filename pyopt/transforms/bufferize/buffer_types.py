@@ -25,7 +25,7 @@ def tensor_positions(op: Op) -> list[int]:
 
 def owner_of(value: Value) -> Op:
     """The op that has the value as a result or as an argument of one of its blocks."""
-    owner = value.producer or (value.block and value.block.parent)
+    owner = value.block.parent if value.block and not value.producer else value.producer
     assert owner is not None
     return owner
 

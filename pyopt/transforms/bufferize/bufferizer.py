@@ -163,7 +163,7 @@ class Bufferizer(Rewriter):
 
     def retype_arguments(self, block: Block, types: Sequence[Type]) -> list[Op]:
         """Make the block's tensor arguments buffers. Gives the `to_tensor` ops that now stand for them."""
-        conversions = []
+        conversions: list[Op] = []
         with self.excursion():
             self.at_start(block)
             for argument, type in zip(block.arguments, types, strict=True):

@@ -6,7 +6,7 @@ from pyopt.ir.core import Op
 from pyopt.ir.traits import Trait
 from pyopt.transforms.bufferize.buffer_types import is_tensor
 from pyopt.transforms.bufferize.flow import Flow
-from pyopt.transforms.bufferize.order import regions_around
+from pyopt.transforms.bufferize.order import block_in
 
 
 def analysis_order(root: Op, flow: Flow) -> list[Op]:
@@ -31,7 +31,7 @@ def _feeding_terminators(root: Op, flow: Flow) -> dict[Op, None]:
             value = pending.pop()
             if value.producer and value.producer not in found and root.contains(value.producer):
                 found[value.producer] = None
-                if end.block.region in regions_around(value.block):
+                if block_in(end.block.region, value.block):
                     pending += [alias.source for alias in flow.sources(value)]
     return found
 

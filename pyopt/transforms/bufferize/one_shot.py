@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pyopt.dialects.func import Call, Func
 from pyopt.ir.core import Op
 from pyopt.ir.traits import Trait
-from pyopt.transforms.bufferize import annotations, functions
+from pyopt.transforms.bufferize import functions, marks
 from pyopt.transforms.bufferize.analysis import Analysis
 from pyopt.transforms.bufferize.bufferizer import Bufferizer
 from pyopt.transforms.bufferize.flow import Flow
@@ -86,10 +86,10 @@ def _annotate(root: Op, analysis: Analysis) -> None:
     options = analysis.options
     for part in _parts(root, options):
         if _is_analyzed(part, options):
-            annotations.annotate_decisions(part, analysis)
+            marks.annotate_decisions(part, analysis)
             if options.dump_alias_sets:
-                annotations.annotate_alias_sets(part, analysis)
+                marks.annotate_alias_sets(part, analysis)
             if isinstance(part, Func) and part in analysis.summaries:
                 functions.annotate_summary(part, analysis)
     if options.print_conflicts:
-        annotations.annotate_conflicts(analysis)
+        marks.annotate_conflicts(analysis)

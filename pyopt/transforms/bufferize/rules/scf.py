@@ -13,7 +13,7 @@ from pyopt.transforms.bufferize.buffer_types import is_tensor, tensor_positions
 from pyopt.transforms.bufferize.bufferizer import Bufferizer
 from pyopt.transforms.bufferize.conflicts import spell_value
 from pyopt.transforms.bufferize.interface import Alias, AnOp, Bufferizable, bufferizes
-from pyopt.transforms.bufferize.order import regions_around
+from pyopt.transforms.bufferize.order import block_in
 from pyopt.transforms.bufferize.rules.cf import HoldsBranches
 
 
@@ -132,7 +132,7 @@ class Loop(Bufferizable[AnOp]):
 
         def is_inside(value: Value) -> bool:
             is_argument = value.producer is None and value.block is block
-            return value in arguments if is_argument else block.region in regions_around(value.block)
+            return value in arguments if is_argument else block_in(block.region, value.block) is not None
 
         shared = self.flow.sharing(end.operands[index])
         return all(is_inside(value) and value not in earlier and not self.flow.is_constant(value) for value in shared)
