@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Times `--one-shot-bufferize` beside mlir-opt-22, and on ten times the layers: `bench/bufferize.py SHARED`.
 
-Both tools come from PATH. A figure is the least CPU time of the whole command over the rounds. Prints Markdown, and fails
-if pyopt is slower than mlir-opt-22 on full_llama_32l, or if ten times the layers take more than ten times as long.
+Both tools come from PATH. A figure is the least CPU time of the whole command over the rounds. Prints Markdown.
+Fails if pyopt is slower than mlir-opt-22 on full_llama_32l, or if ten times the layers take over ten times as long.
 """
 
 import argparse

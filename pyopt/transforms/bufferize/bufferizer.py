@@ -37,6 +37,7 @@ class Bufferizer(Rewriter):
         self.new_ops: list[Op] = []
         self.asked: list[Value] = []
         """The values whose buffer types are being worked out, outermost first. A loop meets its own again."""
+        self._types: dict[Value, Type] = {}
         self._spaces: dict[Value, Attribute | None] = {}
 
     def inserted(self, op: Op) -> None:
@@ -49,12 +50,21 @@ class Bufferizer(Rewriter):
         """The type that the value will have. Only a tensor's changes."""
         if not is_tensor(value):
             return value.type
+        outer = self._types
+        if value in outer:
+            return outer[value]
         rule = self.flow.rule(owner_of(value))
+        # Answers hold for one question, and only while the same block arguments are open.
+        self._types = outer if value.producer and self.asked else {}
         self.asked.append(value)
         try:
-            return rule.buffer_type(value, self) if rule else self.unknown_type(value)
+            type = rule.buffer_type(value, self) if rule else self.unknown_type(value)
         finally:
             self.asked.pop()
+            self._types = outer
+        if self.asked:
+            outer[value] = type
+        return type
 
     def space(self, value: Value) -> Attribute | None:
         """The memory space of the value's buffer."""
@@ -211,7 +221,7 @@ class Bufferizer(Rewriter):
         chain = [value]
         while chain[-1] not in self._spaces and (op := chain[-1].producer) and (rule := self.flow.rule(op)):
             sources = rule.sources(chain[-1])
-            if len(sources) != 1 or not rule.keeps_space:
+            if not sources or not rule.keeps_space:
                 break
             chain.append(sources[0].source)
         space = self._spaces[chain[-1]] if chain[-1] in self._spaces else self.space(chain[-1])

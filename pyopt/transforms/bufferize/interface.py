@@ -46,7 +46,7 @@ class Bufferizable(Generic[AnOp]):
     allows_branches: ClassVar[bool] = False
     """Its regions may have several blocks."""
     keeps_space: ClassVar[bool] = True
-    """A result that shares the buffer of one operand is in that operand's memory space."""
+    """A result that may share the buffer of an operand is in that operand's memory space."""
     computes_in_operands: ClassVar[bool] = False
     """It may read back what it has written to an operand, so two that it writes cannot share a buffer."""
     is_boundary: ClassVar[bool] = False

@@ -191,6 +191,8 @@ class For(Loop[scf.For]):
 
 @bufferizes(scf.While)
 class While(Loop[scf.While]):
+    keeps_space = False
+
     def _keeps(self, index: int) -> bool:
         op = self.op
         before = self.keeps(op.before.arguments, op.condition_op.args, index)
