@@ -44,6 +44,7 @@ _HOMES = {
     "pyopt.rewrite.symbols": ("insert_symbol", "lookup_symbol"),
     "pyopt.ir.inference": ("TypeRule",),
     "pyopt.interfaces": ("interface",),
+    "pyopt.transforms.bufferize.interface": ("Alias", "Bufferizable", "bufferizes"),
     "pyopt.schedules.base": ("EachOp", "TransformOp", "pattern_set"),
     "pyopt.schedules.types": ("A_PARAM", "A_VALUE_HANDLE", "AN_OP_HANDLE"),
 }
@@ -53,8 +54,10 @@ __all__ = [
     "A_PARAM",
     "A_VALUE_HANDLE",
     "AffineMap",
+    "Alias",
     "Attribute",
     "Block",
+    "Bufferizable",
     "CustomOp",
     "Dialect",
     "DialectAttribute",
@@ -83,6 +86,7 @@ __all__ = [
     "affine_map",
     "apply_greedily",
     "attribute",
+    "bufferizes",
     "dense",
     "equivalent",
     "field",
@@ -139,6 +143,7 @@ if TYPE_CHECKING:
     from pyopt.syntax.grammar import Grammar
     from pyopt.syntax.parser import Parser
     from pyopt.syntax.printer import Printer
+    from pyopt.transforms.bufferize.interface import Alias, Bufferizable, bufferizes
 else:
 
     def __getattr__(name):
