@@ -71,7 +71,8 @@ class PaddingOp(TransformOp):
             with failing_as(self.silenceable("failed to pad op").note("target op", op.place()), "pad", op):
                 padded.append(self.apply_to(op, values, rewriter, state))
         pads, copies = [pad for each in padded for pad in each.pads], [copy for each in padded for copy in each.copies]
-        return [[each.op for each in padded], pads, copies][: len(self.results)]
+        results: Results = [[each.op for each in padded], pads, copies]
+        return results[: len(self.results)]
 
     def _typed(self, value: Attribute, type: Type, target: Op) -> Attribute:
         """The value as a scalar of the type. A string is parsed."""

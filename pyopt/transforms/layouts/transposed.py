@@ -14,7 +14,9 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.layouts.refusal import RefusalError
 from pyopt.transforms.transposes import permuted
 
-_FEATURES_LAST = {named_op(f"conv_2d_nhwc_fhwc{suffix}"): f"conv_2d_nhwc_hwcf{suffix}" for suffix in ("", "_q")}
+_FEATURES_LAST: dict[type[Structured], str] = {
+    named_op(f"conv_2d_nhwc_fhwc{suffix}"): f"conv_2d_nhwc_hwcf{suffix}" for suffix in ("", "_q")
+}
 
 
 def _transposed(source: Value, permutation: list[int], rewriter: Rewriter) -> Value:
