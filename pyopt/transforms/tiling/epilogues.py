@@ -6,15 +6,16 @@ from collections.abc import Sequence
 
 from pyopt.analysis.work import is_contraction
 from pyopt.dialects import tensor
-from pyopt.dialects.linalg import Structured
+from pyopt.dialects.linalg import Fill, Structured
 from pyopt.ir.affine_expr import Const
 from pyopt.ir.core import Op, Value
 from pyopt.ir.dominance import in_block_order
 from pyopt.ir.effects import is_effect_free
+from pyopt.ir.traits import Trait
 from pyopt.ir.types import DYNAMIC
 from pyopt.rewrite.observers import accept, decline, rewritten
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.tiling.interface import CannotTileError, refusal
+from pyopt.transforms.tiling.interface import CannotTileError, Tile, refusal
 from pyopt.transforms.tiling.producers import FUSED, TOPIC, fuse_slice, source_outside
 from pyopt.transforms.tiling.tile import Tiled, Tiling, build_tiled
 
@@ -22,16 +23,29 @@ Group = dict[Structured, tuple[int, ...]]
 """The ops of one loop nest, consumers first, each with its own loop for each loop of the nest."""
 
 
+class _Outcome:
+    """Misses are reported at the end, because a remark about an op that has gone is dropped."""
+
+    def __init__(self) -> None:
+        self.misses: dict[tuple[Op, Op], str] = {}
+        """For a reader and a producer, why they were not fused."""
+        self.tiles: dict[Op, Op] = {}
+        """What stands for each op that was tiled."""
+
+
 def tile_contractions(root: Op, sizes: Sequence[int], *, in_parallel: bool = False) -> None:
     """`sizes` are for the last axes of each result. Reductions are not cut, so every value stays exactly the same."""
+    outcome = _Outcome()
     for op in root.walk():
         if op.block and isinstance(op, Structured) and _is_contraction(op):
             try:
-                _tile_with_epilogue(op, sizes, in_parallel)
+                _tile_with_epilogue(op, sizes, in_parallel, outcome)
             except CannotTileError as refused:
                 decline("tile", refused.message, op)
             else:
                 rewritten("tile_with_epilogue", op)
+    for (reader, producer), reason in outcome.misses.items():
+        decline(TOPIC, reason, outcome.tiles.get(reader, reader), outcome.tiles.get(producer, producer))
 
 
 def _is_contraction(op: Structured) -> bool:
@@ -44,10 +58,15 @@ def _readers(op: Op) -> list[Op]:
     return [user for user in dict.fromkeys(op.result.users) if not isinstance(user, tensor.Dim)]
 
 
+def _kept_readers(op: Op) -> set[Op]:
+    """Those that keep a fill alive outside the loops, if they are not in them."""
+    return set(_readers(op)) if isinstance(op, Fill) else set()
+
+
 def _unfit(op: Op, block_mate: Op) -> str | None:
     """Why the op cannot stand in a nest with another, whatever it reads."""
     if isinstance(op, (tensor.ExpandShape, tensor.CollapseShape)):
-        return "a reshape stands between them; --optimize can often move it away first"
+        return "a reshape stands between them"
     if not isinstance(op, Structured):
         return f"'{op.name}' is not a structured op"
     if op.block is not block_mate.block:
@@ -72,15 +91,14 @@ def _not_elementwise(reader: Op, producer: Op) -> str | None:
     return None
 
 
-def _end_of_epilogue(contraction: Structured) -> Structured:
+def _end_of_epilogue(contraction: Structured, outcome: _Outcome) -> Structured:
     """The last elementwise op through which everything that the contraction computes must pass."""
     end = latest = contraction
     waiting: dict[Op, None] = {}
     while True:
         for reader in _readers(latest):
             if reason := _not_elementwise(reader, latest):
-                if reader.results:
-                    decline(TOPIC, reason, reader, latest)
+                outcome.misses.update(_misses(latest, reader, reason))
                 return end
             waiting[reader] = None
         if not waiting:
@@ -92,6 +110,13 @@ def _end_of_epilogue(contraction: Structured) -> Structured:
         end = end if waiting else latest
 
 
+def _misses(producer: Op, obstacle: Op, reason: str) -> dict[tuple[Op, Op], str]:
+    if obstacle.traits & Trait.TERMINATOR:
+        others = [reader for reader in _readers(producer) if reader is not obstacle]
+        return {(reader, producer): "its result is also returned" for reader in others}
+    return {(obstacle, producer): reason}
+
+
 def _loops_of(producer: Op, group: Group) -> tuple[int, ...]:
     """The producer's loop for each loop of the nest. Raises unless each tile has a part of it to itself."""
     if reason := _unfit(producer, next(iter(group))):
@@ -99,9 +124,9 @@ def _loops_of(producer: Op, group: Group) -> tuple[int, ...]:
     assert isinstance(producer, Structured)
     found = set()
     for user, position in producer.result.uses:
-        if isinstance(user, tensor.Dim):
-            continue
-        if not isinstance(user, Structured) or user not in group:
+        if isinstance(user, tensor.Dim) or (isinstance(producer, Fill) and user not in group):
+            continue  # A fill costs no more in each tile than a slice of it would.
+        if not isinstance(user, Structured) or user not in group or not group.keys() >= _kept_readers(user):
             raise refusal(producer, "its result is also used outside the loops")
         map = user.maps[position]
         axes = zip(map.results, producer.result.type.shape, strict=True)
@@ -117,7 +142,7 @@ def _loops_of(producer: Op, group: Group) -> tuple[int, ...]:
     return found.pop()
 
 
-def _group(end: Structured, loops: tuple[int, ...]) -> Group:
+def _group(end: Structured, loops: tuple[int, ...], outcome: _Outcome) -> Group:
     """The op and the producers that can join it. Each is judged after all of its readers."""
     group: Group = {end: loops}
     waiting: dict[Op, Op] = {}
@@ -133,10 +158,9 @@ def _group(end: Structured, loops: tuple[int, ...]) -> Group:
         assert isinstance(producer, Structured)
         try:
             group[producer] = _loops_of(producer, group)
-            accept(TOPIC, FUSED, reader, producer)
             newest = producer
         except CannotTileError as refused:
-            decline(TOPIC, refused.message, reader, producer)
+            outcome.misses[reader, producer] = refused.message
 
 
 def _cuts(end: Structured, sizes: Sequence[int]) -> dict[int, int]:
@@ -146,27 +170,31 @@ def _cuts(end: Structured, sizes: Sequence[int]) -> dict[int, int]:
     return {loop: size for loop, size in pairs if size and (extents[loop] == DYNAMIC or extents[loop] > size)}
 
 
-def _tile_with_epilogue(contraction: Structured, sizes: Sequence[int], in_parallel: bool) -> None:
+def _tile_with_epilogue(contraction: Structured, sizes: Sequence[int], in_parallel: bool, outcome: _Outcome) -> None:
     if reason := _unfit(contraction, contraction):
         raise refusal(contraction, reason)
-    for end in dict.fromkeys([_end_of_epilogue(contraction), contraction]):
+    for end in dict.fromkeys([_end_of_epilogue(contraction, outcome), contraction]):
         cuts = _cuts(end, sizes)
         if not cuts:
             raise refusal(contraction, "its result fits in one tile")
-        group = _group(end, tuple(cuts))
+        group = _group(end, tuple(cuts), outcome)
         if contraction in group:
             break
     accept("tile", f"in tiles of {' x '.join(map(str, cuts.values()))}", contraction)
+    for producer in list(group)[1:]:
+        accept(TOPIC, FUSED, next(filter(group.__contains__, _readers(producer))), producer)
     rewriter = Rewriter()
     order = [*cuts, *[loop for loop in range(end.loop_count) if loop not in cuts]]
     tiling = Tiling([cuts.get(loop, 0) for loop in range(end.loop_count)], order=order, in_parallel=in_parallel)
     tiled = build_tiled(end, tiling, rewriter)
     rewriter.replace(end, tiled.results)
+    outcome.tiles[end] = tiled.tile.op
     slices: dict[Value, list[tensor.ExtractSlice]] = {}
     _note_slices(tiled.tile.slices, tiled, slices, rewriter)
     for producer in list(group)[1:]:
-        made = _fuse_once(producer, in_block_order(slices.pop(producer.result)), tiled, rewriter)
-        _note_slices(made, tiled, slices, rewriter)
+        tile = _fuse_once(producer, in_block_order(slices.pop(producer.result)), tiled, rewriter)
+        outcome.tiles[producer] = tile.op
+        _note_slices(tile.slices, tiled, slices, rewriter)
 
 
 def _note_slices(
@@ -183,10 +211,8 @@ def _note_slices(
             slices.setdefault(source_outside(slice.source, tiled.loops)[0], []).append(slice)
 
 
-def _fuse_once(
-    producer: Structured, slices: Sequence[tensor.ExtractSlice], tiled: Tiled, rewriter: Rewriter
-) -> Sequence[Op]:
-    """Replace slices that all hold the same part by one tile, erase the producer, and give the tile's own slices."""
+def _fuse_once(producer: Structured, slices: Sequence[tensor.ExtractSlice], tiled: Tiled, rewriter: Rewriter) -> Tile:
+    """Replace slices that all hold the same part by one tile, and erase the producer if nothing else reads it."""
     first = slices[0]
     for slice in slices:
         if slice.source is not producer.result:
@@ -195,5 +221,6 @@ def _fuse_once(
     for slice in slices:
         rewriter.before(slice)
         rewriter.replace(slice, tensor.cast_to(rewriter, tile.values[0], slice.result.type))
-    rewriter.replace(producer, producer.inits)  # Only `dim` still asks about it.
-    return tile.slices
+    if not _readers(producer):
+        rewriter.replace(producer, producer.inits)  # Only `dim` still asks about it.
+    return tile
