@@ -200,6 +200,21 @@ CONTRADICTIONS = {
     ],
 }
 
+TILES = {
+    "transforms/tiling/producers.py": [
+        ("the loops write each element of a fused init once", "if position is not None:\n", "if False:\n"),
+    ],
+    "transforms/tiling/subscripts.py": [
+        ("a sliced subscript moves with its tile", "not moved.dims and _never_falls(subscript)", "True"),
+    ],
+    "transforms/tiling/structured.py": [
+        ("a tile's positions are shifted", "self.box.offsets[index.dim.value]", "0"),
+    ],
+    "transforms/tiling/containing.py": [
+        ("a shared init is not read", "not tiles.reads_init(result)", "True"),
+    ],
+}
+
 CHANGES = [
     Change("fusion", "fusion", [FUSE, _FUSION_SET % "fuse-multiuse-producer"], FUSED_RESULT_MAP),
     Change("outs", "fusion", [FUSE_KEEPING_OUTS, FUSE], KEPT_OUTS),
@@ -211,4 +226,5 @@ CHANGES = [
     Change("effects", "bodies", [FUSE, "cse"], BODY_EFFECTS),
     Change("folds", "bodies", ["canonicalize"], COMPLEX_FOLDS),
     Change("dead code", "idle", ["canonicalize"], CONTRADICTIONS),
+    Change("tiling", "tiles", ["schedule:fuse", "schedule:fuse_into_containing"], TILES),
 ]

@@ -37,6 +37,7 @@ def without_drawn_values(text):
         "execution.md",
         "layouts.md",
         "schedules.md",
+        "tiling.md",
         "bufferization.md",
         RELEASED / "extending.md",
         RELEASED / "execution.md",
