@@ -5,14 +5,24 @@ from __future__ import annotations
 from pyopt.analysis.bodies import has_pure_body
 from pyopt.dialects import tensor
 from pyopt.dialects.linalg import Generic
+from pyopt.ir.mixed import Mixed
+from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.observers import accept, decline
 from pyopt.rewrite.pattern import Pattern, pattern
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.fusion.control import Control
-from pyopt.transforms.tiling.interface import Box
+from pyopt.transforms.tiling.interface import Box, CannotTileError
 from pyopt.transforms.tiling.structured import StructuredTiles
 from pyopt.transforms.unit_dims.dropping import drop_loops
 from pyopt.transforms.unit_dims.ranks import Slices
+
+
+class _SizedAtTheOp(StructuredTiles):
+    def loop_sizes(self, builder: Builder) -> list[Mixed]:
+        """IREE asks for them just before the whole op, which shows in the order of the output."""
+        with builder.excursion():
+            builder.before(self.op)
+            return super().loop_sizes(builder)
 
 
 def slice_bubbling(control: Control) -> Pattern:
@@ -26,8 +36,11 @@ def slice_bubbling(control: Control) -> Pattern:
             return decline("fuse", "the slice is strided, or a map is not a projected permutation", op, producer)
         if reason := control(op, 0) if has_pure_body(producer) else "the producer's body has effects":
             return decline("fuse", reason, op, producer)
+        try:
+            tile = _SizedAtTheOp(producer).tile_of_result(rewriter, 0, Box(op.mixed_offsets, op.mixed_sizes)).op
+        except CannotTileError as refusal:
+            return decline("fuse", refusal.message, op, producer)
         accept("fuse", "slice, moved above its producer", op, producer)
-        tile = StructuredTiles(producer).tile_of_result(rewriter, 0, Box(op.mixed_offsets, op.mixed_sizes)).op
         assert isinstance(tile, Generic)
         part = tile.result
         if dropped := [producer.maps[-1].bare_dims[axis] for axis in op.dropped_axes]:

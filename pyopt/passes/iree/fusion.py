@@ -32,11 +32,11 @@ class _ElementwisePolicy(NamedTuple):
     truncations: bool
     broadcasts: bool
 
-    def __call__(self, consumer: Op, position: int) -> str | None:
+    def control(self, consumer: Op, position: int) -> str | None:
         producer = consumer.operands[position].producer
         assert isinstance(consumer, Generic)
         assert isinstance(producer, Generic)
-        if reason := wrong_side(consumer, self.intra_dispatch) or wrong_side(producer, self.intra_dispatch):
+        if not self.intra_dispatch and (reason := wrong_side(consumer)):
             return reason
         operands = {*producer.operands, *consumer.operands[:position], *consumer.operands[position + 1 :]}
         if len(operands) >= _MOST_BINDINGS:
@@ -93,10 +93,14 @@ def elementwise_op_fusion(
     fuse-broadcast-ops: also fuse a producer into a broadcast of it.
     fuse-multi-reduction: also fuse into ops with several reduction loops.
     fuse-truncate-ops: also fuse a producer that narrows its input into any consumer.
-    intra-dispatch: work inside dispatches, rather than outside them.
+    intra-dispatch: also work inside dispatches.
     """
     policy = _ElementwisePolicy(intra_dispatch, fuse_multi_reduction, fuse_truncate_ops, fuse_broadcast_ops)
-    patterns = [elementwise_fusion(policy, leave_producers=True), *operand_patterns(), gather_fusion(_gather_policy)]
+    patterns = [
+        elementwise_fusion(policy.control, leave_producers=True),
+        *operand_patterns(),
+        gather_fusion(_gather_policy),
+    ]
     rewrite_greedily(root, patterns, max_iterations=-1)
     rewrite_greedily(root, outside_dispatches(transpose_into_attention), max_iterations=-1)
 
@@ -109,11 +113,13 @@ def fuse_multi_use_producer(root: Op, *, intra_dispatch: bool = False, num_itera
     """
 
     def policy(consumer: Op, position: int) -> str | None:
-        if forms.extends_bits(consumer) or forms.extends_bits(consumer.operands[position].producer):
+        producer = consumer.operands[position].producer
+        if reason := wrong_side(consumer, intra_dispatch):
+            return reason
+        stored = None if intra_dispatch else producer  # Within one kernel no result is stored.
+        if forms.extends_bits(consumer) or forms.extends_bits(stored):
             return "an op that widens its input is better copied into each of its readers"
-        if forms.truncates_bits(consumer.operands[position].producer):
-            return _NARROWS
-        return wrong_side(consumer, intra_dispatch)
+        return _NARROWS if forms.truncates_bits(stored) else None
 
     for _ in range(num_iterations):
         if not fuse_multi_use_producers(root, policy):
@@ -127,7 +133,7 @@ def _horizontal_policy(op: Op, position: int) -> str | None:
     rows = [op.static_loop_sizes[loop] for loop in lhs - rhs if op.iterators[loop] != REDUCTION]
     if DYNAMIC in rows or math.prod(rows) < _FEWEST_ROWS:
         return f"the left-hand side may have fewer than {_FEWEST_ROWS} rows, so little is saved by reading it once"
-    return wrong_side(op)
+    return None
 
 
 def fuse_horizontal_contractions(root: Op, *, fusion_limit: int = 3) -> None:

@@ -97,4 +97,4 @@ def decompose_inner_concats(root: Op, *, enable_concat_transposition: bool = Fal
 
 def transpose_generic_ops(root: Op) -> None:
     """Reorder the loops of generics: reductions go innermost, and elementwise ops follow their producers."""
-    rewrite_greedily(root, outside_dispatches(*loop_order.PATTERNS))
+    rewrite_greedily(root, loop_order.PATTERNS)

@@ -24,7 +24,6 @@ from pyopt.transforms.result_dims import RANKED_PATTERNS
 from pyopt.transforms.tiling.slices import slice_of_any_fill
 
 AT_THE_EDGE = "the reshape is at the edge of the program, where it blocks no fusion"
-_STAYS_WITH_READERS = "an op that widens its input must stay next to its readers"
 _TIDYING = [*empty_tensors.PATTERNS, *EXPAND_SHAPE_PATTERNS, *COLLAPSE_SHAPE_PATTERNS, *RANKED_PATTERNS]
 
 
@@ -41,13 +40,12 @@ def _expansion_policy(across_reductions: bool, consumer: Op, position: int) -> s
     assert producer is not None
     if reason := wrong_side(consumer):
         return reason
-    if isinstance(consumer, tensor.ExpandShape):
-        op, reshape, neighbours = producer, consumer, consumer.result.users
-    else:
-        op, reshape, neighbours = consumer, producer, [producer.operands[0].producer]
+    moves_up = isinstance(consumer, tensor.ExpandShape)
+    op, reshape = (producer, consumer) if moves_up else (consumer, producer)
+    neighbours = reshape.result.users if moves_up else [reshape.operands[0].producer]
     assert isinstance(reshape, Regroup)
     if _moves_unit_axes(reshape):
-        if len(op.results) > 1 or (op is producer and op.use_count > 1):
+        if len(op.results) > 1 or (moves_up and op.use_count > 1):
             return "splitting off unit axes could go on without end"
         if not any(map(is_tensor_computation, neighbours)):
             return AT_THE_EDGE
@@ -103,7 +101,7 @@ def _sinking_policy(consumer: Op, position: int) -> str | None:
     if not (isinstance(consumer, Generic) and consumer.is_all_parallel and isinstance(reshape, tensor.ExpandShape)):
         return "an expand_shape only moves past an elementwise op"
     if extends_bits(consumer):
-        return _STAYS_WITH_READERS
+        return "an op that widens its input must stay next to its readers"
     hidden = reshape.src.producer
     if hidden is None or not _can_be_tiled_with_readers(hidden):
         return "nothing before the reshape could share a kernel with the op"

@@ -109,8 +109,8 @@ def _merge(members: Sequence[_Member], rewriter: Rewriter) -> None:
         return
     for op in ops[1:]:
         accept("fuse", "contraction with the same left-hand side", op, first)
-    for op in _depth_first(ops, set(hoisted)):
-        rewriter.move_before(op, first)
+    for needed in _depth_first(ops, set(hoisted)):
+        rewriter.move_before(needed, first)
     inputs, inits = [first.operands[0], *[op.operands[1] for op in ops]], [op.operands[2] for op in ops]
     maps = [
         op.maps[position].compose(AffineMap.projection(op.loop_count, loops))
