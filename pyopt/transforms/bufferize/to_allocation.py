@@ -4,17 +4,16 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from pyopt.dialects import linalg, memref, tensor, vector
+from pyopt.dialects import memref, tensor, vector
 from pyopt.dialects.bufferization import AllocTensor, Materialize, ToBuffer, ToTensor
-from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import UNIT, Attribute
-from pyopt.ir.core import Block, Op, Region, Value
+from pyopt.ir.core import Op, Value
 from pyopt.ir.mixed import constant_int
 from pyopt.transforms.bufferize.buffer_types import any_strides, contiguous, is_tensor, tensor_positions
 from pyopt.transforms.bufferize.bufferizer import Bufferizer, new_copy, plain_space
 from pyopt.transforms.bufferize.flow import Flow
 from pyopt.transforms.bufferize.options import Options
-from pyopt.transforms.bufferize.rules.tensor import move_indexed_body
+from pyopt.transforms.layouts.destinations import fill_with_padding
 
 _SOLE_OWNER = {"restrict": UNIT, "writable": UNIT}
 
@@ -96,7 +95,7 @@ def _replace_by_allocation(op: tensor.Pad | AllocTensor, placement: Placement, r
     buffer = _allocate(op.result, placement, rewriter)
     if isinstance(op, tensor.Pad):
         if any(constant_int(edge) != 0 for edge in (*op.mixed_low, *op.mixed_high)):
-            _fill_padding(op, buffer, rewriter)
+            fill_with_padding(op, buffer, rewriter)
         sizes = tensor.sizes_of(rewriter, op.source)
         inner = rewriter.add(memref.SubView.build(buffer, op.mixed_low, sizes, [1] * len(sizes)))
         _copy(op.source, inner, placement, rewriter)
@@ -104,14 +103,3 @@ def _replace_by_allocation(op: tensor.Pad | AllocTensor, placement: Placement, r
         _copy(op.copy, buffer, placement, rewriter)
     rewriter.replace(op, ToTensor([buffer], op.result_types, _SOLE_OWNER))
     return buffer
-
-
-def _fill_padding(op: tensor.Pad, buffer: Value, rewriter: Bufferizer) -> None:
-    padding, rank = op.body.terminator.operands[0], buffer.type.rank
-    if padding.constant or not op.defines(padding):
-        scalar = rewriter.clone(padding.producer).result if padding.producer and padding.constant else padding
-        rewriter.insert(linalg.Fill.build([scalar], buffer))
-    else:
-        body = Region(Block([buffer.type.element]))
-        loops = linalg.Generic.build([], [buffer], [AffineMap.identity(rank)], [linalg.PARALLEL] * rank, body)
-        move_indexed_body(rewriter, op.body, rewriter.insert(loops))
