@@ -46,7 +46,7 @@ def _switch(*, default: bool = False) -> IntegerAttr:
 
 class OneShotBufferize(TransformOp, name="transform.bufferization.one_shot_bufferize"):
     syntax = GRAMMAR.rule("one_shot_op")
-    format = "{layout$layout(function_boundary_type_conversion) }$target $attributes : $signature"
+    format = "{ layout$layout(function_boundary_type_conversion)} $target $attributes : $signature"
     consumes = ("target",)
     reports_lost_handles = False
     target, transformed = field.operand(AN_OP_HANDLE), field.result(AN_OP_HANDLE)
