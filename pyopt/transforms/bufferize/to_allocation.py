@@ -8,7 +8,7 @@ from pyopt.dialects import memref, tensor, vector
 from pyopt.dialects.bufferization import AllocTensor, Materialize, ToBuffer, ToTensor
 from pyopt.ir.attributes import UNIT, Attribute
 from pyopt.ir.core import Op, Value
-from pyopt.ir.mixed import constant_int
+from pyopt.ir.mixed import as_mixed, constant_int
 from pyopt.transforms.bufferize.buffer_types import any_strides, contiguous, is_tensor, tensor_positions
 from pyopt.transforms.bufferize.bufferizer import Bufferizer, new_copy, plain_space
 from pyopt.transforms.bufferize.flow import Flow
@@ -97,7 +97,7 @@ def _replace_by_allocation(op: tensor.Pad | AllocTensor, placement: Placement, r
         if any(constant_int(edge) != 0 for edge in (*op.mixed_low, *op.mixed_high)):
             fill_with_padding(op, buffer, rewriter)
         sizes = tensor.sizes_of(rewriter, op.source)
-        inner = rewriter.add(memref.SubView.build(buffer, op.mixed_low, sizes, [1] * len(sizes)))
+        inner = rewriter.add(memref.SubView.build(buffer, [*map(as_mixed, op.mixed_low)], sizes, [1] * len(sizes)))
         _copy(op.source, inner, placement, rewriter)
     elif op.copy:
         _copy(op.copy, buffer, placement, rewriter)

@@ -184,6 +184,7 @@ class ParallelInsertSlice(InsertSlice):
         return index == self.DESTINATION
 
     def _is_whole(self) -> bool:
+        """A part that is as large as the whole, and in bounds, starts at 0."""
         dest, window = self.op.dest, self.op.window
         init = shared_output_init(owner_of(dest), dest)
 
@@ -193,7 +194,7 @@ class ParallelInsertSlice(InsertSlice):
                 return True
             return constant_int(size) == dest.type.shape[axis]
 
-        return window.has_zero_offsets and window.has_unit_strides and all(starmap(spans, enumerate(window.sizes)))
+        return window.has_unit_strides and all(starmap(spans, enumerate(window.sizes)))
 
     def is_same_part(self, value: Value) -> bool:
         return self._is_whole() if value is self.op.dest else super().is_same_part(value)
@@ -313,9 +314,10 @@ class Pad(Bufferizable[tensor.Pad]):
 
     def rewrite(self, rewriter: Bufferizer) -> None:
         op = self.op
+        low, high = [*map(as_mixed, op.mixed_low)], [*map(as_mixed, op.mixed_high)]
         # Nothing uses these sums, but upstream prints them.
         total = AffineMap(0, [Symbol(0) + Symbol(1) + Symbol(2)], 3)
-        for axis, edges in enumerate(zip(op.mixed_low, op.mixed_high, strict=True)):
+        for axis, edges in enumerate(zip(low, high, strict=True)):
             if op.result.type.shape[axis] == DYNAMIC:
                 terms = [rewriter.add(rewriter.new_dim(op.source, axis)), *map(rewriter.index, edges)]
                 rewriter.insert(affine.Apply.build(total, terms))
@@ -324,7 +326,7 @@ class Pad(Bufferizable[tensor.Pad]):
         fresh = rewriter.new_tensor(op.result, copy=False)
         filled = move_indexed_body(rewriter, op.body, _map_into(rewriter, fresh)).result
         sizes = tensor.sizes_of(rewriter, op.source)
-        window = Window(op.mixed_low, sizes, [1] * len(sizes))
+        window = Window(low, sizes, [1] * len(sizes))
         rewriter.replace(op, tensor.InsertSlice.with_window([op.source, filled], window, [filled.type]))
 
 
