@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import reduce
-from itertools import islice
+from itertools import filterfalse, islice
 from operator import or_
 from typing import NamedTuple
 
@@ -129,11 +129,26 @@ def _starts(old: _Trail, new: _Trail) -> Iterator[tuple[tuple[int, bool], Value,
                 yield ((old_bits ^ new_bits).bit_count(), is_other_type), old_value, new_value
 
 
+def _harmless_distance(comparison: Comparison, output: str) -> float:
+    ends = [sketch(side[output].array) for side in (comparison.olds, comparison.news)]
+    return ends[0].distance(ends[1]) / _GROWTH if ends[0] and ends[1] else _CLOSE
+
+
+def _first_host_that_matters(unshared: list[Op], trace: Trace, other: Trace, limit: float) -> Op:
+    """One that only rounds differently, as a sum in another order does, gives what the other program has too."""
+    theirs = [summary for summaries in other.outputs.values() for summary in summaries]
+
+    def is_harmless(host: Op) -> bool:
+        ours = trace.outputs.get(host, [])
+        return bool(ours) and all(any(summary.distance(found) <= limit for found in theirs) for summary in ours)
+
+    hosts = list(dict.fromkeys([trace.hosts[op] for op in unshared]))
+    return next(filterfalse(is_harmless, hosts), hosts[0])
+
+
 def _first_wrong_values(comparison: Comparison, output: str) -> tuple[Op, Op] | None:
     (before, after), position = comparison.traces, list(comparison.olds).index(output)
-    ends = [sketch(side[output].array) for side in (comparison.olds, comparison.news)]
-    limit = ends[0].distance(ends[1]) / _GROWTH if ends[0] and ends[1] else _CLOSE
-    identities = _Identities(before, after, limit, len(comparison.before.arguments))
+    identities = _Identities(before, after, _harmless_distance(comparison, output), len(comparison.before.arguments))
     old, new = _Trail(comparison.old, before, identities, position), _Trail(comparison.new, after, identities, position)
     best = min(_starts(old, new), key=lambda start: start[0], default=None)
     return (best[1].producer, best[2].producer) if best and best[1].producer and best[2].producer else None
@@ -146,7 +161,11 @@ def find_origin(comparison: Comparison) -> Origin | None:
     olds, news = unshared_ops(before, comparison.new, after), unshared_ops(after, comparison.old, before)
     hosts = _first_wrong_values(comparison, comparison.difference.output)
     if hosts is None and olds and news:
-        hosts = before.hosts[olds[0]], after.hosts[news[0]]
+        limit = min(_harmless_distance(comparison, comparison.difference.output), _CLOSE)
+        hosts = (
+            _first_host_that_matters(olds, before, after, limit),
+            _first_host_that_matters(news, after, before, limit),
+        )
     if hosts is None:
         return None
     return Origin(*hosts, _first_inside(hosts[0], olds, before), _first_inside(hosts[1], news, after))

@@ -10,9 +10,10 @@ import numpy as np
 
 from pyopt.interpreter.machine import ROUNDING, Frame, Machine, Rule
 from pyopt.interpreter.numbers import Data
-from pyopt.interpreter.values import Array
+from pyopt.interpreter.values import Array, Buffer
 from pyopt.ir.core import Op, Value
-from pyopt.ir.traits import Trait
+from pyopt.ir.effects import all_effects
+from pyopt.ir.traits import Effect, Trait
 
 _PARTS, _SAMPLED_FROM, _SAMPLES = 64, 1 << 20, 1 << 14
 _HUGE = 1e15
@@ -78,6 +79,14 @@ class Trace:
         """Of all that a scalar op gave, at any depth. Fusing, tiling and transposing leave it as it is."""
         self.hosts: dict[Op, Op] = {}
         """For each of those ops, the op of the function's own blocks during which it first ran."""
+        self.outputs: dict[Op, list[Sketch]] = {}
+        """For each kernel or loop of the function's own blocks, its results and what it left in buffers."""
+
+
+def _written_contents(op: Op, frame: Frame) -> list[Array]:
+    written = [value for effect, value in all_effects(op) or () if effect == Effect.WRITE and value]
+    buffers = [frame.values.get(value) for value in dict.fromkeys(written) if not op.defines(value)]
+    return [buffer.final_contents() for buffer in buffers if isinstance(buffer, Buffer)]
 
 
 class Tracer(Machine):
@@ -106,6 +115,9 @@ class Tracer(Machine):
                     self.trace.hosts.setdefault(op, self.host)
                 if isinstance(array, Array) and is_outermost and (summary := sketch(array)):
                     self.trace.sketches[result] = summary
+            if is_outermost and op.regions:
+                summaries = [*map(self.trace.sketches.get, op.results), *map(sketch, _written_contents(op, frame))]
+                self.trace.outputs[op] = [summary for summary in summaries if summary]
             return outcome
 
         return rule if op.traits & Trait.CONSTANT else traced

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pyopt import parse
+from pyopt import parse, run_passes
 from pyopt.checking import check_equivalence
 
 TENSORS = """
@@ -75,3 +75,16 @@ def test_a_leak_that_was_there_before_is_no_difference():
 
 def test_other_elements_are_not_compared():
     assert verdict(BUFFERS.replace("f32", "f64")).outcome == "undecided"
+
+
+def test_a_sum_in_another_order_is_not_blamed_for_a_later_fault():
+    before = """!t = tensor<16x16xf32>
+    func.func @f(%a: !t, %b: !t, %c: !t) -> !t {
+      %product = linalg.matmul ins(%a, %b : !t, !t) outs(%c : !t) -> !t
+      %r = linalg.sub ins(%product, %a : !t, !t) outs(%product : !t) -> !t
+      return %r : !t
+    }"""
+    lowered = parse(before.replace("linalg.sub", "linalg.add"))
+    run_passes(lowered, "one-shot-bufferize{bufferize-function-boundaries},convert-linalg-to-loops")
+    (found,) = check_equivalence(parse(before), lowered)
+    assert (found.origin.old.place().line, found.origin.new.place().line) == (4, 4)

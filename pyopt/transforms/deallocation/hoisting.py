@@ -48,7 +48,9 @@ def _outermost_loop_to_leave(op: memref.Allocation, aliases: list[Value]) -> Op 
 def hoist_allocations_from_loops(root: Op, rewriter: Rewriter) -> None:
     """Put each allocation before the outermost of the sequential loops, directly around it, that it may leave."""
     flow = BufferFlow(root)
-    allocations = [op for op in root.walk() if isinstance(op, memref.Allocation)]
+    allocations = [
+        op for op in root.walk() if isinstance(op, memref.Allocation) and _is_sequential_loop(op.parent or op)
+    ]
     for op in sorted(allocations, key=lambda op: isinstance(op, memref.Alloca)):
         if loop := _outermost_loop_to_leave(op, flow.aliases(op.memref)):
             rewriter.move_before(op, loop)
