@@ -11,6 +11,9 @@ from pyopt.ir.effects import is_effect_free
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 
+_MANY_USES = 32
+"""A twin with this many more uses takes the survivor's place, so that a growing body is not rewired at each link."""
+
 
 def _bounds_survive(op: Generic, dropped: set[int]) -> bool:
     """Whether the other operands still give every loop its size."""
@@ -76,10 +79,13 @@ def _prune(op: Generic, rewriter: Rewriter, prune_results: bool) -> bool:
             rewriter.at_end(body)
             yielded = new.yielded
             rewriter.replace(body.terminator, Yield.build([yielded[position - input_count] for position in kept_inits]))
+    arguments = list(body.arguments)
     for position, survivor in survivors.items():
         if position != survivor:
-            rewriter.replace_uses(body.arguments[position], body.arguments[survivor])
-    body.set_arguments([body.arguments[position] for position in kept])
+            if len(arguments[position].uses) > len(arguments[survivor].uses) + _MANY_USES:
+                arguments[position], arguments[survivor] = arguments[survivor], arguments[position]
+            rewriter.replace_uses(arguments[position], arguments[survivor])
+    body.set_arguments([arguments[position] for position in kept])
     rewriter.revisit(body, as_clone=False)
     for position, result in enumerate(op.results, input_count):
         if position in survivors:
