@@ -22,8 +22,8 @@ from pyopt.transforms.unused_operands import UNUSED_OPERAND_PATTERNS
 
 _NARROWS = "the producer narrows its input, so its result is the cheaper one to store"
 _FEWEST_ROWS = 16
-_MOST_BINDINGS = 32
-"""IREE's runtime passes fewer buffers than this to a kernel."""
+_OPERAND_LIMIT = 16
+"""IREE keeps the distinct operands of a fused op below this."""
 
 
 class _ElementwisePolicy(NamedTuple):
@@ -39,7 +39,7 @@ class _ElementwisePolicy(NamedTuple):
         if not self.intra_dispatch and (reason := wrong_side(consumer)):
             return reason
         operands = {*producer.operands, *consumer.operands[:position], *consumer.operands[position + 1 :]}
-        if len(operands) >= _MOST_BINDINGS:
+        if len(operands) >= _OPERAND_LIMIT:
             return f"the fused op would have {len(operands)} operands"
         if consumer.operands[position].type.element is I1 or only_moves_data(producer):
             return None  # A mask or a copy costs next to nothing to repeat.
