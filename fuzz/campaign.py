@@ -5,6 +5,7 @@ python fuzz/campaign.py 0:50000 [--others N] [--compare REGEX]
 
 import argparse
 import gc
+import random
 import re
 import sys
 import time
@@ -32,13 +33,23 @@ def shown(seed, pipelines):
     return schedules.with_schedule(text, seed, pipelines[0]) if pipelines else text
 
 
+def outcomes(subject, options):
+    seed = subject.program.seed
+    pipelines = options.only or pipelines_for(seed, options.others)
+    yield from ((pipeline, subject.check(pipeline)) for pipeline in pipelines)
+    rest = [kind for kind in schedules.PIPELINES if kind not in pipelines] if options.one_schedule else []
+    for kind in random.Random(seed).sample(rest, len(rest)):
+        yield kind, (outcome := subject.check(kind))
+        if outcome.verdict not in ("unchanged", "refused"):
+            return
+
+
 def run_round(seeds, options, counts):
     """Count the verdicts on these seeds, and print each one that needs looking into."""
     to_compare = defaultdict(list)
     for seed in seeds:
         subject = Subject(programs.generate(seed))
-        for pipeline in options.only or pipelines_for(seed, options.others):
-            outcome = subject.check(pipeline)
+        for pipeline, outcome in outcomes(subject, options):
             counts[pipeline][outcome.verdict] += 1
             if outcome.verdict not in SOUND:
                 print(f"seed {seed}, {pipeline}: {outcome.verdict}: {outcome.detail}", flush=True)
@@ -63,6 +74,7 @@ def main():
     parser.add_argument("--first", action="store_true", help="stop at the first failure")
     parser.add_argument("--show", action="store_true", help="only print the programs")
     parser.add_argument("--schedules", action="store_true", help="run every kind of schedule, and no pass")
+    parser.add_argument("--one-schedule", action="store_true", help="also try schedules until one changes the program")
     options = parser.parse_args()
     options.only = schedules.PIPELINES if options.schedules else options.only
     options.seeds = [seed for seed in options.seeds if options.family in (None, programs.family_of(seed))]
