@@ -9,7 +9,7 @@ from pyopt.dialects.affine.arithmetic import Apply, MapOp, Max, Min
 from pyopt.dialects.affine.operands import Applied, Inputs, canonicalize_operands
 from pyopt.dialects.affine.validity import is_valid_dim, is_valid_symbol
 from pyopt.interfaces import interface
-from pyopt.ir.affine_expr import Add, AffineExpr, Dim, Symbol, Variable
+from pyopt.ir.affine_expr import Add, AffineExpr, Binary, Dim, Mul, Symbol, Variable
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.affine_simplify import simplify_map
 from pyopt.ir.attributes import DenseArray, IntegerAttr
@@ -97,7 +97,18 @@ def _feeds_itself(op: Op) -> bool:
 def compose(map: AffineMap, operands: Sequence[Value]) -> Applied:
     """The same results, simplified, from operands that no `affine.apply` computes."""
     map, operands = canonicalize_operands(*_Composition(map, operands).run())
+    if _is_nonlinear_in_dims(map):  # The parser would refuse it, but a product of symbols is allowed.
+        symbols = [Symbol(position) for position in range(len(operands))]
+        map = map.substitute(symbols[: map.dim_count], symbols[map.dim_count :], 0, len(operands))
+        map, operands = canonicalize_operands(map, operands)
     return simplify_map(map), operands
+
+
+def _is_nonlinear_in_dims(map: AffineMap) -> bool:
+    parts = [part for expr in map.results if not expr.is_pure for part in expr.walk() if isinstance(part, Binary)]
+    return any(
+        part.rhs.dims and not isinstance(part, Add) and (part.lhs.dims or not isinstance(part, Mul)) for part in parts
+    )
 
 
 def _with_numbers_inlined(map: AffineMap | AffineExpr, operands: Sequence[Mixed]) -> Applied:

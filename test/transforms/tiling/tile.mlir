@@ -404,3 +404,23 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// A thread's offset is its number times a size that follows the outer loop. As dims, that product would not read back.
+// CHECK: affine_map<()[s0, s1] -> (s0 * (s1 ceildiv 2))>
+// CHECK-LABEL: func @threads_in_a_loop
+func.func @threads_in_a_loop(%a: tensor<7xi32>, %b: tensor<7xi32>) -> tensor<7xi32> {
+  %r = linalg.add ins(%a, %a : tensor<7xi32>, tensor<7xi32>) outs(%b : tensor<7xi32>) -> tensor<7xi32>
+  return %r : tensor<7xi32>
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %op = transform.structured.match ops{["linalg.add"]} in %root : (!transform.any_op) -> !transform.any_op
+    %tile, %loop = transform.structured.tile_using_for %op tile_sizes [4]
+      : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+    %part, %threads = transform.structured.tile_using_forall %tile num_threads [2]
+      : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+    transform.yield
+  }
+}
