@@ -32,11 +32,10 @@ def tile_and_fuse(root: Op, *, sizes: tuple[int, ...] = (32, 32), forall: bool =
 def greedy_fusion(root: Op) -> None:
     """Compute a slice that a structured op reads inside a loop by a tile of its producer, until none is left."""
     from pyopt.dialects.func import Function
-    from pyopt.dialects.tensor import ExtractSlice
     from pyopt.passes.canonicalize import canonicalize
     from pyopt.patterns.tiling import tiling_canonicalizations
     from pyopt.transforms.code_motion import hoist_loop_invariants
-    from pyopt.transforms.tiling.greedy import fuse_sliced_inputs
+    from pyopt.transforms.tiling.greedy import fuse_sliced_inputs, is_tile_operand
     from pyopt.transforms.tiling.slices import slice_of_pad
 
     patterns = [*tiling_canonicalizations(), slice_of_pad, *loop_facts.PATTERNS]
@@ -44,8 +43,7 @@ def greedy_fusion(root: Op) -> None:
         has_changed = True
         while has_changed:
             apply_greedily(function, patterns)
-            # Taking a slice reads no element, so upstream's output has them outside loops that may not run.
-            hoist_loop_invariants(function, lambda op: isinstance(op, ExtractSlice) or is_hoistable(op))
+            hoist_loop_invariants(function, lambda op: is_tile_operand(op) or is_hoistable(op))
             canonicalize(function)
             eliminate_common_subexpressions(function)
             has_changed = fuse_sliced_inputs(function)

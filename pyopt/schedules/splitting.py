@@ -153,7 +153,7 @@ class MultitileSizes(SizesOp, EachOp, name="transform.structured.multitile_sizes
 
     def apply_to(self, op: Structured, rewriter: Rewriter, state: State) -> Sequence[Entity]:
         loop, target, divisor = _loop_of(self, op, self.dimension.value), self.target_size.value, self.divisor.value
-        if self.gives_params or divisor <= 0:
+        if self.gives_params or divisor <= 0 or op.static_loop_sizes[loop] == 0:
             sizes = split.two_static_sizes(self.static_extent(op), target, divisor)
         else:
             sizes = split.two_sizes(op, loop, target, divisor, rewriter)

@@ -156,7 +156,7 @@ _compositions: dict[Hashable, tuple[AffineMap, list[int]]] = {}
 
 def _composed(kind: type[AMapOp], map: AffineMap | AffineExpr, operands: Sequence[Mixed]) -> AMapOp:
     values: dict[Value, int] = {}
-    key = kind, map, *[_description(item, values) for item in operands]
+    key = kind.name, map, *[_description(item, values) for item in operands]
     known = _compositions.get(key)
     if known is None:
         composed, inputs = (compose if kind is Apply else _compose_each)(*_with_numbers_inlined(map, operands))

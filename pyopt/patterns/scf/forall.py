@@ -28,9 +28,11 @@ def dim_of_forall(op: tensor.Dim, rewriter: Rewriter) -> bool:
 
 @pattern(Forall)
 def share_uncast_outputs(op: Forall, rewriter: Rewriter) -> bool:
-    """forall(cast(x)) = cast(forall(x)), if the cast only forgets sizes."""
+    """forall(cast(x)) = cast(forall(x)), if the cast only forgets sizes, and no insertion is seen to overrun them."""
     outputs = list(map(_before_forgetful_cast, op.outputs))
-    if outputs == op.outputs:
+    shapes = {shared: output.type.shape for shared, output in zip(op.shared_outs, outputs, strict=True)}
+    insertions = [insertion for insertion in op.insertions if isinstance(insertion, tensor.SliceInsertion)]
+    if outputs == op.outputs or any(insertion.window.overrun(shapes[insertion.dest]) for insertion in insertions):
         return False
 
     def cast_back(values: list[Value]) -> list[Value]:

@@ -118,7 +118,8 @@ def _yield_also(
     """Give the loop one more result, made of the tiles, so that later users do not need the producer."""
     assert isinstance(value.producer, DestinationStyle)
     init = value.producer.inits[value.index]
-    wider = scf.Forall.build(*loop.ranges, [*loop.outputs, init], loop.attributes)
+    lower, upper, step = loop.ranges
+    wider = scf.Forall.build(lower, upper, step, [*loop.outputs, init], loop.attributes)
     wider.regions[0].remove(wider.body)
     wider.regions[0].insert(loop.regions[0].take().blocks[0])
     wider.location = loop.location

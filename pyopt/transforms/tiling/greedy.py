@@ -77,6 +77,18 @@ def _groups_without(dropped: list[int], rank: int) -> list[range]:
     return [range(start, rank if end == ends[-1] else end) for start, end in zip([0, *ends], ends, strict=False)]
 
 
+def is_tile_operand(op: Op) -> bool:
+    """Whether it is a slice that only structured ops read. Upstream hoists those even if a loop may not run."""
+    return isinstance(op, tensor.ExtractSlice) and _only_tiles_read(op.result)
+
+
+def _only_tiles_read(value: Value) -> bool:
+    return all(
+        _only_tiles_read(user.result) if isinstance(user, tensor.Cast) else isinstance(user, linalg.Structured)
+        for user in value.users
+    )
+
+
 def fuse_sliced_inputs(root: Op) -> bool:
     """One sweep, from the last op to the first, in which a tile takes its producer's turn. True if anything fused."""
     ops = [op for op in root.walk_post_order() if isinstance(op, linalg.Structured) and len(op.results) <= 1]

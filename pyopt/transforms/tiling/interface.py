@@ -12,7 +12,7 @@ from pyopt.interfaces.results import DestinationStyle, ReifiesShapes
 from pyopt.ir.affine_expr import Dim
 from pyopt.ir.core import Op, Value
 from pyopt.ir.mixed import Mixed
-from pyopt.ir.types import BufferType, TensorType
+from pyopt.ir.types import DYNAMIC, BufferType, TensorType, Type
 from pyopt.registry import op_class
 from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.rewriter import Rewriter
@@ -142,7 +142,7 @@ class Tileable:
         with builder.excursion():
             builder.before(op)
             shapes = zip(op.reify_shapes(builder) or (), op.result_types, strict=True)
-            return [builder.add(tensor.Empty.build(sizes, type.element)) for sizes, type in shapes]
+            return [builder.add(tensor.Empty(_dynamic_sizes(builder, sizes, type), [type])) for sizes, type in shapes]
 
     def smaller_op(self, builder: Builder, operands: Sequence[Value]) -> Op:
         """Insert a copy of a destination-style op on slices of its operands."""
@@ -151,6 +151,10 @@ class Tileable:
         copy.set_operands(operands)
         copy.retype_results()
         return builder.insert(copy)
+
+
+def _dynamic_sizes(builder: Builder, sizes: Sequence[Mixed], type: Type) -> list[Value]:
+    return [builder.index(size) for size, static in zip(sizes, type.shape, strict=True) if static == DYNAMIC]
 
 
 @interface

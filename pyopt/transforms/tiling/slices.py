@@ -88,7 +88,7 @@ def slice_of_expansion(op: ExtractSlice, rewriter: Rewriter) -> bool:
 
     extents, starts, lengths = tensor.sizes_of(rewriter, expand.result), [], []
     for group in expand.groups:
-        lengths.append(reduce(times, [sizes[axis] for axis in group], 1))
+        lengths.append(reduce(times, [1, *[sizes[axis] for axis in group]]))
         digits = [rewriter.index(offsets[axis]) for axis in group]
         starts.append(rewriter.add(Linearize.build(digits, [as_mixed(extents[axis]) for axis in group], True)))
     part = slice_of(rewriter, expand.src, Box(starts, lengths)).result

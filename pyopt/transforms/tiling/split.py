@@ -78,7 +78,10 @@ def _apply(builder: Builder, expr: AffineExpr, *operands: Value) -> Value:
 
 
 def two_sizes(op: Structured, loop: int, target: int, divisor: int, builder: Builder) -> TwoSizes:
-    """Insert the ops that compute `two_static_sizes` at run time, and assert that there is an answer."""
+    """Insert the ops that compute `two_static_sizes` at run time, and assert that there is an answer.
+
+    There is none for an empty loop, where they divide by zero.
+    """
     wanted, unit = builder.index(target), builder.index(divisor)
     extent = builder.index(loop_sizes(builder, op, op.operands)[loop])
     units = _apply(builder, S0 // S1, extent, unit)

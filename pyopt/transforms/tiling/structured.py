@@ -152,6 +152,8 @@ class Reached:
             return 0, self.builder.size(value, axis)
         offset = self.apply(subscript - at_origin(subscript), self.box.offsets)
         size = affine.composed_apply(self.builder, _NEXT, [self.apply(subscript, self.lasts)])
+        if isinstance(size, int):
+            return offset, max(size, 0)
         return offset, larger(self.builder, 0, size) if self._may_be_negative(subscript) else size
 
     def _range_of_loop(self, loop: int) -> tuple[Mixed, Mixed]:

@@ -225,3 +225,24 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// In code that never runs, an insertion may not fit the size that a cast hides. The cast must then stay.
+// CHECK-LABEL: func @overrun
+// CHECK: tensor.cast
+// CHECK: scf.forall
+func.func @overrun(%part: tensor<3xi32>, %small: tensor<1xi32>, %n: index) -> tensor<?xi32> {
+  %any = tensor.cast %small : tensor<1xi32> to tensor<?xi32>
+  %r = scf.forall (%i) in (%n) shared_outs(%out = %any) -> tensor<?xi32> {
+    scf.forall.in_parallel {
+      tensor.parallel_insert_slice %part into %out[0] [3] [1] : tensor<3xi32> into tensor<?xi32>
+    }
+  }
+  return %r : tensor<?xi32>
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    transform.yield
+  }
+}

@@ -407,16 +407,19 @@ module attributes {transform.with_named_sequence} {
 
 // -----
 
-// A thread's offset is its number times a size that follows the outer loop. As dims, that product would not read back.
-// CHECK: affine_map<()[s0, s1] -> (s0 * (s1 ceildiv 2))>
+// A thread's offset is its number times a size made of two of the outer loop's. As dims, they would not read back.
+// CHECK: affine_map<()[s0, s1, s2] -> (s0 * ((s1 + s2) ceildiv 2))>
 // CHECK-LABEL: func @threads_in_a_loop
-func.func @threads_in_a_loop(%a: tensor<7xi32>, %b: tensor<7xi32>) -> tensor<7xi32> {
-  %r = linalg.add ins(%a, %a : tensor<7xi32>, tensor<7xi32>) outs(%b : tensor<7xi32>) -> tensor<7xi32>
-  return %r : tensor<7xi32>
+func.func @threads_in_a_loop(%a: tensor<7xi32>, %v: i32) -> tensor<9xi32> {
+  %r = tensor.pad %a low[2] high[0] {
+  ^bb0(%i: index):
+    tensor.yield %v : i32
+  } : tensor<7xi32> to tensor<9xi32>
+  return %r : tensor<9xi32>
 }
 module attributes {transform.with_named_sequence} {
   transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
-    %op = transform.structured.match ops{["linalg.add"]} in %root : (!transform.any_op) -> !transform.any_op
+    %op = transform.structured.match ops{["tensor.pad"]} in %root : (!transform.any_op) -> !transform.any_op
     %tile, %loop = transform.structured.tile_using_for %op tile_sizes [4]
       : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
     %part, %threads = transform.structured.tile_using_forall %tile num_threads [2]
