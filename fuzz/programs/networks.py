@@ -147,11 +147,15 @@ def _nibbles(w, columns, groups, size):
 
 def _linear_weights(w, columns, depth):
     """As [columns, depth]: plain, widened, or dequantised by column or by group."""
-    kind = w.pick("plain", "plain", "half", "bytes", "groups", "nibbles")
+    kind = w.pick("plain", "plain", "half", "bytes", "half bytes", "groups", "nibbles")
     if kind == "plain" or depth % 4:
         return _weights(w, [columns, depth])
     if kind == "half":
         return _cast(w, _weights(w, [columns, depth], "f16"), "extf", "f32")
+    if kind == "half bytes":
+        inputs = [_weights(w, [columns, depth], "i8"), _weights(w, [columns], "f16")]
+        inputs[0] = _cast(w, inputs[0], "sitofp", "f16")
+        return _cast(w, _step(w, inputs, [[0]], lambda x, y: scalars.apply(w, "mulf", x, y)), "extf", "f32")
     shape = [columns, depth] if kind == "bytes" else [columns, 2, depth // 2]
     value = _nibbles(w, *shape) if kind == "nibbles" else _weights(w, shape, "i8")
     value = _cast(w, value, w.pick("sitofp", "uitofp"), "f32")
@@ -162,7 +166,7 @@ def _linear_weights(w, columns, depth):
 
 
 def _linear(w, value):
-    rows, columns = value.axes[0], w.pick(*_COLUMNS)
+    rows, columns = value.axes[0], 257 if value.shape[1] == 4 and w.chance(0.15) else w.pick(*_COLUMNS)
     weights = _transposed(w, _linear_weights(w, columns, value.shape[1]), [1, 0])
     if w.chance(0.1):
         w.results.append(weights)
@@ -185,9 +189,9 @@ def _normalised(w, value):
 
 
 def linear_layers(w):
-    value = w.argument([w.axis(w.pick(1, 1, 3)), Axis(w.pick(4, 8))], "f32")
+    value = w.argument([w.axis(w.pick(1, 1, 3, 9)), Axis(w.pick(4, 8))], "f32")
     for step in w.pick([_linear], [_linear], [_normalised, _linear], [_linear, _linear]):
-        value = step(w, value)
+        value = step(w, value) if value.shape[1] <= max(_COLUMNS) else value
     if value.shape[1] % 2 or w.chance(0.6):
         return value
     heads = _reshaped(w, value, [[0], [1, 2]], [value.axes[0], Axis(2), Axis(value.shape[1] // 2)])

@@ -21,6 +21,8 @@ from pyopt.transforms.unused_operands import UNUSED_OPERAND_PATTERNS
 
 _SMALL = 1 << 16
 """Weights with more elements are evaluated only at the end, when their layout is settled."""
+_FEW_ROWS = 8
+"""So many rows of sums fit in a CPU's registers, and then share each converted weight."""
 
 
 def optimize(*, target: Literal["any", "cpu"] = "any", reassociate: bool = False) -> str:
@@ -30,6 +32,7 @@ def optimize(*, target: Literal["any", "cpu"] = "any", reassociate: bool = False
     reassociate: allow rewrites that change how floats round, such as a batch norm folded into weights.
     """
     for_cpu, always = target == "cpu", True
+    max_rows = _FEW_ROWS if for_cpu and reassociate else 1
     steps = [
         (reassociate, "linalg-fold-scales-into-weights"),
         (for_cpu, f"linalg-channels-last{{reorder-sums={reassociate}}}"),
@@ -38,7 +41,7 @@ def optimize(*, target: Literal["any", "cpu"] = "any", reassociate: bool = False
         (always, "linalg-raise-rotations"),
         (always, "linalg-fold-unit-extent-dims"),
         (always, "cse"),
-        (always, f"linalg-fuse-into-readers{{split-sums={for_cpu or reassociate}}}"),
+        (always, f"linalg-fuse-into-readers{{split-sums={for_cpu or reassociate} max-rows={max_rows}}}"),
         (always, "linalg-raise-softmax"),
         (reassociate, "linalg-reassociate"),
         (reassociate, "cse"),
@@ -73,12 +76,14 @@ def raise_rotations(root: Op) -> None:
     apply_once(root, [concatenated_rotation, inserted_rotation])
 
 
-def fuse_into_readers(root: Op, *, split_sums: bool = False) -> None:
+def fuse_into_readers(root: Op, *, split_sums: bool = False, max_rows: int = 1) -> None:
     """Fold transposes and broadcasts into their readers' maps, and a dequantisation into a matmul with one row.
 
     split-sums: also where the scales go by group, which splits the sum into two loops.
+    max-rows: also into a matmul with up to so many rows, each of which then repeats the dequantisation.
     """
-    apply_greedily(root, [*reading_patterns(split_sums), *UNUSED_OPERAND_PATTERNS, *CLEANUP_PATTERNS], top_down=True)
+    patterns = reading_patterns(split_sums, max_rows)
+    apply_greedily(root, [*patterns, *UNUSED_OPERAND_PATTERNS, *CLEANUP_PATTERNS], top_down=True)
 
 
 def raise_softmax(root: Op) -> None:

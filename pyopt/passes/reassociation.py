@@ -8,10 +8,11 @@ from pyopt.ir.core import Op
 from pyopt.patterns.linalg.structured import GENERIC_PATTERNS
 from pyopt.rewrite.driver import apply_greedily, apply_once
 from pyopt.transforms.detach_init import init_detaching
-from pyopt.transforms.reassociation import scales
+from pyopt.transforms.reassociation import dequantisation, scales
 from pyopt.transforms.reassociation.divisions import divide_by_reciprocal
 from pyopt.transforms.reassociation.precision import narrow_wide_sums
 from pyopt.transforms.result_dims import RANKED_PATTERNS, SHAPED_PATTERNS
+from pyopt.transforms.unused_operands import UNUSED_OPERAND_PATTERNS
 
 
 def _is_a_bias(op: Op, position: int) -> str | None:
@@ -34,4 +35,6 @@ def reassociate(root: Op) -> None:
 
 def factor_scales(root: Op) -> None:
     """Take a dequantisation's scale out of the sum that it was fused into."""
-    apply_once(root, [scales.factor_scale_out_of_sum])
+    apply_greedily(root, [dequantisation.dequantise_in_wide_type, dequantisation.convert_scales_first])
+    apply_once(root, [dequantisation.factor_out_scale])
+    apply_greedily(root, UNUSED_OPERAND_PATTERNS)

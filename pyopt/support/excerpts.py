@@ -46,3 +46,30 @@ class Excerpt:
         """Whether it is nothing but copies of `unit`."""
         span = self._start, self._stop
         return self._text.endswith(unit, *span) and self._text.count(unit, *span) * len(unit) == len(self)
+
+
+class HexDigits(Excerpt):
+    """The digits of some bytes, spelled only when they are read: the bytes take half the memory."""
+
+    __slots__ = ("_data",)
+
+    def __init__(self, data: bytes) -> None:
+        super().__init__("", 0, 2 * len(data))
+        self._data = data
+
+    @property
+    def is_bulky(self) -> bool:
+        return len(self) > _LONGEST_SMALL_TEXT
+
+    def __getitem__(self, part: slice) -> str:
+        start, stop, step = part.indices(len(self))
+        return self._data[start // 2 : (stop + 1) // 2].hex().upper()[start % 2 : stop - start // 2 * 2 : step]
+
+    def __str__(self) -> str:
+        return self[:]
+
+    def __hash__(self) -> int:
+        return hash(Excerpt(str(self)))
+
+    def repeats(self, unit: str) -> bool:
+        return Excerpt(str(self)).repeats(unit)

@@ -10,7 +10,7 @@ import numpy as np
 
 from pyopt.analysis.symbol_uses import is_discardable, is_symbol, references
 from pyopt.analysis.weights import captured_values, filled_with, has_data
-from pyopt.analysis.work import Reshape
+from pyopt.analysis.work import Reshape, only_moves_data
 from pyopt.dialects import cf, linalg, tensor
 from pyopt.interfaces.constants import constant_value, is_constant
 from pyopt.interpreter.errors import UndefinedBehaviour, Unsupported
@@ -26,7 +26,7 @@ from pyopt.ir.traits import Trait
 from pyopt.ir.types import I1, FloatType, IndexType, IntegerType, RankedTensorType, Type
 from pyopt.rewrite.observers import accept, decline, rewritten
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.support.excerpts import Excerpt
+from pyopt.support.excerpts import HexDigits
 
 _TENSOR_OPS = (
     *Reshape,
@@ -85,7 +85,7 @@ def _attribute(known: _Known, type: Type) -> Attribute:
     if known.resource is None or type.element is I1 or bits.nbytes <= _FREE_BYTES:
         return DenseElements.from_bytes(type, bits.tobytes())
     resource = Resource(f"{known.resource}_{hashlib.sha256(bits.data).hexdigest()[:12]}")
-    resource.hex = Excerpt((bits.itemsize.to_bytes(4, "little") + bits.tobytes()).hex().upper())
+    resource.hex = HexDigits(bits.itemsize.to_bytes(4, "little") + bits.data)
     return ResourceElements(type, resource)
 
 
@@ -140,6 +140,8 @@ class Evaluator:
         growth = 0 if shares_data or size <= _FREE_BYTES else size - freed
         if size > max(stored, _FREE_BYTES):
             decline("evaluate", f"the result would take {size} bytes, and its sources take {stored}", op)
+        elif growth > 0 and _takes_bits_apart(op):
+            decline("evaluate", "its sources are needed too, so it would unpack quantised weights", op)
         elif growth > self.room:
             decline("evaluate", "its sources are needed too, and the file would grow by over a tenth", op)
         elif shares_data:
@@ -216,6 +218,13 @@ def _globals_read_once(root: Op) -> dict[Op, Op]:
         for symbol, ops in loads.items()
         if len(ops) == 1 and is_constant(ops[0]) and is_discardable(symbol, root)
     }
+
+
+def _takes_bits_apart(op: Op) -> bool:
+    """Whether it computes integers of the widths in which quantised weights are packed."""
+    element = op.results[0].type.element
+    computes = isinstance(op, linalg.Structured) and not only_moves_data(op)
+    return computes and isinstance(element, IntegerType) and 1 < element.width < 64
 
 
 def _is_closed(op: Op) -> bool:

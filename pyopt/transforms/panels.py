@@ -27,12 +27,14 @@ from pyopt.transforms.transposes import inverted, read_through_transpose, renumb
 
 _WIDTHS = (16, 24, 8)
 """The first that divides the number of columns is taken."""
+_MANY_COLUMNS = 256
+"""From this many on, it costs little to fill the last panel up with copies of the first columns."""
 
 
 def _panel_sizes(sizes: Sequence[Mixed], axis: int, width: int) -> list[Mixed]:
     columns = sizes[axis]
     assert isinstance(columns, int)
-    return [columns // width, *sizes[:axis], *sizes[axis + 1 :], width]
+    return [-(-columns // width), *sizes[:axis], *sizes[axis + 1 :], width]
 
 
 def _expanded(value: Value, parts: Sequence[Sequence[Mixed]], rewriter: Rewriter) -> Value:
@@ -41,6 +43,16 @@ def _expanded(value: Value, parts: Sequence[Sequence[Mixed]], rewriter: Rewriter
         return value
     type = value.type.with_shape(split_mixed(sizes)[0])
     return rewriter.add(tensor.ExpandShape.build(value, groups_of_lengths(map(len, parts)), type, sizes))
+
+
+def _wrapped_around(value: Value, axis: int, extra: int, rewriter: Rewriter) -> Value:
+    """The tensor, and then its first columns again. Unlike zeros, they are sure to be fit for any body."""
+    if not extra:
+        return value
+    sizes = tensor.sizes_of(rewriter, value)
+    sizes[axis] = extra
+    start = rewriter.add(tensor.ExtractSlice.build(value, [0] * len(sizes), sizes, [1] * len(sizes)))
+    return rewriter.add(tensor.Concat.build(axis, [value, start]))
 
 
 def _in_panels(value: Value, axis: int, width: int, rewriter: Rewriter) -> Value:
@@ -65,6 +77,7 @@ def _in_panels(value: Value, axis: int, width: int, rewriter: Rewriter) -> Value
         return rewriter.add(tensor.Concat.build(op.axis + (op.axis < axis), pieces))
     parts = [[wanted[0], width] if place == axis else [size] for place, size in enumerate(sizes)]
     others = [place for place in range(len(sizes) + 1) if place not in (axis, axis + 1)]
+    value = _wrapped_around(value, axis, -value.type.shape[axis] % width, rewriter)
     return transposed(rewriter, _expanded(value, parts, rewriter), [axis, *others, axis + 1])
 
 
@@ -163,21 +176,22 @@ def _column_loop(op: Generic) -> int | None:
 def weights_to_panels(op: Generic, rewriter: Rewriter) -> bool:
     """out[m, n] += x[m, k] * w[n, k] is unpack(out'), for out'[p, m, j] += x[m, k] * w'[p, k, j] and n = width * p + j.
 
-    Only a parallel loop is split, so every sum keeps its order. The width must divide the number of columns.
+    Only a parallel loop is split, so every sum keeps its order.
     """
     column = _column_loop(op)
     if column is None or op.result.type.shape[-1] <= 0:
         return False
     columns, last = op.result.type.shape[-1], op.result.type.rank - 1
-    width = next((width for width in _WIDTHS if columns % width == 0), None)
-    if width is None:
+    width = next((width for width in _WIDTHS if columns % width == 0), _WIDTHS[0])
+    if columns % width and columns < _MANY_COLUMNS:
         return decline("arrange", f"{columns} columns do not fill whole panels", op)
     if columns == width and all(map.bare_dims[-1] == column for map in op.maps if column in map.used_dims):
         return False
     accept("arrange", f"weights stored in panels of {width} columns", op)
     panels = _rebuilt_in_panels(op, column, width, rewriter)
     if last == 0:
-        rewriter.replace(op, tensor.CollapseShape.build(panels, [[0, 1]]))
+        row = rewriter.add(tensor.CollapseShape.build(panels, [[0, 1]]))
+        rewriter.replace(op, rewriter.add_folded(tensor.ExtractSlice.build(row, [0], [columns], [1])))
         return True
     plain = rewriter.add(tensor.Empty.build(tensor.sizes_of(rewriter, op.inits[0]), op.result.type.element))
     result = rewriter.add(UnPack.build(panels, plain, Layout([last], [width], [last, *range(last)])))

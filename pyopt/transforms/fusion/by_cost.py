@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import islice
 
 from pyopt.analysis.weights import is_dequantised, is_weight
@@ -79,11 +80,11 @@ def _sums_products(op: Structured) -> bool:
     return len({map.used_dims for map in op.maps[: op.input_count] if map.used_dims & summed}) > 1
 
 
-def _more_than_reading(producer: Structured, consumer: Structured, position: int) -> str | None:
+def _more_than_reading(producer: Structured, consumer: Structured, position: int, max_rows: int = 1) -> str | None:
     """Why the producer is not just a way for the consumer to read a tensor, if it is not.
 
-    Data movement is, and so is the widening of a weight. A dequantisation is where each element is read once, as in
-    a matmul with one row: the wide tensor then never goes through memory.
+    Data movement is, and so is the widening of a weight. A dequantisation is if the matmul has at most `max_rows`
+    rows: the wide tensor then never goes through memory.
     """
     if only_moves_data(producer):
         return _waste(producer, consumer, position)
@@ -93,7 +94,8 @@ def _more_than_reading(producer: Structured, consumer: Structured, position: int
     if only_widens(producer) and is_weight(operand):
         return None
     is_cheap = not producer.index_ops and not any(map(is_heavy, producer.body.ops))
-    return None if is_cheap and reads_per_element(consumer, position) == 1 and is_dequantised(operand) else _LATER
+    has_few_rows = 0 < reads_per_element(consumer, position) <= max_rows
+    return None if is_cheap and has_few_rows and is_dequantised(operand) else _LATER
 
 
 def _is_cheap_to_copy(producer: Generic) -> bool:
@@ -112,6 +114,8 @@ def _plan(edge: FusionCandidate, fuser: Fuser, several_uses: bool) -> list[Op] |
         return []
     if not several_uses or uses > _MOST_USES:
         return f"{uses} uses"
+    if producer.is_all_parallel and not consumer.is_all_parallel:
+        return f"{uses} uses, and back ends want a reduction to write only its totals, as in a normalisation"
     if sum(value.producer is producer for value in consumer.operands) > len(edge.positions):
         return "the consumer also reads other elements of the producer"
     if not edge.repeats_producer_exactly:
@@ -243,10 +247,10 @@ def _frees_a_dequantisation(op: Op, position: int) -> str | None:
     return _NO_GAIN
 
 
-def reading_patterns(split_sums: bool) -> list[Pattern]:
+def reading_patterns(split_sums: bool, max_rows: int) -> list[Pattern]:
     """What comes before all other fusion, so that it goes to the reader and not to the op that came before."""
     return [
-        _producer_fusion(several_uses=False, objection=_more_than_reading),
+        _producer_fusion(several_uses=False, objection=partial(_more_than_reading, max_rows=max_rows)),
         _sparing_contractions(read_fill_value),
         _sparing_contractions(inline_constant_input),
         *(expansion_patterns(_frees_a_dequantisation) if split_sums else ()),

@@ -1,4 +1,4 @@
-"""Moves per-channel factors across a contraction's sum: into constant weights, or out of quantised ones."""
+"""Folds the constant per-channel steps that follow a contraction into its weights and one bias."""
 
 from __future__ import annotations
 
@@ -7,18 +7,17 @@ from typing import NamedTuple
 from pyopt.analysis.weights import is_all_zeros, is_dequantised, is_weight
 from pyopt.analysis.work import is_contraction
 from pyopt.dialects import arith
-from pyopt.dialects.linalg import PARALLEL, REDUCTION, Generic, Structured
+from pyopt.dialects.linalg import PARALLEL, Generic, Structured
 from pyopt.ir.affine_expr import Const, Dim
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import FloatAttr
 from pyopt.ir.core import Op, Value
-from pyopt.ir.effects import is_effect_free
 from pyopt.ir.types import F32, F64
 from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.observers import accept
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.pointwise import Formula, Read, body_of, pointwise, zeros
+from pyopt.transforms.pointwise import Formula, Read, body_of, pointwise
 
 _SCALINGS, _SHIFTS = (arith.MulF, arith.DivF), (arith.AddF, arith.SubF)
 
@@ -125,70 +124,3 @@ def _combine(steps: list[_Step], channels: list[int], sizes: list[int], builder:
         return pointwise(builder, reads, sizes, element, formula)
 
     return applied_to(1.0, _SCALINGS), applied_to(0.0, _SCALINGS + _SHIFTS)
-
-
-def _scaling(op: Generic) -> tuple[Op, Value] | None:
-    """The `q * s` in `out + x * (q * s)`, and its s: an input that stays the same along some reduction."""
-    total, running = op.yielded[0].producer, op.body.arguments[-1]
-    if not isinstance(total, arith.AddF) or running not in total.operands or len(running.uses) != 1:
-        return None
-    product = next((term.producer for term in total.operands if term is not running), None)
-    if not isinstance(product, arith.MulF) or product.use_count != 1 or total.use_count != 1:
-        return None
-    reductions = {loop for loop, iterator in enumerate(op.iterators) if iterator == REDUCTION}
-    for scaling in [factor.producer for factor in product.operands]:
-        if isinstance(scaling, arith.MulF) and scaling.use_count == 1:
-            for scale in scaling.operands:
-                is_input = scale.producer is None and scale.block is op.body and len(scale.uses) == 1
-                if is_input and reductions - op.maps[scale.index].used_dims:
-                    return scaling, scale
-    return None
-
-
-@pattern(Generic)
-def factor_scale_out_of_sum(op: Generic, rewriter: Rewriter) -> bool:
-    """sum[g, k](x * (q * s[g])) is sum[g](s[g] * sum[k](x * q)), which leaves a plain contraction inside.
-
-    It needs f32 or f64, since the unscaled sum could overflow a narrower type.
-    """
-    if len(op.results) != 1 or op.result.type.element not in (F32, F64) or op.index_ops:
-        return False
-    found = _scaling(op) if all(map.is_projected_permutation for map in op.maps) and is_effect_free(op) else None
-    if found is None:
-        return False
-    scaling, scale = found
-    position, scale_map, result_map = scale.index, op.maps[scale.index], op.maps[-1]
-    outer = [*[loop for loop in result_map.bare_dims if loop not in scale_map.used_dims], *scale_map.bare_dims]
-    order = [*outer, *[loop for loop in range(op.loop_count) if loop not in outer]]
-    kept = [at for at in range(op.input_count) if at != position]
-    if not set(order[len(outer) :]) <= {loop for at in kept for loop in op.maps[at].used_dims}:
-        return False
-    accept("reassociate", "a scale taken out of the sum", op)
-    sizes = op.loop_sizes(rewriter)
-    start = zeros(rewriter, [sizes[loop] for loop in outer], scale.type)
-    body = op.body
-    rewriter.replace(scaling, next(factor for factor in scaling.operands if factor is not scale))
-    body.set_arguments([*[body.arguments[at] for at in kept], body.arguments[-1]])
-    layouts = [*[op.maps[at].bare_dims for at in kept], outer]
-    maps = [AffineMap.projection(len(order), map(order.index, loops)) for loops in layouts]
-    iterators = [PARALLEL] * len(outer) + [REDUCTION] * (len(order) - len(outer))
-    inputs = [op.operands[at] for at in kept]
-    sums = rewriter.add(Generic.build(inputs, [start], maps, iterators, op.regions[0].take()))
-    rewriter.replace(op, _scaled(sums, outer, op, position, rewriter))
-    return True
-
-
-def _scaled(sums: Value, loops: list[int], op: Generic, position: int, builder: Builder) -> Generic:
-    """init + sums * scale, summed over the groups if there are any."""
-    order = sorted(loops, key=lambda loop: op.iterators[loop] == REDUCTION)
-    iterators, init = [op.iterators[loop] for loop in order], op.inits[0]
-    layouts = [loops, op.maps[position].bare_dims, op.maps[-1].bare_dims]
-    maps = [AffineMap.projection(len(order), map(order.index, dims)) for dims in layouts]
-    adds_nothing = REDUCTION not in iterators and is_all_zeros(init)
-
-    def formula(inside: Builder, total: Value, scale: Value, running: Value) -> Value:
-        product = inside.add(arith.MulF.build(total, scale))
-        return product if adds_nothing else inside.add(arith.AddF.build(running, product))
-
-    inputs = [sums, op.operands[position]]
-    return Generic.build(inputs, [init], maps, iterators, body_of(builder, [*inputs, init], formula))

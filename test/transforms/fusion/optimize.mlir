@@ -28,12 +28,12 @@ func.func @matmul_stays_plain(%x: tensor<3x4xf32>, %w: tensor<5x4xf32>) -> tenso
   return %r : tensor<5x3xf32>
 }
 
-// The exp joins the sum as a second result. Joining the division too would be a cycle.
+// The exp is computed once, by an op of its own: a sum writes only its totals.
 // CHECK-LABEL: func @several_uses
-//       CHECK:   %[[F:.+]]:2 = linalg.generic
+//       CHECK:   %[[E:.+]] = linalg.generic
 //       CHECK:     math.exp
-//  CHECK-NEXT:     arith.addf
-//       CHECK:   linalg.generic {{.*}} ins(%[[F]]#0, %[[F]]#1 :
+//       CHECK:   %[[S:.+]] = linalg.generic {{.*}} ins(%[[E]] :
+//       CHECK:   linalg.generic {{.*}} ins(%[[E]], %[[S]] :
 //   CHECK-NOT:   math.exp
 func.func @several_uses(%x: tensor<?x4xf32>, %start: tensor<?xf32>) -> tensor<?x4xf32> {
   %e = linalg.exp ins(%x : tensor<?x4xf32>) outs(%x : tensor<?x4xf32>) -> tensor<?x4xf32>
