@@ -50,7 +50,7 @@ def _literal(data, element):
     return f"{float(data):.17e}" if is_float(element) else str(data.item()).lower()
 
 
-def _define(name, value, data):
+def define(name, value, data):
     if isinstance(value, Scalar):
         return f"{name} = arith.constant {_literal(data, value.element)}" + f" : {value.type}" * (value.type != "i1")
     static = value._replace(axes=tuple(map(Axis, value.shape)), kind="tensor")
@@ -115,7 +115,7 @@ def _harness(subject):
     names = [f"%arg{position}" for position in range(len(program.arguments))]
     results = commas(f"%result{position}" for position in range(len(signature.results)))
     lines = [
-        *map(_define, names, [value for value, _ in program.arguments], [a.data for a in subject.trial.arguments]),
+        *map(define, names, [value for value, _ in program.arguments], [a.data for a in subject.trial.arguments]),
         f"{results}{' = ' * bool(results)}func.call @main({commas(names)}) : {signature}",
         *(_print(f"%{name}", type) for name, type in named_outputs(subject.function)),
     ]
