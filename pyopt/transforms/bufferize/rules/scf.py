@@ -253,6 +253,8 @@ class Forall(Loop[scf.Forall]):
 
     def rewrite(self, rewriter: Bufferizer) -> None:
         op = self.op
+        if op.insertions:
+            raise op.error("cannot be bufferized while the ops that write its shared outputs are left on tensors")
         buffers = [rewriter.buffer(value) for value in op.outputs]
         with rewriter.excursion():
             rewriter.at_start(op.body)
