@@ -108,3 +108,14 @@ def test_a_nest_gives_what_plain_iteration_does(text, most_steps):
 def test_a_nest_still_checks_its_bounds():
     with pytest.raises(UndefinedBehaviour, match="index 8 is out of bounds"):
         run(nest("%i, %j", "%i, %j").replace("0 to 8", "0 to 9"), *np.zeros((2, 8, 8), np.int32))
+
+
+def test_a_poison_memref_may_be_passed_on_but_not_read():
+    body = """%bad = ub.poison : memref<f32>
+        %chosen = arith.select %p, %bad, %a : memref<f32>
+        %x = memref.load %chosen[] : memref<f32>
+        return %x : f32"""
+    text = program("%a: memref<f32>, %p: i1", body, "f32")
+    assert run(text, np.float32(2), False) == [2, 2]
+    with pytest.raises(UndefinedBehaviour):
+        run(text, np.float32(2), True)

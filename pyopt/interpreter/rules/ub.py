@@ -4,17 +4,23 @@ from __future__ import annotations
 
 from pyopt.interpreter.errors import UndefinedBehaviour, Unsupported
 from pyopt.interpreter.machine import Frame, evaluates
-from pyopt.interpreter.values import Array, constant
+from pyopt.interpreter.values import Array, Buffer, constant
 from pyopt.ir.attributes import POISON
 from pyopt.ir.core import Op
 from pyopt.ir.types import BufferType
 
 
 @evaluates("ub.poison", lanewise=True)
-def poison(op: Op, frame: Frame) -> Array:
-    if isinstance(op.result.type, BufferType):
-        raise Unsupported("a poison memref cannot be executed")
-    return constant(POISON, op.result.type)
+def poison(op: Op, frame: Frame) -> Array | Buffer:
+    """A poison memref is like one that has been freed: it may be passed on, but not used."""
+    type = op.result.type
+    if not isinstance(type, BufferType):
+        return constant(POISON, type)
+    if not type.is_static:
+        raise Unsupported("a poison memref of unknown size cannot be executed")
+    buffer = Buffer.allocate(type.shape, type)
+    buffer.allocation.freer = op
+    return buffer
 
 
 @evaluates("ub.unreachable")
