@@ -43,11 +43,14 @@ def follow_producer(op: Generic, rewriter: Rewriter) -> bool:
 
 @pattern(Generic)
 def reductions_in_reading_order(op: Generic, rewriter: Rewriter) -> bool:
-    """Reduction loops run in the order in which the inputs first name them, if the steps commute."""
+    """Reduction loops run in the order of the inputs that have them all, if those agree and the steps commute."""
     if not all(map.is_projected_permutation for map in op.maps):
         return False
-    named = dict.fromkeys([loop for map in op.maps for loop in map.bare_dims if op.iterators[loop] == REDUCTION])
-    reductions = iter(named)
+    named = [tuple([loop for loop in map.bare_dims if op.iterators[loop] == REDUCTION]) for map in op.maps]
+    complete = {loops for loops in named[: op.input_count] if len(loops) == op.iterators.count(REDUCTION)}
+    if len(complete) != 1:
+        return False
+    reductions = iter(complete.pop())
     order = [loop if iterator == PARALLEL else next(reductions) for loop, iterator in enumerate(op.iterators)]
     return _reorder(op, order, "to sum in the order of the inputs' axes", rewriter)
 

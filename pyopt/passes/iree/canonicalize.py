@@ -3,12 +3,24 @@
 from __future__ import annotations
 
 from pyopt.dialects.arith.base import Scalar
+from pyopt.families.shaped import DimOp
+from pyopt.families.sized import SizedResults
 from pyopt.ir.core import Op
 from pyopt.passes.iree.common import rewrite_greedily
 from pyopt.patterns import CanonicalPatterns
-from pyopt.rewrite.pattern import Pattern, PatternSet, deferred
+from pyopt.rewrite.pattern import Pattern, PatternSet, deferred, pattern
+from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.result_dims import dim_of_result
+
+
+@pattern(DimOp)
+def dim_of_stated_size(op: DimOp, rewriter: Rewriter) -> bool:
+    """IREE's own ops take the dynamic sizes of their results as operands."""
+    return isinstance(op.source.producer, SizedResults) and dim_of_result.rewrite(op, rewriter)
+
 
 _EXTRAS = [
+    dim_of_stated_size,
     deferred("pyopt.transforms.subsets:slice_of_slice", "tensor.extract_slice"),
     deferred("pyopt.transforms.subsets:insert_of_insert", "tensor.insert_slice", "tensor.parallel_insert_slice"),
     deferred("pyopt.transforms.subsets:insert_over_everything", "tensor.insert_slice"),

@@ -6,10 +6,12 @@ from functools import partial
 
 from pyopt.dialects import arith
 from pyopt.dialects.flow.dispatches import Dispatch
+from pyopt.families.shaped import DimOp
 from pyopt.ir.core import Op
 from pyopt.rewrite.driver import apply_greedily
-from pyopt.rewrite.pattern import Pattern
+from pyopt.rewrite.pattern import Pattern, pattern
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.result_dims import dim_of_result, dim_of_shared_output
 
 
 def _folds_in_iree(op: Op) -> bool:
@@ -18,6 +20,16 @@ def _folds_in_iree(op: Op) -> bool:
 
 
 rewrite_greedily = partial(apply_greedily, may_fold=_folds_in_iree)
+
+
+@pattern(DimOp)
+def dim_of_computed_result(op: DimOp, rewriter: Rewriter) -> bool:
+    """IREE leaves the sizes of an imported tensor to its canonicalisation."""
+    producer = op.source.producer
+    return producer is not None and producer.dialect != "hal" and dim_of_result.rewrite(op, rewriter)
+
+
+SIZE_PATTERNS = [dim_of_computed_result, dim_of_shared_output]
 
 
 def is_in_dispatch(op: Op) -> bool:

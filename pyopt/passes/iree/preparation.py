@@ -9,7 +9,7 @@ from pyopt.dialects.linalg.indexed import Indexed
 from pyopt.interfaces.results import DestinationStyle
 from pyopt.ir.core import Op
 from pyopt.ir.elements import DenseElements
-from pyopt.passes.iree.common import outside_dispatches, rewrite_greedily
+from pyopt.passes.iree.common import SIZE_PATTERNS, outside_dispatches, rewrite_greedily
 from pyopt.rewrite.driver import apply_once
 from pyopt.rewrite.observers import accept, decline
 from pyopt.rewrite.pattern import pattern
@@ -18,7 +18,6 @@ from pyopt.transforms import loop_order, zero_extents
 from pyopt.transforms.decompose_concat import concat_along_first_axis, decompose_concat
 from pyopt.transforms.detach_init import detach_init, fill_splat_inits, only_adds_to_init
 from pyopt.transforms.generalize import generalize_with_attributes
-from pyopt.transforms.result_dims import RANKED_PATTERNS
 from pyopt.transforms.zero_points import separate_zero_points
 
 
@@ -67,12 +66,12 @@ def generalize_linalg_named_ops(root: Op, *, enable_generalize_matmul: bool = Fa
 
 def quantized_matmul_to_matmul(root: Op) -> None:
     """Rewrite a quantised matmul as a plain one, and corrections for its zero points."""
-    rewrite_greedily(root, [separate_zero_points, *RANKED_PATTERNS])
+    rewrite_greedily(root, [separate_zero_points, *SIZE_PATTERNS])
 
 
 def remove_zero_extent_tensors(root: Op) -> None:
     """Replace operands that have no elements by `tensor.empty`, so that what computes them can go."""
-    rewrite_greedily(root, [*zero_extents.PATTERNS, *RANKED_PATTERNS])
+    rewrite_greedily(root, [*zero_extents.PATTERNS, *SIZE_PATTERNS])
 
 
 def decompose_inner_concats(root: Op, *, enable_concat_transposition: bool = False) -> None:

@@ -10,7 +10,7 @@ from pyopt.dialects.linalg import PARALLEL, Generic, Softmax, Structured, UnPack
 from pyopt.families.reassociation import split_by_group
 from pyopt.families.reshaping import Regroup
 from pyopt.ir.core import Op
-from pyopt.passes.iree.common import rewrite_greedily, wrong_side
+from pyopt.passes.iree.common import SIZE_PATTERNS, rewrite_greedily, wrong_side
 from pyopt.patterns.tensor import COLLAPSE_SHAPE_PATTERNS, EXPAND_SHAPE_PATTERNS
 from pyopt.patterns.tensor.slices import EXTRACT_SLICE_PATTERNS
 from pyopt.transforms import empty_tensors
@@ -20,11 +20,10 @@ from pyopt.transforms.fusion.collapsing import collapsing_patterns
 from pyopt.transforms.fusion.control import single_use
 from pyopt.transforms.fusion.expansion import expansion_patterns
 from pyopt.transforms.mapped_layouts import attention_expansion
-from pyopt.transforms.result_dims import RANKED_PATTERNS
 from pyopt.transforms.tiling.slices import slice_of_any_fill
 
 AT_THE_EDGE = "the reshape is at the edge of the program, where it blocks no fusion"
-_TIDYING = [*empty_tensors.PATTERNS, *EXPAND_SHAPE_PATTERNS, *COLLAPSE_SHAPE_PATTERNS, *RANKED_PATTERNS]
+_TIDYING = [*empty_tensors.PATTERNS, *EXPAND_SHAPE_PATTERNS, *COLLAPSE_SHAPE_PATTERNS, *SIZE_PATTERNS]
 
 
 def is_tensor_computation(op: Op | None) -> bool:
@@ -75,7 +74,7 @@ def bubble_up_expand_shapes(root: Op, *, enable_reshape_movement_across_reductio
         *EXPAND_SHAPE_PATTERNS,
         *COLLAPSE_SHAPE_PATTERNS,
         *EXTRACT_SLICE_PATTERNS,
-        *RANKED_PATTERNS,
+        *SIZE_PATTERNS,
     ]
     rewrite_greedily(root, patterns, max_iterations=-1)
 

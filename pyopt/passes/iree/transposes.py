@@ -7,7 +7,7 @@ from pyopt.dialects import tensor
 from pyopt.dialects.linalg import Generic, Structured, Transpose
 from pyopt.ir.core import Op
 from pyopt.ir.mixed import Mixed
-from pyopt.passes.iree.common import outside_dispatches, rewrite_greedily, wrong_side
+from pyopt.passes.iree.common import SIZE_PATTERNS, outside_dispatches, rewrite_greedily, wrong_side
 from pyopt.passes.iree.reshapes import AT_THE_EDGE, is_tensor_computation
 from pyopt.patterns.linalg.fill import FILL_PATTERNS
 from pyopt.patterns.tensor import COLLAPSE_SHAPE_PATTERNS, EMPTY_PATTERNS, EXPAND_SHAPE_PATTERNS
@@ -18,7 +18,6 @@ from pyopt.transforms import transpose_folding as folding
 from pyopt.transforms import transpose_motion as motion
 from pyopt.transforms.fusion.control import always, single_use
 from pyopt.transforms.fusion.expansion import expansion_patterns
-from pyopt.transforms.result_dims import RANKED_PATTERNS
 from pyopt.transforms.transposes import inverted, map_before, pad_sinking, permuted
 
 _TIDYING = [
@@ -26,7 +25,7 @@ _TIDYING = [
     *EMPTY_PATTERNS,
     *EXPAND_SHAPE_PATTERNS,
     *COLLAPSE_SHAPE_PATTERNS,
-    *RANKED_PATTERNS,
+    *SIZE_PATTERNS,
     *empty_tensors.PATTERNS,
 ]
 

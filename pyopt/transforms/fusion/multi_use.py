@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pyopt.analysis.bodies import may_access_memory
 from pyopt.dialects.linalg import Generic
 from pyopt.ir.core import Op
 from pyopt.ir.dominance import is_available
@@ -26,7 +27,7 @@ def _obstacle(producer: Generic, consumer: Generic, fuser: Fuser) -> str | None:
     for user, position in [use for result in producer.results for use in result.uses]:
         if user is consumer and position >= consumer.input_count:
             return "the consumer also writes into the producer's result"
-        if user is not consumer and not is_available(consumer.results[0], user):
+        if user is not consumer and not any(is_available(result, user) for result in consumer.results):
             return "the consumer is not the producer's first user"
     shared = [result for result in producer.results if any(user is not consumer for user, _ in result.uses)]
     for edge in _edges(producer, consumer):
@@ -41,7 +42,7 @@ def _find_pairs(root: Op, control: Control, fuser: Fuser) -> list[tuple[Generic,
     """Producers and their consumers, from the top. An op is in one pair at most."""
     pairs, paired = [], set()
     for consumer in root.walk_post_order():
-        if not (isinstance(consumer, Generic) and consumer.is_all_parallel and consumer.results):
+        if not (isinstance(consumer, Generic) and consumer.is_all_parallel):
             continue
         for position, value in enumerate(consumer.inputs):
             producer = value.producer
@@ -56,12 +57,28 @@ def _find_pairs(root: Op, control: Control, fuser: Fuser) -> list[tuple[Generic,
     return pairs
 
 
+def _fuse(edge: FusionCandidate, fuser: Fuser, rewriter: Rewriter) -> Generic:
+    """As in IREE, a consumer that asserts stays behind for that alone. Any other effect must not happen twice."""
+    consumer, operands = edge.consumer, list(edge.consumer.operands)
+    if fuser.is_effect_free(consumer) or may_access_memory(consumer):
+        return fuser.fuse(edge, rewriter)
+    shared = [(index, result) for index, result in enumerate(edge.kept_results) if edge.makes_whole(result)]
+    leftover = consumer.clone()
+    leftover.set_operands(())  # The fusion must not count it as a user.
+    fused = fuser.fuse(edge, rewriter)
+    taken_over = {result: fused.results[index] for index, result in shared}
+    leftover.set_operands([taken_over.get(value, value) for value in operands])
+    rewriter.after(fused)
+    rewriter.insert(leftover)
+    return fused
+
+
 def fuse_multi_use_producers(root: Op, control: Control) -> bool:
     """One round over the ops in `root`; False if nothing fused. Unused results and ops stay for a later clean-up.
 
     Legal where plain elementwise fusion is. The fused op must also compute all that the other users read.
     """
-    fuser, rewriter = Fuser(share=True), Rewriter()
+    fuser, rewriter = Fuser(share=True, leave_producers=True), Rewriter()
     pairs = _find_pairs(root, control, fuser)
     constants = ConstantPool(rewriter)
     for op in root.walk_post_order() if pairs else ():
@@ -72,6 +89,6 @@ def fuse_multi_use_producers(root: Op, control: Control) -> bool:
             accept("fuse", "elementwise producer, with its other users", consumer, producer)
             rewriter.before(consumer)
             rewriter.location = consumer.location
-            consumer = fuser.fuse(edges[0], rewriter)
+            consumer = _fuse(edges[0], fuser, rewriter)
             rewritten("fuse_multi_use_producers", consumer)
     return bool(pairs)

@@ -40,6 +40,18 @@ func.func @ordered_steps(%x: tensor<2x3xi32>, %y: tensor<i32>) -> tensor<i32> {
   return %s : tensor<i32>
 }
 
+// CHECK-LABEL: @inputs_disagree(
+// CHECK: indexing_maps = [affine_map<(d0, d1) -> (d1, d0)>
+func.func @inputs_disagree(%x: tensor<4x4xf32>, %y: tensor<f32>) -> tensor<f32> {
+  %s = linalg.generic {indexing_maps = [#ji, #ij, affine_map<(i, j) -> ()>], iterator_types = ["reduction", "reduction"]} ins(%x, %x : tensor<4x4xf32>, tensor<4x4xf32>) outs(%y : tensor<f32>) {
+  ^bb0(%a: f32, %b: f32, %out: f32):
+    %product = arith.mulf %a, %b : f32
+    %value = arith.addf %product, %out : f32
+    linalg.yield %value : f32
+  } -> tensor<f32>
+  return %s : tensor<f32>
+}
+
 // CHECK-LABEL: @follows_matmul(
 // CHECK: indexing_maps = [affine_map<(d0, d1) -> (d0, d1)>, affine_map<(d0, d1) -> (d1, d0)>]
 // CHECK: linalg.index 1
