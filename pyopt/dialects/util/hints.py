@@ -8,9 +8,9 @@ from pyopt.dialects.util.functions import GRAMMAR
 from pyopt.families.properties import HasProperties, properties
 from pyopt.interfaces.handles import forwarded
 from pyopt.ir import field
-from pyopt.ir.attributes import ArrayAttr, Attribute, IntegerAttr, TypeAttr
+from pyopt.ir.attributes import UNIT, ArrayAttr, Attribute, IntegerAttr, TypeAttr
 from pyopt.ir.constraints import A_SIGNLESS_INTEGER, AN_INDEX, exactly
-from pyopt.ir.core import Effects
+from pyopt.ir.core import Effects, Folded
 from pyopt.ir.inference import TypeRule
 from pyopt.ir.interned import Speller
 from pyopt.ir.parametrized import DialectAttribute
@@ -136,10 +136,14 @@ class Align(CustomOp, name="util.align"):
 
 
 class Null(CustomOp, name="util.null"):
-    traits = Trait.PURE | Trait.SPECULATABLE
+    traits = Trait.PURE | Trait.SPECULATABLE | Trait.CONSTANT
     syntax = GRAMMAR.rule("null_op")
     format = "$attributes : $type(output)"
     output = field.result()
+
+    def fold(self) -> Folded:
+        """Its type says all there is to know."""
+        return UNIT
 
 
 class Cast(CastForm, name="util.cast"):
