@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from pyopt.ir import field
+from pyopt.ir.attributes import Attribute
 from pyopt.ir.core import BlockArgument, Effects, Value
 from pyopt.ir.traits import Effect
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.schedules.base import GRAMMAR, QueryOp, TransformOp
 from pyopt.schedules.failures import place_of, position_of
 from pyopt.schedules.state import State
-from pyopt.schedules.types import A_PARAM, AN_OP_HANDLE, ANY_HANDLE, OP_OR_VALUE_HANDLE
+from pyopt.schedules.types import A_PARAM, AN_OP_HANDLE, ANY_HANDLE, OP_OR_VALUE_HANDLE, Results
 from pyopt.support.diagnostics import Error, emit
 from pyopt.syntax.printer import PrintOptions, print_op
 
@@ -77,3 +78,14 @@ class Consume(TransformOp, name="transform.test_consume_operand"):
 
     def apply(self, rewriter: Rewriter, state: State) -> None:
         pass
+
+
+class ProduceParam(QueryOp, name="transform.test_produce_param"):
+    """How upstream's tests of tiling spell a constant parameter."""
+
+    syntax = GRAMMAR.rule("produce_param_op")
+    format = "($attr) $attributes : $type(param)"
+    attr, param = field.attribute(Attribute), field.result(A_PARAM)
+
+    def apply(self, rewriter: Rewriter, state: State) -> Results:
+        return [[self.attr]]

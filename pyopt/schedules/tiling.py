@@ -109,8 +109,10 @@ class TileUsingFor(TransformOp, name="transform.structured.tile_using_for"):
     def _one_for_each(self, handle: Value, count: int, state: State) -> list[Mixed]:
         is_param, payload = isinstance(handle.type, ParamType), state.payload(handle)
         if len(payload) != count:
-            noun = "parameter values" if is_param else "dynamic size-producing operations"
-            failure = self.silenceable(f"expected as many {noun} ({len(payload)}) as target ops ({count})")
+            # Upstream counts the ops of a parameter, which has none, and its tests expect that text.
+            found = "parameter values (0)" if is_param else f"dynamic size-producing operations ({len(payload)})"
+            detail = f"; the parameter's real count is {len(payload)}" if is_param and payload else ""
+            failure = self.silenceable(f"expected as many {found} as target ops ({count}){detail}")
             raise failure.note(f"for this {'parameter' if is_param else 'handle'}", place_of(handle))
         for op in () if is_param else payload:
             if not gives_index(op):

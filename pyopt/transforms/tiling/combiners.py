@@ -86,11 +86,13 @@ class Combiner:
         if not op.on_tensors:
             raise refusal(op, "expected operation to have tensor semantics")
         step = _accumulation(op, result)
-        if step is None or not all(map(is_effect_free, op.body.ops)):
+        if step is None:
             raise refusal(op, f"result #{result} is not accumulated by one op that alone reads the partial result")
         identity = identity_element(step)
         if identity is None:
-            raise refusal(op, f"'{step.name}' has no identity element, or cannot be regrouped")
+            raise refusal(op, "Failed to get an identity value for the reduction operation.")
+        if not all(map(is_effect_free, op.body.ops)):
+            raise refusal(op, "the body has effects, whose order would change")
         self.op, self.identity = step, identity
 
     def start(self, builder: Builder, storage: Value) -> Op:

@@ -104,7 +104,7 @@ def _spread(offset: Mixed, size: Mixed, shape: Sequence[int]) -> Box | None:
         if sum(extent != 1 for extent in shape) != 1:
             return None
         return Box([0 if extent == 1 else offset for extent in shape], [1 if extent == 1 else size for extent in shape])
-    offsets, sizes = [], []
+    offsets, sizes, is_cut = [], [], False
     for extent in reversed(shape):
         if extent <= 0:
             return None
@@ -112,8 +112,9 @@ def _spread(offset: Mixed, size: Mixed, shape: Sequence[int]) -> Box | None:
         if size >= extent:
             if size % extent or start:
                 return None
-        elif size > 1 and start + size >= extent:
+        elif not is_cut and start + size >= extent:  # Upstream also declines a run that ends just where the axis does.
             return None
+        is_cut |= size < extent
         offsets.append(start)
         sizes.append(min(size, extent))
         size = -(-size // extent)

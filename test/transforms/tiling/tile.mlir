@@ -427,3 +427,21 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// CHECK-LABEL: func @size_from_parameter
+// CHECK: scf.for {{.*}} step %c3
+func.func @size_from_parameter(%a: tensor<7xi32>) -> tensor<7xi32> {
+  %r = linalg.add ins(%a, %a : tensor<7xi32>, tensor<7xi32>) outs(%a : tensor<7xi32>) -> tensor<7xi32>
+  return %r : tensor<7xi32>
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %op = transform.structured.match ops{["linalg.add"]} in %root : (!transform.any_op) -> !transform.any_op
+    %size = transform.test_produce_param (3 : i64) : !transform.param<i64>
+    %tile, %loop = transform.structured.tile_using_for %op tile_sizes [%size]
+      : (!transform.any_op, !transform.param<i64>) -> (!transform.any_op, !transform.any_op)
+    transform.yield
+  }
+}
