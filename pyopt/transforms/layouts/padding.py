@@ -9,8 +9,9 @@ from pyopt.analysis.bounds import Bounds
 from pyopt.analysis.extents import same_extent
 from pyopt.analysis.largest_sizes import largest_extent
 from pyopt.dialects import affine, tensor
-from pyopt.dialects.linalg import Structured
+from pyopt.dialects.linalg import Generic, Structured
 from pyopt.dialects.linalg.structured import scalar_type
+from pyopt.interfaces.results import DestinationStyle
 from pyopt.ir.affine_expr import Add, AffineExpr, Const, Dim, Mul, Symbol
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import POISON, Attribute
@@ -286,9 +287,13 @@ def _sliced_padding(part: Value, scalar: Attribute) -> Value | None:
 
 def _replace_on(op: Structured, operands: Sequence[Value], rewriter: Rewriter, copy_back: CopyBack | None) -> Padded:
     shapes = op.reify_shapes(rewriter)
-    padded = op.clone()
-    padded.set_operands(operands, op.segments)
-    padded.retype_results()
+    if DestinationStyle.accepts_operand_types(op, [operand.type for operand in operands]):
+        padded = op.clone()
+        padded.set_operands(operands, op.segments)
+        padded.retype_results()
+    else:  # A size has become static in one operand only, which some named ops forbid.
+        inputs, inits = operands[: op.input_count], operands[op.input_count :]
+        padded = Generic.build(inputs, inits, op.maps, op.iterators, op.regions[0].clone({}))
     rewriter.insert(padded)
     results = [
         leading_slice(rewriter, result, sizes, old.type)

@@ -147,3 +147,22 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// Padding shows the input's size, and a broadcast wants the sizes of its operands spelled alike.
+// CHECK-LABEL: func @static_on_one_side
+// CHECK: linalg.generic {{.*}} ins({{.*}} : tensor<4xf32>) outs({{.*}} : tensor<?x2xf32>)
+func.func @static_on_one_side(%x: tensor<3xf32>, %y: tensor<?x2xf32>) -> tensor<?x2xf32> {
+  %hidden = tensor.cast %x : tensor<3xf32> to tensor<?xf32>
+  %r = linalg.broadcast ins(%hidden : tensor<?xf32>) outs(%y : tensor<?x2xf32>) dimensions = [1]
+  return %r : tensor<?x2xf32>
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %op = transform.structured.match ops{["linalg.broadcast"]} in %root : (!transform.any_op) -> !transform.any_op
+    %new:3 = transform.structured.pad %op pad_to_multiple_of [4] use_prescribed_tensor_shapes {padding_dimensions = [0]}
+      : (!transform.any_op) -> (!transform.any_op, !transform.any_op, !transform.any_op)
+    transform.yield
+  }
+}
