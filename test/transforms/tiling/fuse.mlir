@@ -246,3 +246,27 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// The producer reads its init by columns, of which the loop has overwritten some rows. It must not read the loop's.
+// CHECK-LABEL: func @same_init
+// CHECK: scf.for
+// CHECK: %[[START:.+]] = tensor.extract_slice %arg1[0,
+// CHECK: linalg.matmul {{.*}} outs(%[[START]] :
+func.func @same_init(%a: tensor<4x4xi32>, %c: tensor<4x4xi32>) -> tensor<4x4xi32> {
+  %p = linalg.matmul ins(%a, %a : tensor<4x4xi32>, tensor<4x4xi32>) outs(%c : tensor<4x4xi32>) -> tensor<4x4xi32>
+  %r = linalg.transpose ins(%p : tensor<4x4xi32>) outs(%c : tensor<4x4xi32>) permutation = [1, 0]
+  return %r : tensor<4x4xi32>
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %first = transform.structured.match ops{["linalg.matmul"]} in %root : (!transform.any_op) -> !transform.any_op
+    %second = transform.structured.match ops{["linalg.transpose"]} in %root : (!transform.any_op) -> !transform.any_op
+    %tile, %loop = transform.structured.tile_using_for %second tile_sizes [2]
+      : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+    %fused:2 = transform.structured.fuse_into_containing_op %first into %loop
+      : (!transform.any_op, !transform.any_op) -> (!transform.any_op, !transform.any_op)
+    transform.yield
+  }
+}
