@@ -210,9 +210,6 @@ TILES = {
     "transforms/tiling/structured.py": [
         ("a tile's positions are shifted", "self.box.offsets[index.dim.value]", "0"),
     ],
-    "transforms/tiling/containing.py": [
-        ("a shared init is not read", "not tiles.reads_init(result)", "True"),
-    ],
 }
 
 CHANGES = [
