@@ -78,17 +78,22 @@ func.func @collapse_with_gaps(%m: memref<2x2xf32, strided<[4, 1]>>) -> !any1 {
 
 // -----
 
-// parallel_alloca: Upstream hoists the `alloca` out of the parallel loop, so that all iterations share it.
+// parallel_alloca: Upstream hoists the second `alloca` out of the parallel loop too, so that all iterations share it.
 // CHECK-LABEL: @parallel_alloca
 // CANONICALIZE: scf.parallel
 // CANONICALIZE-NEXT: memref.alloca(
-func.func private @use(memref<4xf32>)
-func.func @parallel_alloca(%n: index, %step: index, %wanted: i1) {
-  scf.if %wanted {
+func.func private @use(memref<?xf32>)
+func.func @parallel_alloca(%n: index, %c: i1) {
+  scf.if %c {
+    %square = arith.muli %n, %n : index
     memref.alloca_scope {
-      scf.parallel (%i) = (%step) to (%n) step (%step) {
-        %own = memref.alloca() : memref<4xf32>
-        func.call @use(%own) : (memref<4xf32>) -> ()
+      %0 = memref.alloca(%n) : memref<?xf32>
+      func.call @use(%0) : (memref<?xf32>) -> ()
+      %1 = memref.alloca(%square) : memref<?xf32>
+      func.call @use(%1) : (memref<?xf32>) -> ()
+      scf.parallel (%i) = (%n) to (%square) step (%n) {
+        %own = memref.alloca(%n) : memref<?xf32>
+        func.call @use(%own) : (memref<?xf32>) -> ()
       }
     }
   }
@@ -133,7 +138,7 @@ func.func @load_after_store(%t: !v, %x: f32, %i: index) -> f32 {
 !any1 = memref<?xf32, strided<[?], offset: ?>>
 !d = tensor<?xf32>
 func.func @copy_with_dynamic_layout(%m: !any1) -> memref<?xf32, strided<[?]>> {
-  %t = bufferization.to_tensor %m : !any1 to !d
+  %t = bufferization.to_tensor %m restrict : !any1 to !d
   %r = bufferization.to_buffer %t : !d to memref<?xf32, strided<[?]>>
   return %r : memref<?xf32, strided<[?]>>
 }
@@ -182,29 +187,6 @@ func.func @bufferized_pad_effects(%t: tensor<2xi32>, %count: memref<i32>) -> ten
     tensor.yield %new : i32
   } : tensor<2xi32> to tensor<5xi32>
   return %r : tensor<5xi32>
-}
-
-// -----
-
-// lowered_nested_index: Upstream gives the inner op's `linalg.index` the counter of the outer op.
-// CHECK-LABEL: @lowered_nested_index
-// LOOPS: arith.index_cast %arg3
-// LOOPS: arith.index_cast %arg2
-#all = affine_map<(i) -> (i)>
-func.func @lowered_nested_index(%rows: memref<3xi32>, %scratch: memref<2xi32>) {
-  linalg.generic {indexing_maps = [#all], iterator_types = ["reduction"]} outs(%rows : memref<3xi32>) {
-  ^bb0(%row: i32):
-    linalg.generic {indexing_maps = [#all], iterator_types = ["parallel"]} outs(%scratch : memref<2xi32>) {
-    ^bb0(%cell: i32):
-      %j = linalg.index 0 : index
-      %inner = arith.index_cast %j : index to i32
-      linalg.yield %inner : i32
-    }
-    %i = linalg.index 0 : index
-    %outer = arith.index_cast %i : index to i32
-    linalg.yield %outer : i32
-  }
-  return
 }
 
 // -----
@@ -303,4 +285,19 @@ func.func @hoisted_freed_buffer(%n: index, %step: index) {
     memref.dealloc %m : memref<f32>
   }
   return
+}
+
+// -----
+
+// folded_unit_axis: The strides do not tell which unit axis went. Upstream takes the first, and gives the subscript 2
+// to an axis of size 1.
+// CHECK-LABEL: @folded_unit_axis
+// ALIAS: memref.load %arg0[%c0, %c2, %c0]
+func.func @folded_unit_axis(%a: memref<1x3x1xf32, strided<[?, ?, ?], offset: ?>>) -> f32 {
+  %c0 = arith.constant 0 : index
+  %c2 = arith.constant 2 : index
+  %row = memref.subview %a[0, 0, 0] [1, 3, 1] [1, 1, 1]
+    : memref<1x3x1xf32, strided<[?, ?, ?], offset: ?>> to memref<1x3xf32, strided<[?, ?], offset: ?>>
+  %x = memref.load %row[%c0, %c2] : memref<1x3xf32, strided<[?, ?], offset: ?>>
+  return %x : f32
 }

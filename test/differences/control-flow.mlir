@@ -2,9 +2,10 @@
 // RUN: pyopt %s --split-input-file --allow-unregistered-dialect --cse | FileCheck %s --check-prefixes=CHECK,CSE
 // RUN: pyopt %s --split-input-file --allow-unregistered-dialect --inline | FileCheck %s --check-prefixes=CHECK,INLINE
 // RUN: pyopt %s --split-input-file --allow-unregistered-dialect --loop-invariant-code-motion | FileCheck %s --check-prefixes=CHECK,LICM
-// RUN: pyopt %s --split-input-file --allow-unregistered-dialect --sccp | FileCheck %s --check-prefixes=CHECK,SCCP
+// RUN: pyopt %s --split-input-file --allow-unregistered-dialect --sccp --mlir-print-local-scope | FileCheck %s --check-prefixes=CHECK,SCCP
 // RUN: pyopt %s --split-input-file --allow-unregistered-dialect --remove-dead-values | FileCheck %s --check-prefixes=CHECK,DEAD
 // RUN: pyopt %s --split-input-file --allow-unregistered-dialect --scf-for-loop-canonicalization | FileCheck %s --check-prefixes=CHECK,LOOPS
+// RUN: pyopt %s --split-input-file --allow-unregistered-dialect --test-linalg-greedy-fusion | FileCheck %s --check-prefixes=CHECK,GREEDY
 
 // trip_count: The distance between the bounds overflows `i8`, and upstream removes a loop that runs four times.
 // CHECK-LABEL: @trip_count
@@ -160,7 +161,8 @@ func.func @inline_alloca(%n: index, %step: index) {
 
 // -----
 
-// inline_symbol: Upstream inlines the callee, so that an induction variable stands where a symbol must.
+// inline_symbol: Upstream inlines the callee, so that an induction variable stands for a symbol. Only a later
+// canonicalisation makes that valid.
 // CHECK-LABEL: @inline_symbol
 // INLINE: call @load_at_symbol
 func.func private @load_at_symbol(%m: memref<?xf32>, %i: index) -> f32 {
@@ -193,20 +195,22 @@ func.func @hoisted_trap(%x: index, %n: index, %cell: memref<index>) {
 
 // -----
 
-// guessed_fold: The radix is 3 only at first. Upstream folds the op in place on that guess, and keeps the change.
+// guessed_fold: The position is 0 only at first. Upstream folds the op in place on that guess, and keeps the change.
 // CHECK-LABEL: @guessed_fold
-// SCCP: affine.delinearize_index %arg0 into (%{{.*}}) : index, index
-func.func @guessed_fold(%n: index) -> index {
+// SCCP: vector.extract %{{.*}}[%arg1]
+func.func @guessed_fold() -> i32 {
   %c0 = arith.constant 0 : index
   %c1 = arith.constant 1 : index
-  %c3 = arith.constant 3 : index
-  %r:2 = scf.for %i = %c0 to %c3 step %c1 iter_args(%radix = %c3, %sum = %c0) -> (index, index) {
-    %digits:2 = affine.delinearize_index %n into (%radix) : index, index
-    %next = arith.addi %radix, %c1 : index
-    %total = arith.addi %sum, %digits#1 : index
-    scf.yield %next, %total : index, index
+  %c2 = arith.constant 2 : index
+  %zero = arith.constant 0 : i32
+  %table = arith.constant dense<[5, 7]> : vector<2xi32>
+  %r:2 = scf.for %i = %c0 to %c2 step %c1 iter_args(%at = %c0, %sum = %zero) -> (index, i32) {
+    %x = vector.extract %table[%at] : i32 from vector<2xi32>
+    %next = arith.addi %at, %c1 : index
+    %total = arith.addi %sum, %x : i32
+    scf.yield %next, %total : index, i32
   }
-  return %r#1 : index
+  return %r#1 : i32
 }
 
 // -----
@@ -227,17 +231,37 @@ func.func @dead_public_argument(%x: f32) -> f32 {
 
 // -----
 
-// leftover_poison: Both tools tidy the conditional, but leave different unused `ub.poison` ops behind.
+// leftover_poison: Upstream leaves an unused `ub.poison` in each branch, in place of the dead result. The programs are
+// otherwise the same.
 // CHECK-LABEL: @leftover_poison
-// DEAD: scf.if
-func.func @leftover_poison(%x: i32, %y: i32, %cell: memref<i32>) {
-  %less = arith.cmpi slt, %x, %y : i32
-  %r = scf.if %less -> i32 {
+// DEAD-NOT: ub.poison
+// DEAD: return
+func.func @leftover_poison(%p: i1, %x: i32, %y: i32, %cell: memref<i32>) -> i32 {
+  %r:2 = scf.if %p -> (i32, i32) {
     memref.store %x, %cell[] : memref<i32>
-    scf.yield %x : i32
+    scf.yield %x, %y : i32, i32
   } else {
-    scf.yield %y : i32
+    scf.if %p {
+    } else {
+      memref.store %y, %cell[] : memref<i32>
+    }
+    scf.yield %y, %x : i32, i32
   }
+  return %r#0 : i32
+}
+
+// -----
+
+// dead_block_argument: Nothing needs %a or %b, and upstream keeps an argument for one of them.
+// CHECK-LABEL: @dead_block_argument
+// DEAD: ^bb1(%{{[0-9]+}}: i32):
+func.func @dead_block_argument(%x: i32, %y: i32, %n: i32) {
+  cf.br ^loop(%x, %y, %n : i32, i32, i32)
+^loop(%i: i32, %a: i32, %b: i32):
+  %next = arith.addi %i, %x : i32
+  %more = arith.cmpi slt, %next, %n : i32
+  cf.cond_br %more, ^loop(%next, %x, %b : i32, i32, i32), ^done
+^done:
   return
 }
 
@@ -269,6 +293,24 @@ func.func @bounds_of_unsigned_loop(%n: index) {
   scf.for unsigned %i = %c0 to %n step %c1 {
     %clamped = affine.max affine_map<(i) -> (0, i)>(%i)
     func.call @use(%clamped) : (index) -> ()
+  }
+  return
+}
+
+// -----
+
+// greedy_fusion_hoists: Upstream hoists the read out of a loop that does not run if the tensor is empty.
+// CHECK-LABEL: @greedy_fusion_hoists
+// GREEDY: scf.for
+// GREEDY-NEXT: tensor.extract
+!d = tensor<?xf32>
+func.func @greedy_fusion_hoists(%t: !d, %cell: memref<f32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %n = tensor.dim %t, %c0 : !d
+  scf.for %i = %c0 to %n step %c1 {
+    %first = tensor.extract %t[%c0] : !d
+    memref.store %first, %cell[] : memref<f32>
   }
   return
 }

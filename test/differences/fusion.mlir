@@ -141,8 +141,8 @@ func.func @guarded_reshape(%t: tensor<?xf32>, %divides: i1, %rows: index) {
 
 // -----
 
-// dead_producer: Upstream keeps a fused producer until the driver reaches it. Its operand then seems to have another
-// user.
+// dead_producer: Upstream keeps a fused producer until the driver reaches it. It still uses its own producer, whose
+// result the fused op then keeps.
 // CHECK-LABEL: @dead_producer
 // GENERIC-NOT: :2 = linalg.generic
 // GENERIC: return
@@ -150,17 +150,18 @@ func.func @guarded_reshape(%t: tensor<?xf32>, %divides: i1, %rows: index) {
 #unary = {indexing_maps = [#i, #i], iterator_types = ["parallel"]}
 !v = tensor<4xf32>
 func.func @dead_producer(%x: !v) -> !v {
-  %a = linalg.generic #unary ins(%x : !v) outs(%x : !v) {
+  %e = tensor.empty() : !v
+  %a = linalg.generic #unary ins(%x : !v) outs(%e : !v) {
   ^bb0(%in: f32, %o: f32):
     %v = math.exp %in : f32
     linalg.yield %v : f32
   } -> !v
-  %b = linalg.generic #unary ins(%a : !v) outs(%x : !v) {
+  %b = linalg.generic #unary ins(%a : !v) outs(%e : !v) {
   ^bb0(%in: f32, %o: f32):
     %v = math.sin %in : f32
     linalg.yield %v : f32
   } -> !v
-  %c = linalg.generic #unary ins(%b : !v) outs(%x : !v) {
+  %c = linalg.generic #unary ins(%b : !v) outs(%e : !v) {
   ^bb0(%in: f32, %o: f32):
     %v = math.cos %in : f32
     linalg.yield %v : f32
@@ -263,19 +264,19 @@ func.func @expansion_of_pad(%t: tensor<?x2xf32>, %x: f32, %n: index) -> tensor<?
 
 // -----
 
-// collapse_constant_subscript: Upstream reads the subscript 0 as a loop. Here it does stand for one, of size 1, so
-// pyopt collapses through it.
+// collapse_constant_subscript: Upstream reads the subscript 0 as loop 0, and so merges the input's axes, though only
+// its first row is read.
 // CHECK-LABEL: @collapse_constant_subscript
-// COLLAPSE: ins(%{{.*}} : tensor<3xf32>) outs(%{{.*}} : tensor<3xf32>)
+// COLLAPSE: ins(%arg0 : tensor<2x3xf32>)
 #ij = affine_map<(i, j) -> (i, j)>
-func.func @collapse_constant_subscript(%x: tensor<1x3xf32>, %y: tensor<1x3xf32>) -> tensor<1x3xf32> {
+func.func @collapse_constant_subscript(%x: tensor<2x3xf32>, %y: tensor<2x3xf32>) -> tensor<2x3xf32> {
   %r = linalg.generic {indexing_maps = [affine_map<(i, j) -> (0, j)>, #ij], iterator_types = ["parallel", "parallel"]}
-      ins(%x : tensor<1x3xf32>) outs(%y : tensor<1x3xf32>) {
+      ins(%x : tensor<2x3xf32>) outs(%y : tensor<2x3xf32>) {
   ^bb0(%a: f32, %o: f32):
     %n = arith.negf %a : f32
     linalg.yield %n : f32
-  } -> tensor<1x3xf32>
-  return %r : tensor<1x3xf32>
+  } -> tensor<2x3xf32>
+  return %r : tensor<2x3xf32>
 }
 
 // -----

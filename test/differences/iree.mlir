@@ -1,38 +1,41 @@
 // RUN: pyopt %s --split-input-file --verify-diagnostics --iree-global-opt-raise-special-ops --verify-semantics | FileCheck %s --check-prefixes=CHECK,RAISE
 // RUN: pyopt %s --split-input-file --verify-diagnostics --iree-dispatch-creation-fusion-preprocessing --verify-semantics | FileCheck %s --check-prefixes=CHECK,PREPROCESS
 
-// extension_signedness: Upstream folds the unsigned extension into a matmul, which extends as signed.
+// extension_signedness: Upstream folds the signed extension into a matmul that extends as unsigned.
 // CHECK-LABEL: @extension_signedness
-// RAISE: arith.extui
-#ij = affine_map<(i, j) -> (i, j)>
-#unary2 = {indexing_maps = [#ij, #ij], iterator_types = ["parallel", "parallel"]}
-util.func @extension_signedness(%a: tensor<2x2xi32>, %b: tensor<2x2xi8>, %c: tensor<2x2xi32>) -> tensor<2x2xi32> {
-  %e = tensor.empty() : tensor<2x2xi32>
-  %wide = linalg.generic #unary2 ins(%b : tensor<2x2xi8>) outs(%e : tensor<2x2xi32>) {
+// RAISE: arith.extsi
+#ijk = affine_map<(i, j, k) -> (i, j, k)>
+util.func @extension_signedness(%a: tensor<1x2x2xi32>, %b: tensor<1x2x2xi8>, %c: tensor<1x2x2xi32>) -> tensor<1x2x2xi32> {
+  %e = tensor.empty() : tensor<1x2x2xi32>
+  %wide = linalg.generic {indexing_maps = [#ijk, #ijk], iterator_types = ["parallel", "parallel", "parallel"]}
+      ins(%b : tensor<1x2x2xi8>) outs(%e : tensor<1x2x2xi32>) {
   ^bb0(%x: i8, %o: i32):
-    %v = arith.extui %x : i8 to i32
+    %v = arith.extsi %x : i8 to i32
     linalg.yield %v : i32
-  } -> tensor<2x2xi32>
-  %r = linalg.matmul ins(%a, %wide : tensor<2x2xi32>, tensor<2x2xi32>) outs(%c : tensor<2x2xi32>) -> tensor<2x2xi32>
-  util.return %r : tensor<2x2xi32>
+  } -> tensor<1x2x2xi32>
+  %r = linalg.batch_matmul {cast = #linalg.type_fn<cast_unsigned>}
+      ins(%a, %wide : tensor<1x2x2xi32>, tensor<1x2x2xi32>) outs(%c : tensor<1x2x2xi32>) -> tensor<1x2x2xi32>
+  util.return %r : tensor<1x2x2xi32>
 }
 
 // -----
 
 // extension_of_other_value: Upstream feeds the matmul the generic's input, though the body extends another value.
 // CHECK-LABEL: @extension_of_other_value
-// RAISE: arith.extsi %arg3
+// RAISE: linalg.generic
 #ij = affine_map<(i, j) -> (i, j)>
 #unary2 = {indexing_maps = [#ij, #ij], iterator_types = ["parallel", "parallel"]}
-util.func @extension_of_other_value(%a: tensor<2x2xi32>, %b: tensor<2x2xi8>, %c: tensor<2x2xi32>, %k: i8) -> tensor<2x2xi32> {
-  %e = tensor.empty() : tensor<2x2xi32>
-  %wide = linalg.generic #unary2 ins(%b : tensor<2x2xi8>) outs(%e : tensor<2x2xi32>) {
-  ^bb0(%x: i8, %o: i32):
-    %v = arith.extsi %k : i8 to i32
-    linalg.yield %v : i32
-  } -> tensor<2x2xi32>
-  %r = linalg.matmul ins(%a, %wide : tensor<2x2xi32>, tensor<2x2xi32>) outs(%c : tensor<2x2xi32>) -> tensor<2x2xi32>
-  util.return %r : tensor<2x2xi32>
+!square = tensor<2x2xf32>
+util.func @extension_of_other_value(%a: !square, %b: tensor<2x2xf16>, %c: !square) -> !square {
+  %k = arith.constant 2.0 : f16
+  %e = tensor.empty() : !square
+  %wide = linalg.generic #unary2 ins(%b : tensor<2x2xf16>) outs(%e : !square) {
+  ^bb0(%x: f16, %o: f32):
+    %v = arith.extf %k : f16 to f32
+    linalg.yield %v : f32
+  } -> !square
+  %r = linalg.matmul ins(%wide, %a : !square, !square) outs(%c : !square) -> !square
+  util.return %r : !square
 }
 
 // -----

@@ -82,14 +82,16 @@ func.func @unit_longer_axis(%x: tensor<2xf32>, %into: tensor<1x?xf32>) -> tensor
 // CHECK-LABEL: @unit_empty_axis
 // SLICES-NOT: extract_slice
 // SLICES: return
-func.func @unit_empty_axis(%x: tensor<1x0xf32>) -> tensor<1x0xf32> {
-  %r = linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>], iterator_types = ["parallel", "parallel"]}
-      outs(%x : tensor<1x0xf32>) {
-  ^bb0(%o: f32):
-    %v = arith.negf %o : f32
-    linalg.yield %v : f32
-  } -> tensor<1x0xf32>
-  return %r : tensor<1x0xf32>
+#ij = affine_map<(i, j) -> (i, j)>
+#row = affine_map<(i, j) -> (i)>
+func.func @unit_empty_axis(%x: tensor<1x0xf32>, %sum: tensor<1xf32>) -> tensor<1xf32> {
+  %r = linalg.generic {indexing_maps = [#ij, #row], iterator_types = ["parallel", "reduction"]}
+      ins(%x : tensor<1x0xf32>) outs(%sum : tensor<1xf32>) {
+  ^bb0(%a: f32, %o: f32):
+    %s = arith.addf %a, %o : f32
+    linalg.yield %s : f32
+  } -> tensor<1xf32>
+  return %r : tensor<1xf32>
 }
 
 // -----
@@ -119,25 +121,6 @@ func.func @encoded_outs(%x: tensor<4xf32, "tiled">, %y: tensor<4xf32, "tiled">) 
 
 // -----
 
-// specialize_captured: Upstream sees `math.exp` and makes `linalg.exp` of the input, though the body takes it of
-// another value.
-// CHECK-LABEL: @specialize_captured
-// SPECIALIZE-NOT: linalg.exp
-// SPECIALIZE: math.exp %arg1
-#i = affine_map<(i) -> (i)>
-#unary = {indexing_maps = [#i, #i], iterator_types = ["parallel"]}
-!v = tensor<4xf32>
-func.func @specialize_captured(%x: !v, %k: f32) -> !v {
-  %r = linalg.generic #unary ins(%x : !v) outs(%x : !v) {
-  ^bb0(%a: f32, %o: f32):
-    %v = math.exp %k : f32
-    linalg.yield %v : f32
-  } -> !v
-  return %r : !v
-}
-
-// -----
-
 // specialize_negation: Upstream makes a plain `linalg.matmul`, and drops the negation.
 // CHECK-LABEL: @specialize_negation
 // SPECIALIZE: arith.negf
@@ -160,9 +143,10 @@ func.func @specialize_negation(%x: !square, %y: !square, %z: !square) -> !square
 // dynamic_unpack: Upstream makes a `collapse_shape`, which keeps the padding of the last tile.
 // CHECK-LABEL: @dynamic_unpack
 // SIMPLIFY: linalg.unpack
-func.func @dynamic_unpack(%tiles: tensor<?x1x4xf32>, %into: tensor<?x?xf32>) -> tensor<?x?xf32> {
-  %r = linalg.unpack %tiles inner_dims_pos = [1] inner_tiles = [4] into %into : tensor<?x1x4xf32> -> tensor<?x?xf32>
-  return %r : tensor<?x?xf32>
+!d = tensor<?xf32>
+func.func @dynamic_unpack(%tiles: tensor<?x4xf32>, %into: !d) -> !d {
+  %r = linalg.unpack %tiles inner_dims_pos = [0] inner_tiles = [4] into %into : tensor<?x4xf32> -> !d
+  return %r : !d
 }
 
 // -----

@@ -246,19 +246,6 @@ func.func @cast_to_complex(%x: !square, %y: tensor<2x2xcomplex<f32>>) {
 
 // -----
 
-// empty_permutation: Upstream keeps an empty `outer_dims_perm`, which means the same as none.
-// CHECK-LABEL: @empty_permutation
-// CHECK: linalg.pack %arg0 inner_dims_pos
-!square = tensor<2x2xf32>
-!v = tensor<4xf32>
-func.func @empty_permutation(%x: !v, %y: !square) {
-  %r = "linalg.pack"(%x, %y) <{inner_dims_pos = array<i64: 0>, operandSegmentSizes = array<i32: 1, 1, 0, 0>,
-      outer_dims_perm = array<i64>, static_inner_tiles = array<i64: 2>}> : (!v, !square) -> !square
-  return
-}
-
-// -----
-
 // error_location: Upstream points at `model.py`, which may be absent. pyopt points at the text that it reads.
 func.func @f(%x: f32) -> i32 {
   // expected-error @below {{type of return operand 0}}

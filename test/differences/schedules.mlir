@@ -167,10 +167,10 @@ module attributes {transform.with_named_sequence} {
 
 // -----
 
-// foreach_erased_op: The first round erases both sums. Upstream's second round uses the freed op, where pyopt's gets an
-// empty handle.
+// foreach_erased_op: The first round erases both sums. Upstream hands the second round the freed op, where pyopt's
+// handle is empty.
 // CHECK-LABEL: @foreach_erased_op
-// CHECK-NEXT: return
+// CHECK-SAME: attributes {ops_in_round = 0 : i64}
 func.func @foreach_erased_op(%x: i32) {
   %a = arith.addi %x, %x : i32
   %b = arith.addi %a, %x : i32
@@ -182,7 +182,8 @@ module attributes {transform.with_named_sequence} {
     %sums = transform.structured.match ops{["arith.addi"]} in %root : (!transform.any_op) -> !transform.any_op
     transform.foreach %sums : !transform.any_op {
     ^bb0(%sum: !transform.any_op):
-      transform.annotate %sum "seen" : !transform.any_op
+      %count = transform.num_associations %sum : (!transform.any_op) -> !transform.param<i64>
+      transform.annotate %function "ops_in_round" = %count : !transform.any_op, !transform.param<i64>
       transform.apply_dce to %function : !transform.any_op
     }
     transform.yield

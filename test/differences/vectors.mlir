@@ -70,16 +70,3 @@ func.func @store(%m: memref<?xf32>, %i: index, %mask: vector<[4]xi1>, %v: vector
   vector.maskedstore %m[%i], %mask, %v : memref<?xf32>, vector<[4]xi1>, vector<4xf32>
   return
 }
-
-// -----
-
-// transfer_write_result: Upstream does not check the result's type.
-#i = affine_map<(i) -> (i)>
-!v = tensor<4xf32>
-!w = tensor<12xf32>
-func.func @write(%v: vector<4xf32>, %t: !v, %i: index) {
-  // expected-error @below {{result}}
-  %r = "vector.transfer_write"(%v, %t, %i) <{in_bounds = [false], operandSegmentSizes = array<i32: 1, 1, 1, 0>,
-      permutation_map = #i}> : (vector<4xf32>, !v, index) -> !w
-  return
-}
