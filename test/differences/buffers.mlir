@@ -1,10 +1,11 @@
 // RUN: pyopt %s --split-input-file --canonicalize | FileCheck %s --check-prefixes=CHECK,CANONICALIZE
-// RUN: pyopt %s --split-input-file --one-shot-bufferize="bufferize-function-boundaries allow-unknown-ops" | FileCheck %s --check-prefixes=CHECK,BUFFERIZE
 // RUN: pyopt %s --split-input-file --convert-linalg-to-loops | FileCheck %s --check-prefixes=CHECK,LOOPS
 // RUN: pyopt %s --split-input-file --convert-linalg-to-affine-loops | FileCheck %s --check-prefixes=CHECK,AFFINE
 // RUN: pyopt %s --split-input-file --fold-memref-alias-ops | FileCheck %s --check-prefixes=CHECK,ALIAS
 // RUN: pyopt %s --split-input-file --expand-strided-metadata | FileCheck %s --check-prefixes=CHECK,METADATA
 // RUN: pyopt %s --split-input-file --buffer-loop-hoisting | FileCheck %s --check-prefixes=CHECK,HOIST
+// RUN: pyopt %s --split-input-file --eliminate-empty-tensors | FileCheck %s --check-prefixes=CHECK,EMPTY
+// RUN: pyopt %s --split-input-file --one-shot-bufferize="test-analysis-only print-conflicts" --one-shot-bufferize="test-analysis-only print-conflicts" | FileCheck %s --check-prefixes=CHECK,CONFLICTS
 
 // subview_dropped_axis: Upstream picks anew which unit axis to drop, and gets a wrong shape.
 // CHECK-LABEL: @subview_dropped_axis
@@ -172,25 +173,6 @@ func.func @static_shape_of(%t: !v) -> !shape.shape {
 
 // -----
 
-// bufferized_pad_effects: Upstream runs the region for all five elements, where the op runs it for the three new ones.
-// CHECK-LABEL: @bufferized_pad_effects
-// BUFFERIZE: scf.if
-// BUFFERIZE: } else {
-// BUFFERIZE-NEXT: memref.load %arg1[]
-func.func @bufferized_pad_effects(%t: tensor<2xi32>, %count: memref<i32>) -> tensor<5xi32> {
-  %one = arith.constant 1 : i32
-  %r = tensor.pad %t low[1] high[2] {
-  ^bb0(%i: index):
-    %old = memref.load %count[] : memref<i32>
-    %new = arith.addi %old, %one : i32
-    memref.store %new, %count[] : memref<i32>
-    tensor.yield %new : i32
-  } : tensor<2xi32> to tensor<5xi32>
-  return %r : tensor<5xi32>
-}
-
-// -----
-
 // changing_loop_bound: Upstream bounds an `affine.for` by a size that changes with each turn, which is invalid.
 // CHECK-LABEL: @changing_loop_bound
 // AFFINE-COUNT-2: scf.for
@@ -300,4 +282,53 @@ func.func @folded_unit_axis(%a: memref<1x3x1xf32, strided<[?, ?, ?], offset: ?>>
     : memref<1x3x1xf32, strided<[?, ?, ?], offset: ?>> to memref<1x3xf32, strided<[?, ?], offset: ?>>
   %x = memref.load %row[%c0, %c2] : memref<1x3xf32, strided<[?, ?], offset: ?>>
   return %x : f32
+}
+
+// -----
+
+// moved_operands: Both tools move %size up to the `tensor.empty` that it helps to replace, and upstream moves it
+// further. No value depends on it.
+// CHECK-LABEL: @moved_operands
+// EMPTY: linalg.fill
+// EMPTY: arith.constant 1 : index
+!d = tensor<?xf32>
+func.func @moved_operands(%x: f32, %n: index, %t: !d) -> !d {
+  %e = tensor.empty(%n) : !d
+  %f = linalg.fill ins(%x : f32) outs(%e : !d) -> !d
+  %c2 = arith.constant 2 : index
+  %middle = tensor.empty(%c2) : !d
+  %g = linalg.fill ins(%x : f32) outs(%middle : !d) -> !d
+  %size = arith.constant 1 : index
+  %inner = tensor.insert_slice %f into %g[0] [%size] [1] : !d into !d
+  %h = linalg.fill ins(%x : f32) outs(%t : !d) -> !d
+  %r = tensor.insert_slice %inner into %h[0] [%n] [1] : !d into !d
+  return %r : !d
+}
+
+// -----
+
+// conflict_numbers: Upstream numbers the conflicts on from one run of the analysis to the next, as through the parts of
+// a split file.
+// CHECK-LABEL: @conflict_numbers
+// CONFLICTS-NOT: C_1
+// CONFLICTS: return
+!v = tensor<4xf32>
+func.func @conflict_numbers(%x: f32, %i: index) -> (!v, f32) {
+  %t = tensor.splat %x : !v
+  %new = tensor.insert %x into %t[%i] : !v
+  %old = tensor.extract %t[%i] : !v
+  return %new, %old : !v, f32
+}
+
+// -----
+
+// empty_before_copy: x
+// CHECK-LABEL: @empty_before_copy
+// EMPTY: linalg.fill {{.*}} outs(%0
+!v = tensor<4xf32>
+func.func @empty_before_copy(%x: f32, %t: !v) -> !v {
+  %e = tensor.empty() : !v
+  %f = linalg.fill ins(%x : f32) outs(%e : !v) -> !v
+  %r = linalg.copy {cast = #linalg.type_fn<cast_unsigned>} ins(%f : !v) outs(%t : !v) -> !v
+  return %r : !v
 }

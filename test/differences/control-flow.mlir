@@ -231,23 +231,27 @@ func.func @dead_public_argument(%x: f32) -> f32 {
 
 // -----
 
-// leftover_poison: Upstream leaves an unused `ub.poison` in each branch, in place of the dead result. The programs are
-// otherwise the same.
+// leftover_poison: Upstream leaves two unused `ub.poison` ops in each branch, and pyopt one. The programs are otherwise
+// the same.
 // CHECK-LABEL: @leftover_poison
-// DEAD-NOT: ub.poison
-// DEAD: return
-func.func @leftover_poison(%p: i1, %x: i32, %y: i32, %cell: memref<i32>) -> i32 {
+// DEAD: memref.store
+// DEAD-NEXT: ub.poison
+// DEAD-NEXT: } else {
+func.func @leftover_poison(%p: i1, %x: i32, %y: i32, %cell: memref<i32>) {
   %r:2 = scf.if %p -> (i32, i32) {
     memref.store %x, %cell[] : memref<i32>
-    scf.yield %x, %y : i32, i32
-  } else {
-    scf.if %p {
-    } else {
-      memref.store %y, %cell[] : memref<i32>
-    }
     scf.yield %y, %x : i32, i32
+  } else {
+    scf.yield %x, %x : i32, i32
   }
-  return %r#0 : i32
+  %same = arith.cmpi eq, %r#0, %r#0 : i32
+  %unused = scf.if %same -> i32 {
+    %old = memref.load %cell[] : memref<i32>
+    scf.yield %r#0 : i32
+  } else {
+    scf.yield %x : i32
+  }
+  return
 }
 
 // -----

@@ -141,32 +141,34 @@ func.func @guarded_reshape(%t: tensor<?xf32>, %divides: i1, %rows: index) {
 
 // -----
 
-// dead_producer: Upstream keeps a fused producer until the driver reaches it. It still uses its own producer, whose
-// result the fused op then keeps.
+// dead_producer: Upstream keeps the fused copy until the driver reaches it. So %first seems to have another user, and
+// stays a result.
 // CHECK-LABEL: @dead_producer
 // GENERIC-NOT: :2 = linalg.generic
 // GENERIC: return
 #i = affine_map<(i) -> (i)>
+#row = affine_map<(i, j) -> (i)>
+#col = affine_map<(i, j) -> (j)>
 #unary = {indexing_maps = [#i, #i], iterator_types = ["parallel"]}
 !v = tensor<4xf32>
-func.func @dead_producer(%x: !v) -> !v {
+func.func @dead_producer(%x: !v, %y: !v, %z: tensor<2xf32>) -> tensor<2xf32> {
   %e = tensor.empty() : !v
-  %a = linalg.generic #unary ins(%x : !v) outs(%e : !v) {
-  ^bb0(%in: f32, %o: f32):
-    %v = math.exp %in : f32
-    linalg.yield %v : f32
+  %first = linalg.generic #unary ins(%x : !v) outs(%e : !v) {
+  ^bb0(%a: f32, %o: f32):
+    %one = arith.constant 1.0 : f32
+    %n = arith.negf %one : f32
+    linalg.yield %n : f32
   } -> !v
-  %b = linalg.generic #unary ins(%a : !v) outs(%e : !v) {
-  ^bb0(%in: f32, %o: f32):
-    %v = math.sin %in : f32
-    linalg.yield %v : f32
+  %copy = linalg.generic #unary ins(%first : !v) outs(%y : !v) {
+  ^bb0(%a: f32, %o: f32):
+    linalg.yield %a : f32
   } -> !v
-  %c = linalg.generic #unary ins(%b : !v) outs(%e : !v) {
-  ^bb0(%in: f32, %o: f32):
-    %v = math.cos %in : f32
-    linalg.yield %v : f32
-  } -> !v
-  return %c : !v
+  %r = linalg.generic {indexing_maps = [#row, #col], iterator_types = ["reduction", "parallel"]}
+      ins(%copy : !v) outs(%z : tensor<2xf32>) {
+  ^bb0(%a: f32, %o: f32):
+    linalg.yield %a : f32
+  } -> tensor<2xf32>
+  return %r : tensor<2xf32>
 }
 
 // -----
@@ -312,4 +314,20 @@ func.func @collapse_swapped_reductions(%x: !square, %sum: tensor<f32>) -> tensor
     linalg.yield %s : f32
   } -> tensor<f32>
   return %r : tensor<f32>
+}
+
+// -----
+
+// constant_pad_amount: Upstream's new pad has the amount 2, where pyopt's keeps the constant as an operand. No value
+// depends on it.
+// CHECK-LABEL: @constant_pad_amount
+// EXPAND: tensor.pad {{.*}} high[0, 0, %c2]
+func.func @constant_pad_amount(%t: tensor<?x?x?xf32>, %x: f32) -> tensor<?x?xf32> {
+  %c2 = arith.constant 2 : index
+  %flat = tensor.collapse_shape %t [[0, 1], [2]] : tensor<?x?x?xf32> into tensor<?x?xf32>
+  %r = tensor.pad %flat low[0, 0] high[0, %c2] {
+  ^bb0(%i: index, %j: index):
+    tensor.yield %x : f32
+  } : tensor<?x?xf32> to tensor<?x?xf32>
+  return %r : tensor<?x?xf32>
 }

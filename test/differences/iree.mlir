@@ -1,5 +1,6 @@
 // RUN: pyopt %s --split-input-file --verify-diagnostics --iree-global-opt-raise-special-ops --verify-semantics | FileCheck %s --check-prefixes=CHECK,RAISE
 // RUN: pyopt %s --split-input-file --verify-diagnostics --iree-dispatch-creation-fusion-preprocessing --verify-semantics | FileCheck %s --check-prefixes=CHECK,PREPROCESS
+// RUN: pyopt %s --split-input-file --verify-diagnostics --canonicalize | FileCheck %s --check-prefixes=CHECK,CANONICALIZE
 
 // extension_signedness: Upstream folds the signed extension into a matmul that extends as unsigned.
 // CHECK-LABEL: @extension_signedness
@@ -186,4 +187,35 @@ util.func @load(%t: !square, %i: index) -> f32 {
   // expected-error @below {{indices}}
   %x = flow.tensor.load %t[%i] : !square
   util.return %x : f32
+}
+
+// -----
+
+// constant_order: Neither tool raises the copy, but upstream's attempt leaves the constants in another order. No value
+// depends on it.
+// CHECK-LABEL: @constant_order
+// RAISE-NEXT: arith.constant 0 : index
+// RAISE-NEXT: arith.constant 1.0
+#i = affine_map<(i) -> (i)>
+!d = tensor<?xf32>
+util.func @constant_order(%x: tensor<?x?x?xf32>, %y: !d) -> (!d, f32, index) {
+  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (1, i, i)>, #i], iterator_types = ["parallel"]}
+      ins(%x : tensor<?x?x?xf32>) outs(%y : !d) {
+  ^bb0(%a: f32, %o: f32):
+    linalg.yield %a : f32
+  } -> !d
+  %one = arith.constant 1.0 : f32
+  %c0 = arith.constant 0 : index
+  util.return %r, %one, %c0 : !d, f32, index
+}
+
+// -----
+
+// iree_folds: IREE folds a reshape to the same type. pyopt lacks the folds and patterns of IREE's own ops.
+// CHECK-LABEL: @iree_folds
+// CANONICALIZE: flow.tensor.reshape
+!v = tensor<4xf32>
+util.func @iree_folds(%x: !v) -> !v {
+  %r = flow.tensor.reshape %x : !v -> !v
+  util.return %r : !v
 }

@@ -189,3 +189,43 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// empty_tensor_of_named_op: Upstream makes the input the init and rewrites the body to match, which the op's name no
+// longer describes.
+// CHECK-LABEL: @empty_tensor_of_named_op
+// CHECK: linalg.exp ins(%{{.*}}) outs(%arg0 :
+!v = tensor<4xf32>
+func.func @empty_tensor_of_named_op(%t: !v, %x: f32) -> !v {
+  %e = tensor.empty() : !v
+  %f = linalg.fill ins(%x : f32) outs(%e : !v) -> !v
+  %r = linalg.exp ins(%f : !v) outs(%t : !v) -> !v
+  return %r : !v
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %function = transform.structured.match ops{["func.func"]} in %root : (!transform.any_op) -> !transform.any_op
+    transform.structured.eliminate_empty_tensors %function : !transform.any_op
+    transform.yield
+  }
+}
+
+// -----
+
+// allocation_with_copy: Upstream allocates the buffer and drops the copy into it.
+// CHECK-LABEL: @allocation_with_copy
+// CHECK: memref.alloc
+// CHECK: {{materialize_in_destination %arg0|memref.copy}}
+!v = tensor<4xf32>
+func.func @allocation_with_copy(%t: !v) -> !v {
+  %r = bufferization.alloc_tensor() copy(%t) : !v
+  return %r : !v
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %op = transform.structured.match ops{["bufferization.alloc_tensor"]} in %root : (!transform.any_op) -> !transform.any_op
+    %buffer, %new = transform.structured.bufferize_to_allocation %op : !transform.any_op
+    transform.yield
+  }
+}
