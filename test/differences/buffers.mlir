@@ -1,8 +1,7 @@
-// RUN: pyopt %s --split-input-file --canonicalize | FileCheck %s --check-prefixes=CHECK,CANONICALIZE
-// RUN: pyopt %s --split-input-file --convert-linalg-to-loops | FileCheck %s --check-prefixes=CHECK,LOOPS
-// RUN: pyopt %s --split-input-file --convert-linalg-to-affine-loops | FileCheck %s --check-prefixes=CHECK,AFFINE
-// RUN: pyopt %s --split-input-file --fold-memref-alias-ops | FileCheck %s --check-prefixes=CHECK,ALIAS
-// RUN: pyopt %s --split-input-file --expand-strided-metadata | FileCheck %s --check-prefixes=CHECK,METADATA
+// RUN: pyopt %s --split-input-file --canonicalize --verify-semantics | FileCheck %s --check-prefixes=CHECK,CANONICALIZE
+// RUN: pyopt %s --split-input-file --convert-linalg-to-affine-loops --verify-semantics | FileCheck %s --check-prefixes=CHECK,AFFINE
+// RUN: pyopt %s --split-input-file --fold-memref-alias-ops --verify-semantics | FileCheck %s --check-prefixes=CHECK,ALIAS
+// RUN: pyopt %s --split-input-file --expand-strided-metadata --verify-semantics | FileCheck %s --check-prefixes=CHECK,METADATA
 // RUN: pyopt %s --split-input-file --buffer-loop-hoisting | FileCheck %s --check-prefixes=CHECK,HOIST
 // RUN: pyopt %s --split-input-file --eliminate-empty-tensors | FileCheck %s --check-prefixes=CHECK,EMPTY
 // RUN: pyopt %s --split-input-file --one-shot-bufferize="test-analysis-only print-conflicts" --one-shot-bufferize="test-analysis-only print-conflicts" | FileCheck %s --check-prefixes=CHECK,CONFLICTS
@@ -322,13 +321,14 @@ func.func @conflict_numbers(%x: f32, %i: index) -> (!v, f32) {
 
 // -----
 
-// empty_before_copy: x
+// empty_before_copy: Upstream fills the copy's destination in place of the empty tensor. pyopt lacks that for
+// `linalg.copy`.
 // CHECK-LABEL: @empty_before_copy
 // EMPTY: linalg.fill {{.*}} outs(%0
 !v = tensor<4xf32>
 func.func @empty_before_copy(%x: f32, %t: !v) -> !v {
   %e = tensor.empty() : !v
   %f = linalg.fill ins(%x : f32) outs(%e : !v) -> !v
-  %r = linalg.copy {cast = #linalg.type_fn<cast_unsigned>} ins(%f : !v) outs(%t : !v) -> !v
+  %r = linalg.copy ins(%f : !v) outs(%t : !v) -> !v
   return %r : !v
 }

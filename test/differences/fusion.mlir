@@ -1,7 +1,7 @@
 // RUN: pyopt %s --split-input-file --linalg-fuse-elementwise-ops --verify-semantics | FileCheck %s --check-prefixes=CHECK,FUSE
 // RUN: pyopt %s --split-input-file -test-linalg-elementwise-fusion-patterns=fuse-generic-ops | FileCheck %s --check-prefixes=CHECK,GENERIC
-// RUN: pyopt %s --split-input-file -test-linalg-elementwise-fusion-patterns=fuse-multiuse-producer | FileCheck %s --check-prefixes=CHECK,MULTI
-// RUN: pyopt %s --split-input-file -test-linalg-elementwise-fusion-patterns=fuse-with-reshape-by-expansion | FileCheck %s --check-prefixes=CHECK,EXPAND
+// RUN: pyopt %s --split-input-file -test-linalg-elementwise-fusion-patterns=fuse-multiuse-producer --verify-semantics | FileCheck %s --check-prefixes=CHECK,MULTI
+// RUN: pyopt %s --split-input-file -test-linalg-elementwise-fusion-patterns=fuse-with-reshape-by-expansion --verify-semantics | FileCheck %s --check-prefixes=CHECK,EXPAND
 // RUN: pyopt %s --split-input-file -test-linalg-transform-patterns=test-erase-unused-operands-and-results | FileCheck %s --check-prefixes=CHECK,ERASE
 // RUN: pyopt %s --split-input-file -test-linalg-elementwise-fusion-patterns=collapse-dimensions-control=0,1 | FileCheck %s --check-prefixes=CHECK,COLLAPSE
 // RUN: pyopt %s --split-input-file -test-linalg-elementwise-fusion-patterns=collapse-dimensions-control=1,0 | FileCheck %s --check-prefixes=CHECK,SWAPPED

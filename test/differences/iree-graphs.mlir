@@ -1,6 +1,6 @@
-// RUN: pyopt %s --split-input-file --pass-pipeline='builtin.module(func.func(iree-global-opt-detach-elementwise-from-named-ops))' --mlir-print-local-scope | FileCheck %s --check-prefixes=CHECK,DETACH
+// RUN: pyopt %s --split-input-file --pass-pipeline='builtin.module(func.func(iree-global-opt-detach-elementwise-from-named-ops))' --mlir-print-local-scope --verify-semantics | FileCheck %s --check-prefixes=CHECK,DETACH
 // RUN: pyopt %s --split-input-file --pass-pipeline='builtin.module(func.func(iree-global-opt-propagate-linalg-transpose))' --mlir-print-local-scope | FileCheck %s --check-prefixes=CHECK,TRANSPOSE
-// RUN: pyopt %s --split-input-file --pass-pipeline='builtin.module(func.func(iree-global-opt-quantized-matmul-to-matmul))' --mlir-print-local-scope | FileCheck %s --check-prefixes=CHECK,QUANTIZED
+// RUN: pyopt %s --split-input-file --pass-pipeline='builtin.module(func.func(iree-global-opt-quantized-matmul-to-matmul))' --mlir-print-local-scope --verify-semantics | FileCheck %s --check-prefixes=CHECK,QUANTIZED
 // RUN: pyopt %s --split-input-file --pass-pipeline='builtin.module(func.func(iree-dispatch-creation-transpose-generic-ops))' --mlir-print-local-scope | FileCheck %s --check-prefixes=CHECK,ORDER
 // RUN: pyopt %s --split-input-file --pass-pipeline='builtin.module(func.func(iree-dispatch-creation-fuse-multi-use-elementwise-producer))' --mlir-print-local-scope | FileCheck %s --check-prefixes=CHECK,SHARED
 // RUN: pyopt %s --split-input-file --pass-pipeline='builtin.module(func.func(iree-dispatch-creation-bubble-up-expand-shapes))' --mlir-print-local-scope | FileCheck %s --check-prefixes=CHECK,BUBBLE

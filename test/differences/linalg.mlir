@@ -5,9 +5,9 @@
 // RUN: pyopt %s --split-input-file --linalg-specialize-generic-ops | FileCheck %s --check-prefixes=CHECK,SPECIALIZE
 // RUN: pyopt %s --split-input-file --test-linalg-transform-patterns=test-simplify-pack-unpack-patterns | FileCheck %s --check-prefixes=CHECK,SIMPLIFY
 // RUN: pyopt %s --split-input-file --test-linalg-transform-patterns=test-fold-into-pack-and-unpack | FileCheck %s --check-prefixes=CHECK,PACK
-// RUN: pyopt %s --split-input-file -test-linalg-decompose-ops | FileCheck %s --check-prefixes=CHECK,DECOMPOSE
+// RUN: pyopt %s --split-input-file -test-linalg-decompose-ops --verify-semantics | FileCheck %s --check-prefixes=CHECK,DECOMPOSE
 // RUN: pyopt %s --split-input-file -test-linalg-pad-fusion | FileCheck %s --check-prefixes=CHECK,PAD
-// RUN: pyopt %s --split-input-file -test-linalg-rank-reduce-contraction-ops | FileCheck %s --check-prefixes=CHECK,RANK
+// RUN: pyopt %s --split-input-file -test-linalg-rank-reduce-contraction-ops --verify-semantics | FileCheck %s --check-prefixes=CHECK,RANK
 
 // result_size: Upstream applies the subscript `i + j` to the loop sizes, and answers m + n. The result has the size of
 // its `outs`.

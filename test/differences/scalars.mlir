@@ -204,3 +204,19 @@ func.func @overflowing_apply() -> index {
   %r = affine.apply affine_map<(x) -> (x * 4)>(%large)
   return %r : index
 }
+
+// -----
+
+// product_of_dims: Upstream composes the maps into one that multiplies two dims, which it cannot read back.
+// CHECK-LABEL: @product_of_dims
+// CHECK: affine.apply #{{.*}}()[
+func.func @product_of_dims(%n: index, %step: index, %cell: memref<index>) {
+  scf.for %i = %step to %n step %step {
+    scf.for %j = %step to %n step %step {
+      %size = affine.apply affine_map<(j) -> (j + 1)>(%j)
+      %offset = affine.apply affine_map<(i)[size] -> (i * size)>(%i)[%size]
+      memref.store %offset, %cell[] : memref<index>
+    }
+  }
+  return
+}

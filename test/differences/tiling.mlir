@@ -1,4 +1,4 @@
-// RUN: pyopt %s --split-input-file --verify-diagnostics --transform-interpreter --canonicalize --verify-semantics | FileCheck %s
+// RUN: pyopt %s --split-input-file --verify-diagnostics --transform-interpreter --canonicalize --verify-semantics=strict | FileCheck %s
 
 // tiled_softmax: Upstream cuts each row in two, and takes the softmax of each half.
 // CHECK-LABEL: @tiled_softmax
