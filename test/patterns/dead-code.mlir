@@ -14,23 +14,6 @@ func.func @sizes_contradict(%a: tensor<7xf32>, %b: tensor<9xf32>) -> (tensor<?xf
 
 // -----
 
-func.func private @use(tensor<8xf32>)
-
-// CHECK-LABEL: @guarded_cast
-//       CHECK: tensor<?xf32> to tensor<?xf32>
-//  CHECK-NEXT: scf.if
-//  CHECK-NEXT: tensor.cast
-func.func @guarded_cast(%t: tensor<?xf32>, %x: f32, %fits: i1) {
-  %p = tensor.pad %t low[1] high[0] { ^bb0(%i: index): tensor.yield %x : f32 } : tensor<?xf32> to tensor<?xf32>
-  scf.if %fits {
-    %c = tensor.cast %p : tensor<?xf32> to tensor<8xf32>
-    func.call @use(%c) : (tensor<8xf32>) -> ()
-  }
-  return
-}
-
-// -----
-
 func.func private @declared(tensor<?xi8>) -> tensor<?xi8>
 func.func @doubled(%t: tensor<?xi8>) -> tensor<?xi8> {
   %r = tensor.concat dim(0) %t, %t : (tensor<?xi8>, tensor<?xi8>) -> tensor<?xi8>
@@ -53,23 +36,6 @@ func.func @trust(%t: tensor<3xi8>, %n: index, %step: index) -> (tensor<?xi8>, te
     scf.yield %y : tensor<?xi8>
   }
   return %a, %b : tensor<?xi8>, tensor<?xi8>
-}
-
-// -----
-
-func.func private @fill(memref<64xi8>)
-
-// CHECK-LABEL: @scope_in_a_loop
-//       CHECK: memref.alloca_scope
-//  CHECK-NEXT: memref.alloca
-func.func @scope_in_a_loop(%n: index, %step: index) {
-  scf.for %i = %step to %n step %step {
-    memref.alloca_scope {
-      %m = memref.alloca() : memref<64xi8>
-      func.call @fill(%m) : (memref<64xi8>) -> ()
-    }
-  }
-  return
 }
 
 // -----

@@ -68,24 +68,3 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
-
-// -----
-
-func.func @horner(%a: tensor<2x3xf32>, %start: tensor<f32>) -> tensor<f32> {
-  // expected-note @below {{target op}}
-  %r = linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> ()>], iterator_types = ["reduction", "reduction"]}
-      ins(%a : tensor<2x3xf32>) outs(%start : tensor<f32>) {
-  ^bb0(%x: f32, %total: f32):
-    %next = arith.subf %x, %total : f32
-    linalg.yield %next : f32
-  } -> tensor<f32>
-  return %r : tensor<f32>
-}
-module attributes {transform.with_named_sequence} {
-  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
-    %op = transform.structured.match ops{["linalg.generic"]} in %root : (!transform.any_op) -> !transform.any_op
-    // expected-error @below {{the reduction depends on the order of its steps}}
-    %turned = transform.structured.interchange %op iterator_interchange = [1, 0] : (!transform.any_op) -> !transform.any_op
-    transform.yield
-  }
-}

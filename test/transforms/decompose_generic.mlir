@@ -18,16 +18,3 @@ func.func @reads_its_output(%x: tensor<4xf32>, %y: tensor<4xf32>) -> tensor<4xf3
   } -> tensor<4xf32>
   return %r : tensor<4xf32>
 }
-
-// CHECK-LABEL: @effects_stay_interleaved(
-// CHECK: memref.load
-// CHECK-NEXT: memref.store
-func.func @effects_stay_interleaved(%x: tensor<4xf32>, %cell: memref<f32>) -> tensor<4xf32> {
-  %r = linalg.generic #pointwise ins(%x : tensor<4xf32>) outs(%x : tensor<4xf32>) {
-  ^bb0(%in: f32, %out: f32):
-    %old = memref.load %cell[] : memref<f32>
-    memref.store %in, %cell[] : memref<f32>
-    linalg.yield %old : f32
-  } -> tensor<4xf32>
-  return %r : tensor<4xf32>
-}

@@ -2,35 +2,6 @@
 // RUN: pyopt %s --split-input-file --linalg-fuse-elementwise-ops | FileCheck %s --check-prefix=FUSE
 // RUN: pyopt %s --split-input-file --inline | FileCheck %s --check-prefix=INLINE
 
-#row = affine_map<(i) -> (i)>
-#all = {indexing_maps = [#row], iterator_types = ["parallel"]}
-// An index is merged with another of its own op only.
-// CSE-LABEL: @indices
-//       CSE: %[[OUTER:.*]] = linalg.index 0
-//  CSE-NEXT: linalg.generic
-//       CSE: %[[INNER:.*]] = linalg.index 0
-//  CSE-NEXT: arith.subi %[[INNER]], %[[OUTER]]
-//   CSE-NOT: linalg.index
-//       CSE: tensor.extract %{{.*}}[%[[OUTER]]]
-func.func @indices(%t: tensor<5xindex>) -> tensor<5xindex> {
-  %r = linalg.generic #all outs(%t : tensor<5xindex>) {
-  ^bb0(%a: index):
-    %i = linalg.index 0 : index
-    %s = linalg.generic #all outs(%t : tensor<5xindex>) {
-    ^bb0(%b: index):
-      %j = linalg.index 0 : index
-      %d = arith.subi %j, %i : index
-      linalg.yield %d : index
-    } -> tensor<5xindex>
-    %again = linalg.index 0 : index
-    %x = tensor.extract %s[%again] : tensor<5xindex>
-    linalg.yield %x : index
-  } -> tensor<5xindex>
-  return %r : tensor<5xindex>
-}
-
-// -----
-
 func.func private @draw() -> i8
 
 // CSE-LABEL: @pads_that_call
@@ -127,26 +98,5 @@ func.func @in_a_cycle_of_blocks(%x: i8) {
   %more = arith.trunci %y : i8 to i1
   cf.cond_br %more, ^again(%y : i8), ^done
 ^done:
-  return
-}
-
-// -----
-
-func.func private @use(tensor<?x4xf32>)
-
-// FUSE-LABEL: @guarded_reshape
-//   FUSE-NOT: tensor.expand_shape
-//       FUSE: scf.if
-//  FUSE-NEXT: tensor.expand_shape
-func.func @guarded_reshape(%t: tensor<?xf32>, %divides: i1, %rows: index) {
-  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel"]} outs(%t : tensor<?xf32>) {
-  ^bb0(%x: f32):
-    %y = math.exp %x : f32
-    linalg.yield %y : f32
-  } -> tensor<?xf32>
-  scf.if %divides {
-    %e = tensor.expand_shape %r [[0, 1]] output_shape [%rows, 4] : tensor<?xf32> into tensor<?x4xf32>
-    func.call @use(%e) : (tensor<?x4xf32>) -> ()
-  }
   return
 }

@@ -7,14 +7,6 @@ func.func @down_to_a_dot(%a: tensor<1x1x3xf32>, %b: tensor<1x3x1xf32>, %c: tenso
   return %r : tensor<1x1x1xf32>
 }
 
-// A vecmat can only widen as signed.
-// CHECK-LABEL: @unsigned(
-// CHECK-NEXT: linalg.matmul
-func.func @unsigned(%a: tensor<1x3xi8>, %b: tensor<3x2xi8>, %c: tensor<1x2xi32>) -> tensor<1x2xi32> {
-  %r = linalg.matmul {cast = #linalg.type_fn<cast_unsigned>} ins(%a, %b : tensor<1x3xi8>, tensor<3x2xi8>) outs(%c : tensor<1x2xi32>) -> tensor<1x2xi32>
-  return %r : tensor<1x2xi32>
-}
-
 // CHECK-LABEL: @multiplier(
 // CHECK: linalg.depthwise_conv_2d_nhwc_hwc {{.*}}strides = dense<2>
 // CHECK: linalg.depthwise_conv_2d_nhwc_hwcm

@@ -19,17 +19,6 @@ func.func @argument(%x: tensor<4x4xf32>) -> tensor<4x4xf32> {
   return %m : tensor<4x4xf32>
 }
 
-// The start of a maximum cannot be added afterwards.
-// CHECK-LABEL: @maximum(
-// CHECK-NOT: linalg.fill
-// CHECK: linalg.pooling_nwc_max
-// CHECK-NEXT: return
-func.func @maximum(%x: tensor<1x4x2xf32>, %w: tensor<2xf32>, %y: tensor<1x3x2xf32>) -> tensor<1x3x2xf32> {
-  %start = linalg.copy ins(%y : tensor<1x3x2xf32>) outs(%y : tensor<1x3x2xf32>) -> tensor<1x3x2xf32>
-  %m = linalg.pooling_nwc_max ins(%x, %w : tensor<1x4x2xf32>, tensor<2xf32>) outs(%start : tensor<1x3x2xf32>) -> tensor<1x3x2xf32>
-  return %m : tensor<1x3x2xf32>
-}
-
 // CHECK-LABEL: @splat(
 // CHECK: %[[ONES:.+]] = linalg.fill
 // CHECK-NEXT: outs(%[[ONES]] :

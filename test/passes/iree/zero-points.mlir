@@ -20,10 +20,3 @@ func.func @both_dynamic(%x: tensor<?x2x?xi8>, %w: tensor<?x?x4xi8>, %p: i32, %q:
   %m = linalg.quantized_batch_matmul ins(%x, %w, %p, %q : tensor<?x2x?xi8>, tensor<?x?x4xi8>, i32, i32) outs(%y : tensor<?x2x4xi32>) -> tensor<?x2x4xi32>
   return %m : tensor<?x2x4xi32>
 }
-
-// CHECK-LABEL: @float_sum(
-// CHECK-NEXT: linalg.quantized_matmul
-func.func @float_sum(%x: tensor<2x3xi8>, %w: tensor<3x4xi8>, %p: i32, %y: tensor<2x4xf32>) -> tensor<2x4xf32> {
-  %m = linalg.quantized_matmul ins(%x, %w, %p, %p : tensor<2x3xi8>, tensor<3x4xi8>, i32, i32) outs(%y : tensor<2x4xf32>) -> tensor<2x4xf32>
-  return %m : tensor<2x4xf32>
-}

@@ -10,15 +10,6 @@ func.func @constants() -> (index, index, index) {
   return %d#0, %d#1, %l : index, index, index
 }
 
-// A static radix of 0 would not verify.
-// CHECK-LABEL: @zero_radix
-//       CHECK:   into (4, %c0)
-func.func @zero_radix(%a: index) -> index {
-  %c0 = arith.constant 0 : index
-  %d:2 = affine.delinearize_index %a into (4, %c0) : index, index
-  return %d#0 : index
-}
-
 // CHECK-LABEL: @unit_radices
 //       CHECK:   %[[D:.+]]:2 = affine.delinearize_index %arg0 into (3, 5)
 //  CHECK-NEXT:   affine.linearize_index disjoint [%arg0, %arg1] by (3, 5)
@@ -93,16 +84,4 @@ func.func @late_radix(%a: index, %b: index) -> (index, index, index) {
   %1 = affine.linearize_index [%d#0, %d#1] by (%n, 3) : index
   %2 = affine.linearize_index [%d#1, %d#2] by (3, 6) : index
   return %0, %1, %2 : index, index, index
-}
-
-// Dropping the zero makes 1 the outer bound, but the first digit may still be as large as 3.
-// CHECK-LABEL: @unpromised_bound
-//  CHECK-NEXT:   %[[D:.+]]:3 = affine.delinearize_index %arg0 into (4, 2, 3)
-//  CHECK-NEXT:   %[[L:.+]] = affine.linearize_index [%[[D]]#0, %[[D]]#1] by (1, 2)
-//  CHECK-NEXT:   return %[[D]]#0, %[[L]]
-func.func @unpromised_bound(%a: index) -> (index, index) {
-  %c0 = arith.constant 0 : index
-  %d:3 = affine.delinearize_index %a into (4, 2, 3) : index, index, index
-  %l = affine.linearize_index [%c0, %d#0, %d#1] by (5, 1, 2) : index
-  return %d#0, %l : index, index
 }

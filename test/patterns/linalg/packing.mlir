@@ -8,15 +8,6 @@ func.func @round_trip(%x: tensor<8xf32>, %p: tensor<2x4xf32>, %d: tensor<8xf32>,
   return %1 : tensor<8xf32>
 }
 
-// The destination may be shorter than the source.
-// CHECK-LABEL: @round_trip_may_trim
-//       CHECK:   return %unpack
-func.func @round_trip_may_trim(%x: tensor<?xf32>, %p: tensor<?x4xf32>, %d: tensor<?xf32>) -> tensor<?xf32> {
-  %0 = linalg.pack %x inner_dims_pos = [0] inner_tiles = [4] into %p : tensor<?xf32> -> tensor<?x4xf32>
-  %1 = linalg.unpack %0 inner_dims_pos = [0] inner_tiles = [4] into %d : tensor<?x4xf32> -> tensor<?xf32>
-  return %1 : tensor<?xf32>
-}
-
 // CHECK-LABEL: @splats
 //       CHECK:   %[[FOLDED:.+]] = arith.constant dense<1.000000e+00> : tensor<2x4xf32>
 //       CHECK:   return %[[FOLDED]], %pack

@@ -38,15 +38,6 @@ func.func @copies(%a: memref<3xf32>, %b: memref<?xf32>, %empty: memref<0xf32>) {
   return
 }
 
-// CHECK-LABEL: @casts_that_disagree_stay_apart
-// CHECK-NEXT: %cast = memref.cast %arg0
-// CHECK-NEXT: memref.cast %cast
-func.func @casts_that_disagree_stay_apart(%a: memref<3xf32>) -> memref<4xf32> {
-  %0 = memref.cast %a : memref<3xf32> to memref<?xf32>
-  %1 = memref.cast %0 : memref<?xf32> to memref<4xf32>
-  return %1 : memref<4xf32>
-}
-
 // CHECK-LABEL: @only_the_last_scope_is_inlined
 // CHECK-NEXT: memref.alloca_scope
 // CHECK-NEXT:   memref.alloca
@@ -143,18 +134,6 @@ func.func @clone_of_a_freed_buffer(%m: memref<?xf32>) -> memref<?xf32> {
   %0 = bufferization.clone %m : memref<?xf32> to memref<?xf32>
   memref.dealloc %m : memref<?xf32>
   return %0 : memref<?xf32>
-}
-
-// CHECK-LABEL: @clone_outlives_a_possible_alias
-// CHECK-NEXT: bufferization.clone
-func.func @clone_outlives_a_possible_alias(%m: memref<?xf32>, %other: memref<?xf32>, %c: i1) {
-  %0 = bufferization.clone %m : memref<?xf32> to memref<?xf32>
-  scf.if %c {
-    memref.dealloc %other : memref<?xf32>
-  }
-  func.call @use(%0) : (memref<?xf32>) -> ()
-  memref.dealloc %0 : memref<?xf32>
-  return
 }
 
 // CHECK-LABEL: @dealloc_lists

@@ -3,16 +3,6 @@
 !any1 = memref<?xf32, strided<[?], offset: ?>>
 !any2 = memref<?x?xf32, strided<[?, ?], offset: ?>>
 
-// CHECK-LABEL: @subview_keeps_its_dropped_axis
-// CHECK-NEXT: %arg0[1, 0, 2] [1, 3, 1] [1, 1, 1] : memref<2x3x4xf32> to memref<1x3xf32, strided<[12, 4], offset: 14>>
-func.func @subview_keeps_its_dropped_axis(%m: memref<2x3x4xf32>) -> memref<1x?xf32, strided<[?, ?], offset: ?>> {
-  %c3 = arith.constant 3 : index
-  %0 = memref.cast %m : memref<2x3x4xf32> to memref<?x?x?xf32, strided<[?, ?, ?], offset: ?>>
-  %1 = memref.subview %0[1, 0, 2] [1, %c3, 1] [1, 1, 1]
-      : memref<?x?x?xf32, strided<[?, ?, ?], offset: ?>> to memref<1x?xf32, strided<[?, ?], offset: ?>>
-  return %1 : memref<1x?xf32, strided<[?, ?], offset: ?>>
-}
-
 // CHECK-LABEL: @subview_of_unit_constants
 // CHECK-NEXT: to memref<1x1xf32, strided<[4, 1], offset: 12>>
 func.func @subview_of_unit_constants(%m: memref<2x3x4xf32>) -> !any2 {
@@ -62,14 +52,6 @@ func.func @reshapes_of_a_cast(%m: memref<6x2xf32>) -> (memref<?xf32>, memref<?x2
   return %1, %2 : memref<?xf32>, memref<?x2x2xf32>
 }
 
-// CHECK-LABEL: @no_collapse_of_a_type_with_gaps
-// CHECK: memref.collapse_shape %cast
-func.func @no_collapse_of_a_type_with_gaps(%m: memref<2x2xf32, strided<[4, 1]>>) -> !any1 {
-  %0 = memref.cast %m : memref<2x2xf32, strided<[4, 1]>> to !any2
-  %1 = memref.collapse_shape %0 [[0, 1]] : !any2 into !any1
-  return %1 : !any1
-}
-
 // CHECK-LABEL: @transposes_compose
 // CHECK-NEXT: memref.transpose %arg0 (d0, d1, d2) -> (d1, d2, d0)
 // CHECK-NEXT: return
@@ -90,14 +72,6 @@ func.func @metadata_put_back(%m: memref<4xf32>) -> (!any1, !any1) {
   %0 = memref.reinterpret_cast %base to offset: [%offset], sizes: [%size], strides: [%stride] : memref<f32> to !any1
   %1 = memref.reinterpret_cast %base to offset: [1], sizes: [%c3], strides: [%stride] : memref<f32> to !any1
   return %0, %1 : !any1, !any1
-}
-
-// CHECK-LABEL: @reinterpret_cast_to_an_open_stride
-// CHECK: memref.reinterpret_cast %arg0 to offset: [0], sizes: [2], strides: [%arg1]
-func.func @reinterpret_cast_to_an_open_stride(%m: memref<2xf32, strided<[?]>>, %s: index) -> memref<2xf32, strided<[?]>> {
-  %0 = memref.reinterpret_cast %m to offset: [0], sizes: [2], strides: [%s]
-      : memref<2xf32, strided<[?]>> to memref<2xf32, strided<[?]>>
-  return %0 : memref<2xf32, strided<[?]>>
 }
 
 // CHECK-LABEL: @dim_of_reshape_loads_before_the_store

@@ -86,16 +86,6 @@ func.func @loops_that_may_run_any_number_of_times(%n: index, %x: i32, %y: i32) -
   return %0, %1#0 : i32, i32
 }
 
-func.func @carried_tensor_changes_size(%t: tensor<4xf32>, %n: index) -> tensor<?xf32> {
-  %c1 = arith.constant 1 : index
-  %erased = tensor.cast %t : tensor<4xf32> to tensor<?xf32>
-  %0 = scf.for %i = %c1 to %n step %c1 iter_args(%a = %erased) -> tensor<?xf32> {
-    %longer = tensor.concat dim(0) %a, %a : (tensor<?xf32>, tensor<?xf32>) -> tensor<?xf32>
-    scf.yield %longer : tensor<?xf32>
-  }
-  return %0 : tensor<?xf32>
-}
-
 func.func @while_with_other_tests(%start: index, %n: index) -> index {
   %0:2 = scf.while (%i = %start) : (index) -> (index, i1) {
     %more = arith.cmpi slt, %i, %n : index

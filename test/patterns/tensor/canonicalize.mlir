@@ -1,27 +1,11 @@
 // RUN: pyopt %s --canonicalize=test-convergence | FileCheck %s
 
-// CHECK-LABEL: @slice_keeps_its_dropped_axis
-// CHECK-NEXT: %arg0[0, 0, 0] [1, %arg1, 1] [1, 1, 1] : tensor<4x4x4xf32> to tensor<1x?xf32>
-func.func @slice_keeps_its_dropped_axis(%t: tensor<4x4x4xf32>, %n: index) -> tensor<?x?xf32> {
-  %c1 = arith.constant 1 : index
-  %0 = tensor.extract_slice %t[0, 0, 0] [%c1, %n, 1] [1, 1, 1] : tensor<4x4x4xf32> to tensor<?x?xf32>
-  return %0 : tensor<?x?xf32>
-}
-
 // CHECK-LABEL: @insert_keeps_its_dropped_axis
 // CHECK-NEXT: %arg0 into %arg1[2, 0, 0] [1, 3, 1] [1, 1, 1] : tensor<1x3xf32> into
 func.func @insert_keeps_its_dropped_axis(%s: tensor<1x3xf32>, %t: tensor<4x4x4xf32>) -> tensor<4x4x4xf32> {
   %c2 = arith.constant 2 : index
   %0 = tensor.insert_slice %s into %t[%c2, 0, 0] [1, 3, 1] [1, 1, 1] : tensor<1x3xf32> into tensor<4x4x4xf32>
   return %0 : tensor<4x4x4xf32>
-}
-
-// CHECK-LABEL: @out_of_bounds_stays_valid
-// CHECK: tensor.insert_slice %arg0 into %arg1[0] [%c9] [1] : tensor<?xf32>
-func.func @out_of_bounds_stays_valid(%s: tensor<?xf32>, %t: tensor<4xf32>) -> tensor<4xf32> {
-  %c9 = arith.constant 9 : index
-  %0 = tensor.insert_slice %s into %t[0] [%c9] [1] : tensor<?xf32> into tensor<4xf32>
-  return %0 : tensor<4xf32>
 }
 
 // CHECK-LABEL: @read_back

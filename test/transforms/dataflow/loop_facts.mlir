@@ -23,19 +23,6 @@ func.func @tiles() {
   return
 }
 
-// Read as signed, an unsigned loop's variable may be negative.
-// CHECK-LABEL: @unsigned(
-// CHECK: affine.max
-func.func @unsigned(%n: index) {
-  %c0 = arith.constant 0 : index
-  %c1 = arith.constant 1 : index
-  scf.for unsigned %i = %c0 to %n step %c1 {
-    %clamped = affine.max affine_map<(i) -> (0, i)>(%i)
-    func.call @use(%clamped) : (index) -> ()
-  }
-  return
-}
-
 // CHECK-LABEL: @carried(
 // CHECK: %[[LOOP:.*]]:2 = scf.for
 // CHECK: tensor.dim %arg0

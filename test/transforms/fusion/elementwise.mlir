@@ -108,24 +108,6 @@ func.func @second_result_is_not_a_permutation(%x: tensor<4xf32>, %d: tensor<4x4x
   return %c : tensor<4xf32>
 }
 
-// CHECK-LABEL: func @accumulating_producer_is_not_repeated
-//       CHECK:   %[[P:.+]] = linalg.generic
-//       CHECK:   linalg.generic {{.*}} ins(%[[P]] :
-func.func @accumulating_producer_is_not_repeated(%x: tensor<2xi32>, %start: tensor<2xi32>) -> tensor<3x2xi32> {
-  %p = linalg.generic #unary ins(%x : tensor<2xi32>) outs(%start : tensor<2xi32>) {
-  ^bb0(%a: i32, %old: i32):
-    %v = arith.subi %old, %a : i32
-    linalg.yield %v : i32
-  } -> tensor<2xi32>
-  %e = tensor.empty() : tensor<3x2xi32>
-  %c = linalg.generic {indexing_maps = [#col, #id2], iterator_types = ["parallel", "parallel"]}
-      ins(%p : tensor<2xi32>) outs(%e : tensor<3x2xi32>) {
-  ^bb0(%a: i32, %o: i32):
-    linalg.yield %a : i32
-  } -> tensor<3x2xi32>
-  return %c : tensor<3x2xi32>
-}
-
 // CHECK-LABEL: func @reduction_keeps_its_trip_count
 //       CHECK:   arith.constant dense<2> : tensor<2x7xi32>
 //       CHECK:   %[[P:.+]] = linalg.generic

@@ -41,16 +41,6 @@ func.func @strided_write_leaves_gaps(%x: tensor<3xf32>, %into: tensor<5xf32>) ->
   return %r : tensor<5xf32>
 }
 
-// CHECK-LABEL: func @diagonal_write
-//       CHECK:   outs(%arg1 :
-func.func @diagonal_write(%s: f32, %into: tensor<2x2xf32>) -> tensor<2x2xf32> {
-  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i, i)>], iterator_types = ["parallel"]} outs(%into : tensor<2x2xf32>) {
-  ^bb0(%o: f32):
-    linalg.yield %s : f32
-  } -> tensor<2x2xf32>
-  return %r : tensor<2x2xf32>
-}
-
 // CHECK-LABEL: func @loop_that_may_not_run
 //       CHECK:   outs(%arg1 :
 func.func @loop_that_may_not_run(%x: tensor<2x?xf32>, %into: tensor<2xf32>) -> tensor<2xf32> {

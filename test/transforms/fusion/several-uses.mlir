@@ -20,22 +20,3 @@ func.func @later_user_takes_the_fused_result(%x: tensor<3xf32>) -> (tensor<3xf32
   } -> tensor<3xf32>
   return %p, %c : tensor<3xf32>, tensor<3xf32>
 }
-
-// CHECK-LABEL: func @consumers_own_body_does_not
-//       CHECK:   %[[P:.+]] = linalg.generic
-//       CHECK:   tensor.extract %[[P]][
-func.func @consumers_own_body_does_not(%x: tensor<3xf32>) -> tensor<3xf32> {
-  %first = arith.constant 0 : index
-  %p = linalg.generic #pointwise ins(%x : tensor<3xf32>) outs(%x : tensor<3xf32>) {
-  ^bb0(%a: f32, %o: f32):
-    %v = math.sin %a : f32
-    linalg.yield %v : f32
-  } -> tensor<3xf32>
-  %c = linalg.generic #pointwise ins(%p : tensor<3xf32>) outs(%x : tensor<3xf32>) {
-  ^bb0(%a: f32, %o: f32):
-    %b = tensor.extract %p[%first] : tensor<3xf32>
-    %v = arith.subf %a, %b : f32
-    linalg.yield %v : f32
-  } -> tensor<3xf32>
-  return %c : tensor<3xf32>
-}

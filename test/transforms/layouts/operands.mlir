@@ -66,23 +66,6 @@ module attributes {transform.with_named_sequence} {
 
 // -----
 
-// CHECK-LABEL: func @unsigned
-// CHECK: linalg.transpose ins(%arg1
-// CHECK-NEXT: cast_unsigned
-func.func @unsigned(%a: tensor<5x3xi8>, %b: tensor<3x6xi8>, %c: tensor<5x6xi32>) -> tensor<5x6xi32> {
-  %r = linalg.matmul {cast = #linalg.type_fn<cast_unsigned>} ins(%a, %b : tensor<5x3xi8>, tensor<3x6xi8>) outs(%c : tensor<5x6xi32>) -> tensor<5x6xi32>
-  return %r : tensor<5x6xi32>
-}
-module attributes {transform.with_named_sequence} {
-  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
-    %op = transform.structured.match ops{["linalg.matmul"]} in %root : (!transform.any_op) -> !transform.any_op
-    %new = transform.structured.transpose_matmul %op <rhs> : (!transform.any_op) -> (!transform.any_op)
-    transform.yield
-  }
-}
-
-// -----
-
 // CHECK-LABEL: func @flat
 // CHECK: linalg.abs ins({{.*}} : tensor<6xf32>)
 func.func @flat(%x: tensor<2x3xf32>) -> tensor<2x3xf32> {

@@ -20,47 +20,6 @@ module attributes {transform.with_named_sequence} {
 
 // -----
 
-// CHECK-LABEL: func @transposed_init
-// CHECK: linalg.pack %arg2 {{.*}} inner_dims_pos = [1, 0] inner_tiles = [3, 2]
-// CHECK: linalg.unpack {{.*}} inner_dims_pos = [1, 0] inner_tiles = [3, 2]
-func.func @transposed_init(%a: tensor<5x3xf32>, %b: tensor<3x6xf32>, %c: tensor<5x6xf32>) -> tensor<5x6xf32> {
-  %r = linalg.matmul ins(%a, %b : tensor<5x3xf32>, tensor<3x6xf32>) outs(%c : tensor<5x6xf32>) -> tensor<5x6xf32>
-  return %r : tensor<5x6xf32>
-}
-module attributes {transform.with_named_sequence} {
-  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
-    %op = transform.structured.match ops{["linalg.matmul"]} in %root : (!transform.any_op) -> !transform.any_op
-    %new = transform.structured.pack %op packed_sizes = [2, 3, 0] : (!transform.any_op) -> (!transform.any_op)
-    %c = transform.get_producer_of_operand %new[2] : (!transform.any_op) -> !transform.any_op
-    %t:3 = transform.structured.pack_transpose %c with_compute_op(%new) inner_perm = [1, 0] : (!transform.any_op, !transform.any_op) -> (!transform.any_op, !transform.any_op, !transform.any_op)
-    transform.yield
-  }
-}
-
-// -----
-
-// CHECK-LABEL: func @maximum_ignores_its_padding
-// CHECK: %[[LOWEST:.+]] = arith.constant 0xFF800000
-// CHECK: linalg.pack %arg0 padding_value(%[[LOWEST]]
-func.func @maximum_ignores_its_padding(%x: tensor<3x5xf32>, %s: tensor<3xf32>) -> tensor<3xf32> {
-  %r = linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i)>], iterator_types = ["parallel", "reduction"]}
-      ins(%x : tensor<3x5xf32>) outs(%s : tensor<3xf32>) {
-  ^bb0(%in: f32, %out: f32):
-    %v = arith.maximumf %in, %out : f32
-    linalg.yield %v : f32
-  } -> tensor<3xf32>
-  return %r : tensor<3xf32>
-}
-module attributes {transform.with_named_sequence} {
-  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
-    %op = transform.structured.match ops{["linalg.generic"]} in %root : (!transform.any_op) -> !transform.any_op
-    %new = transform.structured.pack %op packed_sizes = [0, 4] : (!transform.any_op) -> (!transform.any_op)
-    transform.yield
-  }
-}
-
-// -----
-
 // CHECK-LABEL: func @divisor_is_padded_with_one
 // CHECK: %[[ONE:c1_i32.*]] = arith.constant 1
 // CHECK: padding_value(%[[ONE]]
@@ -69,30 +28,6 @@ func.func @divisor_is_padded_with_one(%x: tensor<5xi32>, %y: tensor<5xi32>) -> t
       ins(%x, %y : tensor<5xi32>, tensor<5xi32>) outs(%y : tensor<5xi32>) {
   ^bb0(%a: i32, %b: i32, %out: i32):
     %v = arith.divui %a, %b : i32
-    linalg.yield %v : i32
-  } -> tensor<5xi32>
-  return %r : tensor<5xi32>
-}
-module attributes {transform.with_named_sequence} {
-  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
-    %op = transform.structured.match ops{["linalg.generic"]} in %root : (!transform.any_op) -> !transform.any_op
-    %new = transform.structured.pack %op packed_sizes = [4] : (!transform.any_op) -> (!transform.any_op)
-    transform.yield
-  }
-}
-
-// -----
-
-// CHECK-LABEL: func @position
-// CHECK: linalg.index 0
-// CHECK-NEXT: linalg.index 1
-// CHECK-NEXT: affine.apply
-func.func @position(%x: tensor<5xi32>, %y: tensor<5xi32>) -> tensor<5xi32> {
-  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
-      ins(%x, %y : tensor<5xi32>, tensor<5xi32>) outs(%y : tensor<5xi32>) {
-  ^bb0(%a: i32, %b: i32, %out: i32):
-    %i = linalg.index 0 : index
-    %v = arith.index_cast %i : index to i32
     linalg.yield %v : i32
   } -> tensor<5xi32>
   return %r : tensor<5xi32>

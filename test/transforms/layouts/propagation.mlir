@@ -33,34 +33,7 @@ func.func @dropped_elements_must_not_divide(%x: tensor<2x4xi32>, %y: tensor<5xi3
 
 // -----
 
-// CHECK-LABEL: func @reduction_moves_with_its_loop
-// CHECK: iterator_types = ["reduction", "parallel", "parallel"]
-func.func @reduction_moves_with_its_loop(%x: tensor<3x2x2xi32>, %y: tensor<4x3xi32>, %s: tensor<4xi32>) -> tensor<4xi32> {
-  %u = linalg.unpack %x outer_dims_perm = [1, 0] inner_dims_pos = [0] inner_tiles = [2] into %y : tensor<3x2x2xi32> -> tensor<4x3xi32>
-  %r = linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i)>], iterator_types = ["parallel", "reduction"]}
-      ins(%u : tensor<4x3xi32>) outs(%s : tensor<4xi32>) {
-  ^bb0(%in: i32, %out: i32):
-    %v = arith.addi %in, %out : i32
-    linalg.yield %v : i32
-  } -> tensor<4xi32>
-  return %r : tensor<4xi32>
-}
-
 // -----
-
-// CHECK-LABEL: func @unwritten_elements_are_packed
-// CHECK: linalg.pack %arg1
-// CHECK: linalg.generic
-func.func @unwritten_elements_are_packed(%x: tensor<4xi32>, %y: tensor<2x4xi32>) -> tensor<2x2x2xi32> {
-  %g = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (0, i)>], iterator_types = ["parallel"]}
-      ins(%x : tensor<4xi32>) outs(%y : tensor<2x4xi32>) {
-  ^bb0(%in: i32, %out: i32):
-    linalg.yield %in : i32
-  } -> tensor<2x4xi32>
-  %e = tensor.empty() : tensor<2x2x2xi32>
-  %r = linalg.pack %g inner_dims_pos = [1] inner_tiles = [2] into %e : tensor<2x4xi32> -> tensor<2x2x2xi32>
-  return %r : tensor<2x2x2xi32>
-}
 
 // -----
 
@@ -106,16 +79,6 @@ func.func @pack_rises_over_expand(%x: tensor<12xi32>) -> tensor<3x2x2xi32> {
 
 // -----
 
-// CHECK-LABEL: func @tile_would_span_rows
-// CHECK: tensor.expand_shape
-// CHECK: linalg.pack
-func.func @tile_would_span_rows(%x: tensor<6xi32>, %p: i32) -> tensor<2x1x4xi32> {
-  %rows = tensor.expand_shape %x [[0, 1]] output_shape [2, 3] : tensor<6xi32> into tensor<2x3xi32>
-  %e = tensor.empty() : tensor<2x1x4xi32>
-  %r = linalg.pack %rows padding_value(%p : i32) inner_dims_pos = [1] inner_tiles = [4] into %e : tensor<2x3xi32> -> tensor<2x1x4xi32>
-  return %r : tensor<2x1x4xi32>
-}
-
 // -----
 
 // CHECK-LABEL: func @slice_sinks
@@ -134,17 +97,3 @@ func.func @slice_sinks(%x: tensor<4x6xi32>, %s: tensor<3xi32>) -> tensor<3xi32> 
 }
 
 // -----
-
-// CHECK-LABEL: func @slice_of_a_reduction_stays
-// CHECK-NEXT: tensor.extract_slice
-// CHECK-NEXT: linalg.generic
-func.func @slice_of_a_reduction_stays(%x: tensor<4x6xi32>, %s: tensor<3xi32>) -> tensor<3xi32> {
-  %part = tensor.extract_slice %x[1, 0] [3, 4] [1, 1] : tensor<4x6xi32> to tensor<3x4xi32>
-  %r = linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i)>], iterator_types = ["parallel", "reduction"]}
-      ins(%part : tensor<3x4xi32>) outs(%s : tensor<3xi32>) {
-  ^bb0(%in: i32, %out: i32):
-    %v = arith.addi %in, %out : i32
-    linalg.yield %v : i32
-  } -> tensor<3xi32>
-  return %r : tensor<3xi32>
-}

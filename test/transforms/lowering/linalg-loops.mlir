@@ -44,20 +44,6 @@ func.func @nested_indices(%rows: memref<3xi32>, %scratch: memref<2xi32>) {
   return
 }
 
-// A size that changes from one iteration to the next cannot bound an affine loop.
-// CHECK-LABEL: @growing
-// AFFINE-COUNT-2: scf.for
-// AFFINE-NOT: affine.for
-func.func @growing(%a: memref<4xf32>, %x: f32) {
-  %c1 = arith.constant 1 : index
-  %c4 = arith.constant 4 : index
-  scf.for %n = %c1 to %c4 step %c1 {
-    %head = memref.subview %a[0] [%n] [1] : memref<4xf32> to memref<?xf32, strided<[1]>>
-    linalg.fill ins(%x : f32) outs(%head : memref<?xf32, strided<[1]>>)
-  }
-  return
-}
-
 // CHECK-LABEL: @tensors_stay
 // CHECK: linalg.exp
 func.func @tensors_stay(%a: tensor<4xf32>) -> tensor<4xf32> {

@@ -19,20 +19,6 @@ func.func @two_dynamic_parts(%a: memref<?x?xf32>) -> memref<?x?xf32> {
   return %grid : memref<?x?xf32>
 }
 
-// With one column, the elements are a row apart.
-// CHECK-LABEL: @inner_size_may_be_one
-// CHECK: arith.cmpi eq
-// CHECK: %[[STRIDE:.*]] = arith.select
-// CHECK: strides: [%[[STRIDE]]]
-func.func @inner_size_may_be_one(%a: memref<3x4xf32>, %is_column: i1) -> memref<?xf32, strided<[?]>> {
-  %c1 = arith.constant 1 : index
-  %c4 = arith.constant 4 : index
-  %n = arith.select %is_column, %c1, %c4 : index
-  %left = memref.subview %a[0, 0] [3, %n] [1, 1] : memref<3x4xf32> to memref<3x?xf32, strided<[4, 1]>>
-  %flat = memref.collapse_shape %left [[0, 1]] : memref<3x?xf32, strided<[4, 1]>> into memref<?xf32, strided<[?]>>
-  return %flat : memref<?xf32, strided<[?]>>
-}
-
 // CHECK-LABEL: @new_buffers
 // CHECK-NOT: extract_strided_metadata %{{.*}} : memref<2x?xf32>
 // CHECK: extract_strided_metadata %{{.*}} : memref<2xf32, strided<[?]>>

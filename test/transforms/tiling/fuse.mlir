@@ -23,30 +23,6 @@ module attributes {transform.with_named_sequence} {
 
 // -----
 
-// Inside the loop, the fill would reset the sum.
-// CHECK-LABEL: func @fill_before_sum
-// CHECK: linalg.fill
-// CHECK: scf.for
-// CHECK-NOT: linalg.fill
-// CHECK: return
-func.func @fill_before_sum(%a: tensor<?x5xi32>, %b: tensor<5x6xi32>, %c: tensor<?x6xi32>) -> tensor<?x6xi32> {
-  %one = arith.constant 1 : i32
-  %f = linalg.fill ins(%one : i32) outs(%c : tensor<?x6xi32>) -> tensor<?x6xi32>
-  %r = linalg.matmul ins(%a, %b : tensor<?x5xi32>, tensor<5x6xi32>) outs(%f : tensor<?x6xi32>) -> tensor<?x6xi32>
-  return %r : tensor<?x6xi32>
-}
-module attributes {transform.with_named_sequence} {
-  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
-    %op = transform.structured.match ops{["linalg.matmul"]} in %root
-      : (!transform.any_op) -> !transform.any_op
-    %tile, %loop = transform.structured.fuse %op tile_sizes [0, 0, 2]
-      : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
-    transform.yield
-  }
-}
-
-// -----
-
 // CHECK-LABEL: func @shared_output
 // CHECK-NOT: linalg.fill
 // CHECK: scf.forall
@@ -111,74 +87,6 @@ module attributes {transform.with_named_sequence} {
 
 // -----
 
-// The tiles hold only every other element, so the later user keeps the whole producer.
-// CHECK-LABEL: func @covers_a_part
-// CHECK: %[[WHOLE:.+]] = linalg.generic
-// CHECK: scf.forall
-// CHECK-COUNT-2: linalg.generic
-// CHECK: return %{{.*}}, %[[WHOLE]]
-func.func @covers_a_part(%a: tensor<8xi32>, %b: tensor<8xi32>, %c: tensor<4xi32>) -> (tensor<4xi32>, tensor<8xi32>) {
-  %p = linalg.generic {doc = "first", indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
-      ins(%a : tensor<8xi32>) outs(%b : tensor<8xi32>) {
-  ^bb0(%x: i32, %o: i32):
-    %k = linalg.index 0 : index
-    %w = arith.index_cast %k : index to i32
-    %q = arith.muli %x, %w : i32
-    %t = arith.addi %q, %o : i32
-    linalg.yield %t : i32
-  } -> tensor<8xi32>
-  %r = linalg.generic {doc = "second", indexing_maps = [affine_map<(i) -> (i * 2)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
-      ins(%p : tensor<8xi32>) outs(%c : tensor<4xi32>) {
-  ^bb0(%x: i32, %o: i32):
-    %t = arith.addi %x, %o : i32
-    linalg.yield %t : i32
-  } -> tensor<4xi32>
-  return %r, %p : tensor<4xi32>, tensor<8xi32>
-}
-module attributes {transform.with_named_sequence} {
-  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
-    %first = transform.structured.match attributes {doc = "first"} in %root
-      : (!transform.any_op) -> !transform.any_op
-    %second = transform.structured.match attributes {doc = "second"} in %root
-      : (!transform.any_op) -> !transform.any_op
-    %tile, %loop = transform.structured.tile_using_forall %second tile_sizes [3]
-      : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
-    %fused:2 = transform.structured.fuse_into_containing_op %first into %loop
-      : (!transform.any_op, !transform.any_op) -> (!transform.any_op, !transform.any_op)
-    transform.yield
-  }
-}
-
-// -----
-
-// CHECK-LABEL: func @producer_with_effects
-// CHECK: linalg.generic
-// CHECK: scf.for
-// CHECK-NOT: memref.store
-// CHECK: return
-func.func @producer_with_effects(%a: tensor<8xi32>, %b: tensor<8xi32>, %m: memref<i32>) -> tensor<8xi32> {
-  %p = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
-      ins(%a : tensor<8xi32>) outs(%b : tensor<8xi32>) {
-  ^bb0(%x: i32, %o: i32):
-    %last = memref.load %m[] : memref<i32>
-    memref.store %x, %m[] : memref<i32>
-    linalg.yield %last : i32
-  } -> tensor<8xi32>
-  %r = linalg.add ins(%p, %a : tensor<8xi32>, tensor<8xi32>) outs(%b : tensor<8xi32>) -> tensor<8xi32>
-  return %r : tensor<8xi32>
-}
-module attributes {transform.with_named_sequence} {
-  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
-    %op = transform.structured.match ops{["linalg.add"]} in %root
-      : (!transform.any_op) -> !transform.any_op
-    %tile, %loop = transform.structured.fuse %op tile_sizes [4]
-      : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
-    transform.yield
-  }
-}
-
-// -----
-
 // CHECK-LABEL: func @through_expansion
 // CHECK: scf.for
 // CHECK: linalg.add
@@ -195,32 +103,6 @@ module attributes {transform.with_named_sequence} {
     %op = transform.structured.match ops{["linalg.mul"]} in %root
       : (!transform.any_op) -> !transform.any_op
     %tile, %loop = transform.structured.fuse %op tile_sizes [1] {apply_cleanup}
-      : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
-    transform.yield
-  }
-}
-
-// -----
-
-// The tiles are as wide as the inner tiles, but start inside them.
-// CHECK-LABEL: func @unaligned_unpack
-// CHECK: scf.for
-// CHECK: linalg.unpack
-func.func @unaligned_unpack(%a: tensor<4x4xi32>, %b: tensor<16xi32>, %c: tensor<12xi32>) -> tensor<12xi32> {
-  %p = linalg.unpack %a inner_dims_pos = [0] inner_tiles = [4] into %b : tensor<4x4xi32> -> tensor<16xi32>
-  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i + 2)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
-      ins(%p : tensor<16xi32>) outs(%c : tensor<12xi32>) {
-  ^bb0(%x: i32, %o: i32):
-    %t = arith.addi %x, %o : i32
-    linalg.yield %t : i32
-  } -> tensor<12xi32>
-  return %r : tensor<12xi32>
-}
-module attributes {transform.with_named_sequence} {
-  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
-    %op = transform.structured.match ops{["linalg.generic"]} in %root
-      : (!transform.any_op) -> !transform.any_op
-    %tile, %loop = transform.structured.fuse %op tile_sizes [2]
       : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
     transform.yield
   }

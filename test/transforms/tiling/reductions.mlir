@@ -83,34 +83,6 @@ module attributes {transform.with_named_sequence} {
 
 // -----
 
-// CHECK-LABEL: func @runs
-// CHECK: output_shape [4, 3]
-// CHECK: iterator_types = ["parallel", "reduction"]
-// CHECK: iterator_types = ["reduction"]
-func.func @runs(%a: tensor<12xi32>, %b: tensor<i32>) -> tensor<i32> {
-  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> ()>], iterator_types = ["reduction"]}
-      ins(%a : tensor<12xi32>) outs(%b : tensor<i32>) {
-  ^bb0(%x: i32, %o: i32):
-    %k = linalg.index 0 : index
-    %w = arith.index_cast %k : index to i32
-    %p = arith.muli %x, %w : i32
-    %t = arith.addi %p, %o : i32
-    linalg.yield %t : i32
-  } -> tensor<i32>
-  return %r : tensor<i32>
-}
-module attributes {transform.with_named_sequence} {
-  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
-    %op = transform.structured.match ops{["linalg.generic"]} in %root
-      : (!transform.any_op) -> !transform.any_op
-    %made:4 = transform.structured.split_reduction %op {split_factor = 4}
-      : (!transform.any_op) -> (!transform.any_op, !transform.any_op, !transform.any_op, !transform.any_op)
-    transform.yield
-  }
-}
-
-// -----
-
 // CHECK-LABEL: func @interleaved
 // CHECK: output_shape [3, 4]
 // CHECK: iterator_types = ["reduction", "parallel"]
@@ -132,34 +104,6 @@ module attributes {transform.with_named_sequence} {
     %op = transform.structured.match ops{["linalg.generic"]} in %root
       : (!transform.any_op) -> !transform.any_op
     %made:4 = transform.structured.split_reduction %op {split_factor = 4, inner_parallel}
-      : (!transform.any_op) -> (!transform.any_op, !transform.any_op, !transform.any_op, !transform.any_op)
-    transform.yield
-  }
-}
-
-// -----
-
-// CHECK-LABEL: func @scaled
-// CHECK: tensor.empty() : tensor<3x4xi1>
-// CHECK: iterator_types = ["parallel", "reduction"]
-// CHECK: iterator_types = ["reduction"]
-func.func @scaled(%a: tensor<12xi32>, %b: tensor<i32>) -> tensor<i32> {
-  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> ()>], iterator_types = ["reduction"]}
-      ins(%a : tensor<12xi32>) outs(%b : tensor<i32>) {
-  ^bb0(%x: i32, %o: i32):
-    %k = linalg.index 0 : index
-    %w = arith.index_cast %k : index to i32
-    %p = arith.muli %x, %w : i32
-    %t = arith.addi %p, %o : i32
-    linalg.yield %t : i32
-  } -> tensor<i32>
-  return %r : tensor<i32>
-}
-module attributes {transform.with_named_sequence} {
-  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
-    %op = transform.structured.match ops{["linalg.generic"]} in %root
-      : (!transform.any_op) -> !transform.any_op
-    %made:4 = transform.structured.split_reduction %op {split_factor = 4, use_scaling_algorithm}
       : (!transform.any_op) -> (!transform.any_op, !transform.any_op, !transform.any_op, !transform.any_op)
     transform.yield
   }

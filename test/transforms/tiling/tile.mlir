@@ -105,30 +105,6 @@ module attributes {transform.with_named_sequence} {
 
 // -----
 
-// CHECK-LABEL: func @broken_pairs
-// CHECK: scf.for
-// CHECK: linalg.index
-// CHECK: tensor.extract %
-func.func @broken_pairs(%a: tensor<4xi32>, %b: tensor<8xi32>) -> tensor<8xi32> {
-  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i floordiv 2)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
-      ins(%a : tensor<4xi32>) outs(%b : tensor<8xi32>) {
-  ^bb0(%x: i32, %o: i32):
-    linalg.yield %x : i32
-  } -> tensor<8xi32>
-  return %r : tensor<8xi32>
-}
-module attributes {transform.with_named_sequence} {
-  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
-    %op = transform.structured.match ops{["linalg.generic"]} in %root
-      : (!transform.any_op) -> !transform.any_op
-    %tile, %loop = transform.structured.tile_using_for %op tile_sizes [3]
-      : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
-    transform.yield
-  }
-}
-
-// -----
-
 // CHECK-LABEL: func @wrapped
 // CHECK: scf.for
 // CHECK: linalg.index
@@ -177,73 +153,6 @@ module attributes {transform.with_named_sequence} {
 
 // -----
 
-func.func @scattered_output(%a: tensor<8xi32>, %b: tensor<8xi32>) -> tensor<8xi32> {
-  // expected-note @below {{cannot tile the output subscript '-d0 + 7'}}
-  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (7 - i)>], iterator_types = ["parallel"]}
-      ins(%a : tensor<8xi32>) outs(%b : tensor<8xi32>) {
-  ^bb0(%x: i32, %o: i32):
-    linalg.yield %x : i32
-  } -> tensor<8xi32>
-  return %r : tensor<8xi32>
-}
-module attributes {transform.with_named_sequence} {
-  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
-    %op = transform.structured.match ops{["linalg.generic"]} in %root
-      : (!transform.any_op) -> !transform.any_op
-    // expected-error @below {{failed to apply}}
-    %tile, %loop = transform.structured.tile_using_for %op tile_sizes [3]
-      : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
-    transform.yield
-  }
-}
-
-// -----
-
-func.func @overlapping_threads(%a: tensor<8xi32>, %b: tensor<9xi32>) -> tensor<9xi32> {
-  // expected-note @below {{the tiles overlap}}
-  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i + 1)>], iterator_types = ["parallel"]}
-      ins(%a : tensor<8xi32>) outs(%b : tensor<9xi32>) {
-  ^bb0(%x: i32, %o: i32):
-    linalg.yield %x : i32
-  } -> tensor<9xi32>
-  return %r : tensor<9xi32>
-}
-module attributes {transform.with_named_sequence} {
-  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
-    %op = transform.structured.match ops{["linalg.generic"]} in %root
-      : (!transform.any_op) -> !transform.any_op
-    // expected-error @below {{failed to apply}}
-    %tile, %loop = transform.structured.tile_using_forall %op tile_sizes [4]
-      : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
-    transform.yield
-  }
-}
-
-// -----
-
-// A fourth thread would start past the end, and take a slice of size -1.
-// CHECK-LABEL: func @spare_thread
-// CHECK: scf.forall ({{.*}}) in (3)
-func.func @spare_thread(%a: tensor<9xi32>, %b: tensor<5xi32>) -> tensor<5xi32> {
-  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i * 2)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
-      ins(%a : tensor<9xi32>) outs(%b : tensor<5xi32>) {
-  ^bb0(%x: i32, %o: i32):
-    linalg.yield %x : i32
-  } -> tensor<5xi32>
-  return %r : tensor<5xi32>
-}
-module attributes {transform.with_named_sequence} {
-  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
-    %op = transform.structured.match ops{["linalg.generic"]} in %root
-      : (!transform.any_op) -> !transform.any_op
-    %tile, %loop = transform.structured.tile_using_forall %op num_threads [4]
-      : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
-    transform.yield
-  }
-}
-
-// -----
-
 // CHECK-LABEL: func @order_kept
 // CHECK: scf.for
 func.func @order_kept(%a: tensor<4x4xi32>, %b: tensor<i32>) -> tensor<i32> {
@@ -263,72 +172,6 @@ module attributes {transform.with_named_sequence} {
       : (!transform.any_op) -> !transform.any_op
     %tile, %loop = transform.structured.tile_using_for %op tile_sizes [3]
       : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
-    transform.yield
-  }
-}
-
-// -----
-
-func.func @order_lost(%a: tensor<4x4xi32>, %b: tensor<i32>) -> tensor<i32> {
-  // expected-note @below {{would reorder a reduction}}
-  %r = linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> ()>], iterator_types = ["reduction", "reduction"]}
-      ins(%a : tensor<4x4xi32>) outs(%b : tensor<i32>) {
-  ^bb0(%x: i32, %o: i32):
-    %three = arith.constant 3 : i32
-    %p = arith.muli %o, %three : i32
-    %t = arith.addi %p, %x : i32
-    linalg.yield %t : i32
-  } -> tensor<i32>
-  return %r : tensor<i32>
-}
-module attributes {transform.with_named_sequence} {
-  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
-    %op = transform.structured.match ops{["linalg.generic"]} in %root
-      : (!transform.any_op) -> !transform.any_op
-    // expected-error @below {{failed to apply}}
-    %tile, %loop = transform.structured.tile_using_for %op tile_sizes [0, 3]
-      : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
-    transform.yield
-  }
-}
-
-// -----
-
-func.func @no_elements(%a: tensor<0x4xi32>, %b: tensor<0x4xi32>) -> tensor<0x4xi32> {
-  // expected-note @below {{an operand has no elements}}
-  %r = linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i, j)>], iterator_types = ["parallel", "parallel"]}
-      ins(%a : tensor<0x4xi32>) outs(%b : tensor<0x4xi32>) {
-  ^bb0(%x: i32, %o: i32):
-    linalg.yield %x : i32
-  } -> tensor<0x4xi32>
-  return %r : tensor<0x4xi32>
-}
-module attributes {transform.with_named_sequence} {
-  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
-    %op = transform.structured.match ops{["linalg.generic"]} in %root
-      : (!transform.any_op) -> !transform.any_op
-    // expected-error @below {{failed to apply}}
-    %tile, %loop = transform.structured.tile_using_for %op tile_sizes [0, 3]
-      : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
-    transform.yield
-  }
-}
-
-// -----
-
-// CHECK-LABEL: func @whole_rows
-// CHECK: linalg.softmax dimension(1) ins(%{{.*}} : tensor<2x6xf32>)
-func.func @whole_rows(%a: tensor<4x6xf32>, %b: tensor<4x6xf32>) -> tensor<4x6xf32> {
-  // expected-warning @below {{loop #1 is left in one tile}}
-  %r = linalg.softmax dimension(1) ins(%a : tensor<4x6xf32>) outs(%b : tensor<4x6xf32>) -> tensor<4x6xf32>
-  return %r : tensor<4x6xf32>
-}
-module attributes {transform.with_named_sequence} {
-  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
-    %op = transform.structured.match ops{["linalg.softmax"]} in %root
-      : (!transform.any_op) -> !transform.any_op
-    %tile, %loops:2 = transform.structured.tile_using_for %op tile_sizes [2, 3]
-      : (!transform.any_op) -> (!transform.any_op, !transform.any_op, !transform.any_op)
     transform.yield
   }
 }

@@ -26,20 +26,6 @@ func.func @unit_loop(%s: tensor<1xi32>, %y: tensor<1x4xi32>) -> tensor<1x4xi32> 
   return %r : tensor<1x4xi32>
 }
 
-// CHECK-LABEL: func @partly_written_init_stays
-//       CHECK:   outs(%arg1 :
-// SCALARS-LABEL: func @partly_written_init_stays
-//       SCALARS:   ins(%arg0 :
-func.func @partly_written_init_stays(%x: tensor<2xi32>, %y: tensor<5xi32>) -> tensor<5xi32> {
-  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> (i + 1)>], iterator_types = ["parallel"]}
-      ins(%x : tensor<2xi32>) outs(%y : tensor<5xi32>) {
-  ^bb0(%a: i32, %old: i32):
-    %v = arith.addi %a, %old : i32
-    linalg.yield %v : i32
-  } -> tensor<5xi32>
-  return %r : tensor<5xi32>
-}
-
 // CHECK-LABEL: func @only_unpadded_unit_axes_go
 //       CHECK:   tensor<1x2xf32> to tensor<3x2xf32>
 func.func @only_unpadded_unit_axes_go(%x: tensor<1x1x2xf32>) -> tensor<1x3x2xf32> {

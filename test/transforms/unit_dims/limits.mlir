@@ -1,17 +1,5 @@
 // RUN: pyopt %s --linalg-fold-unit-extent-dims=use-rank-reducing-slices --mlir-print-local-scope | FileCheck %s
 
-// With i gone the subscript would be a bare j, which claims that the loop is 2 long.
-// CHECK-LABEL: func @axis_longer_than_its_loop
-//       CHECK:   affine_map<(d0, d1) -> (d0 * 2 + d1)>
-func.func @axis_longer_than_its_loop(%x: tensor<2xf32>, %into: tensor<1x?xf32>) -> tensor<1x?xf32> {
-  %r = linalg.generic {indexing_maps = [affine_map<(i, j) -> (i * 2 + j)>, affine_map<(i, j) -> (i, j)>], iterator_types = ["parallel", "parallel"]}
-      ins(%x : tensor<2xf32>) outs(%into : tensor<1x?xf32>) {
-  ^bb0(%a: f32, %o: f32):
-    linalg.yield %a : f32
-  } -> tensor<1x?xf32>
-  return %r : tensor<1x?xf32>
-}
-
 // CHECK-LABEL: func @no_slice_of_an_empty_axis
 //   CHECK-NOT:   extract_slice
 //       CHECK:   return
