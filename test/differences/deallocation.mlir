@@ -1,6 +1,6 @@
 // RUN: pyopt %s --split-input-file --ownership-based-buffer-deallocation --verify-semantics | FileCheck %s --check-prefixes=CHECK,FREE
 
-// result_in_later_block: Upstream frees the buffer at the branch, though the next block loads from it.
+// result_in_later_block: Upstream crashes on a result that the next block still loads from.
 // CHECK-LABEL: @result_in_later_block
 // FREE: bufferization.dealloc {{.*}} retain (%{{.*}} : memref<f32>)
 // FREE: cf.br

@@ -164,7 +164,7 @@ module attributes {transform.with_named_sequence} {
 
 // -----
 
-// tiled_empty_operand: Upstream makes a slice that starts outside its empty axis.
+// tiled_empty_operand: Upstream crashes on an axis of size 0.
 func.func @tiled_empty_operand(%a: tensor<0x4xi32>, %b: tensor<0x4xi32>) -> tensor<0x4xi32> {
   // expected-note @below {{an operand has no elements}}
   %r = linalg.generic {indexing_maps = [affine_map<(i, j) -> (i, j)>, affine_map<(i, j) -> (i, j)>], iterator_types = ["parallel", "parallel"]}
