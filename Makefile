@@ -9,7 +9,7 @@ demo: $(VENV)/.installed
 
 test: $(VENV)/.installed-for-tests
 	$(VENV)/bin/lit -sv -j $(JOBS) test
-	$(VENV)/bin/pytest -q
+	$(VENV)/bin/pytest -q -n $(JOBS)
 
 clean:
 	rm -rf $(VENV) build dist
@@ -22,5 +22,5 @@ $(VENV)/.installed: pyproject.toml | $(VENV)/bin/pip
 	touch $@
 
 $(VENV)/.installed-for-tests: pyproject.toml | $(VENV)/bin/pip
-	$(VENV)/bin/pip install --quiet --disable-pip-version-check --editable '.[lit,weights]' pytest
+	$(VENV)/bin/pip install --quiet --disable-pip-version-check --editable '.[lit,weights]' pytest pytest-xdist
 	touch $@

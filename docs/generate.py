@@ -8,6 +8,7 @@ import textwrap
 from pathlib import Path
 
 from pyopt import registry
+from pyopt.catalog import PASS_GROUPS
 
 DOCS = Path(__file__).parent
 EXAMPLES = DOCS.parent / "examples" / "passes"
@@ -44,13 +45,17 @@ def pass_section(name: str) -> str:
 
 
 def passes_page() -> str:
-    names = sorted([*registry.PASSES, *registry.PIPELINES], key=lambda name: (name.startswith("test-"), name))
+    names = [name for group in PASS_GROUPS.values() for name in group]
     introduction = (
         'Pass flags run in the order given. Options follow upstream\'s syntax: `--canonicalize="top-down=false"`.\n'
         "`pyopt --help=PASS` shows a pass's options with their defaults, and [differences.md](differences.md) lists\n"
         "where a pass departs from upstream."
     )
-    index = "\n".join(f"- [`--{name}`](#--{name})" for name in names)
+    rows = [
+        f"| {title} | {', '.join(f'[`--{name}`](#--{name})' for name in group)} |"
+        for title, group in PASS_GROUPS.items()
+    ]
+    index = "\n".join(["| Purpose | Passes |", "|---|---|", *rows])
     return "\n\n".join([f"{NOTICE}\n# Passes", introduction, index, *map(pass_section, names)]) + "\n"
 
 

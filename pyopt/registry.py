@@ -6,6 +6,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeVar, cast
 
+from pyopt.catalog import PASS_GROUPS, PIPELINE_NAMES
 from pyopt.ir.core import OP_CLASSES, Op, UnregisteredOp
 from pyopt.ir.dialect import Dialect, load
 from pyopt.support.diagnostics import Error
@@ -49,108 +50,9 @@ DIALECTS: dict[str, str | Dialect] = {
 }
 DIALECTS["transform"] = "pyopt.schedules:DIALECT"
 
-PASSES: dict[str, str | Pass] = {
-    name: f"pyopt.passes.{target}"
-    for name, target in {
-        "buffer-deallocation-simplification": "deallocation:buffer_deallocation_simplification",
-        "buffer-loop-hoisting": "deallocation:buffer_loop_hoisting",
-        "bufferization-lower-deallocations": "deallocation:lower_deallocations",
-        "canonicalize": "canonicalize:canonicalize",
-        "control-flow-sink": "dataflow:control_flow_sink",
-        "convert-elementwise-to-linalg": "elementwise_to_linalg:convert_elementwise_to_linalg",
-        "convert-linalg-to-affine-loops": "lowering:convert_linalg_to_affine_loops",
-        "convert-linalg-to-loops": "lowering:convert_linalg_to_loops",
-        "convert-linalg-to-parallel-loops": "lowering:convert_linalg_to_parallel_loops",
-        "cse": "cleanup:cse",
-        "drop-equivalent-buffer-results": "bufferize:drop_equivalent_buffer_results",
-        "duplicate-function-elimination": "dataflow:duplicate_function_elimination",
-        "eliminate-empty-tensors": "empty_tensors:eliminate_empty_tensors",
-        "empty-tensor-to-alloc-tensor": "empty_tensors:empty_tensor_to_alloc_tensor",
-        "evaluate-constants": "optimize:evaluate_constants",
-        "expand-realloc": "deallocation:expand_realloc",
-        "expand-strided-metadata": "lowering:expand_strided_metadata",
-        "fold-memref-alias-ops": "lowering:fold_memref_alias_ops",
-        "fold-tensor-subset-ops": "tensor:fold_tensor_subset_ops",
-        "inline": "cleanup:inline",
-        "iree-dispatch-creation-bubble-up-expand-shapes": "iree.reshapes:bubble_up_expand_shapes",
-        "iree-dispatch-creation-elementwise-op-fusion": "iree.fusion:elementwise_op_fusion",
-        "iree-dispatch-creation-fuse-horizontal-contractions": "iree.fusion:fuse_horizontal_contractions",
-        "iree-dispatch-creation-fuse-multi-use-elementwise-producer": "iree.fusion:fuse_multi_use_producer",
-        "iree-dispatch-creation-fusion-preprocessing": "preprocessing:fusion_preprocessing",
-        "iree-dispatch-creation-sink-reshapes": "iree.reshapes:sink_reshapes",
-        "iree-dispatch-creation-transpose-generic-ops": "iree.preparation:transpose_generic_ops",
-        "iree-flow-canonicalize": "iree.canonicalize:flow_canonicalize",
-        "iree-global-opt-decompose-concat": "iree.preparation:decompose_inner_concats",
-        "iree-global-opt-detach-elementwise-from-named-ops": "iree.preparation:detach_elementwise_from_named_ops",
-        "iree-global-opt-generalize-linalg-named-ops": "iree.preparation:generalize_linalg_named_ops",
-        "iree-global-opt-propagate-linalg-transpose": "iree.transposes:propagate_linalg_transpose",
-        "iree-global-opt-quantized-matmul-to-matmul": "iree.preparation:quantized_matmul_to_matmul",
-        "iree-global-opt-raise-special-ops": "raising:raise_special_ops",
-        "iree-global-opt-remove-zero-extent-tensors": "iree.preparation:remove_zero_extent_tensors",
-        "linalg-block-pack-matmul": "layouts:block_pack_matmul",
-        "linalg-channels-last": "cpu_layouts:channels_last",
-        "linalg-collapse-dimensions": "collapse:collapse_dimensions",
-        "linalg-convolutions-to-matmuls": "cpu_layouts:convolutions_to_matmuls",
-        "linalg-factor-scales": "reassociation:factor_scales",
-        "linalg-fold-into-elementwise": "named_ops:fold_into_elementwise",
-        "linalg-fold-scales-into-weights": "reassociation:fold_scales_into_weights",
-        "linalg-fold-unit-extent-dims": "unit_dims:fold_unit_extent_dims",
-        "linalg-fuse-elementwise": "fusion:fuse_elementwise",
-        "linalg-fuse-elementwise-ops": "fusion:fuse_elementwise_ops",
-        "linalg-fuse-into-readers": "optimize:fuse_into_readers",
-        "linalg-generalize-for-fusion": "optimize:generalize_for_fusion",
-        "linalg-generalize-named-ops": "named_ops:generalize_named_ops",
-        "linalg-hoist-invariants": "optimize:hoist_invariants",
-        "linalg-inline-scalar-operands": "scalar_operands:inline_scalar_operands",
-        "linalg-morph-ops": "named_ops:morph_ops",
-        "linalg-raise-rotations": "optimize:raise_rotations",
-        "linalg-raise-softmax": "optimize:raise_softmax",
-        "linalg-reassociate": "reassociation:reassociate",
-        "linalg-restore-named-ops": "optimize:restore_named_ops",
-        "linalg-specialize-generic-ops": "named_ops:specialize_generic_ops",
-        "linalg-tile-and-fuse": "tiling:tile_and_fuse",
-        "linalg-weights-to-panels": "cpu_layouts:store_weights_in_panels",
-        "loop-invariant-code-motion": "dataflow:loop_invariant_code_motion",
-        "lower-affine": "lowering:lower_affine",
-        "ownership-based-buffer-deallocation": "deallocation:ownership_based_buffer_deallocation",
-        "one-shot-bufferize": "bufferize:one_shot_bufferize",
-        "reify-result-shapes": "decompose:reify_result_shapes",
-        "remove-dead-values": "dataflow:remove_dead_values",
-        "resolve-ranked-shaped-type-result-dims": "result_dims:resolve_ranked_result_dims",
-        "resolve-shaped-type-result-dims": "result_dims:resolve_result_dims",
-        "sccp": "dataflow:sccp",
-        "scf-for-loop-canonicalization": "dataflow:for_loop_canonicalization",
-        "scf-for-loop-peeling": "scf:for_loop_peeling",
-        "scf-forall-to-for": "scf:forall_to_for",
-        "scf-forall-to-parallel": "scf:forall_to_parallel",
-        "scf-parallel-for-to-nested-fors": "scf:parallel_to_for",
-        "simplify-depthwise-conv": "decompose:simplify_depthwise_conv",
-        "strip-debuginfo": "cleanup:strip_debuginfo",
-        "symbol-dce": "cleanup:symbol_dce",
-        "test-linalg-data-layout-propagation": "layouts:propagate_data_layouts",
-        "test-linalg-decompose-ops": "decompose:decompose_ops",
-        "test-linalg-elementwise-fusion-patterns": "fusion_pattern_sets:elementwise_fusion_patterns",
-        "test-linalg-greedy-fusion": "tiling:greedy_fusion",
-        "test-linalg-pad-fusion": "decompose:pad_fusion",
-        "test-linalg-rank-reduce-contraction-ops": "decompose:rank_reduce_contractions",
-        "test-linalg-transform-patterns": "linalg_pattern_sets:linalg_transform_patterns",
-        "test-tensor-transform-patterns": "tensor:tensor_transform_patterns",
-    }.items()
-}
-PASSES["view-op-graph"] = "pyopt.report.graphviz:view_op_graph"
-PASSES |= {
-    "test-transform-dialect-erase-schedule": "pyopt.schedules.passes:erase_schedule",
-    "transform-infer-effects": "pyopt.schedules.passes:infer_effects",
-    "transform-interpreter": "pyopt.schedules.passes:transform_interpreter",
-    "transform-preload-library": "pyopt.schedules.passes:preload_library",
-}
-
-PIPELINES = {
-    "buffer-deallocation-pipeline": "pyopt.passes.deallocation:buffer_deallocation_pipeline",
-    "optimize": "pyopt.passes.optimize:optimize",
-}
-"""Flags that stand for several passes. Each names a function that takes only options, and gives pipeline text."""
-
+_BUILT_IN = {name: f"pyopt.{target}" for group in PASS_GROUPS.values() for name, target in group.items()}
+PIPELINES = {name: _BUILT_IN[name] for name in PIPELINE_NAMES}
+PASSES: dict[str, str | Pass] = {name: target for name, target in _BUILT_IN.items() if name not in PIPELINES}
 
 _load = cache(load)
 

@@ -7,8 +7,9 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1] / "pyopt"
 LAYERS = (
-    "support < ir < registry < syntax < rewrite < interfaces < families < dialects < analysis < patterns < interpreter"
-    " < transforms < passes < schedules < checking < report < hunting < instruments < api < cli < __main__"
+    "support < ir catalog < registry < syntax < rewrite < interfaces < families < dialects < analysis < patterns"
+    " < interpreter < transforms < passes < schedules < checking < report < hunting"
+    " < instruments < api < cli < __main__"
 )
 DIALECTS = (
     "builtin < func ub < arith < math < index complex cf < affine < memref tensor"

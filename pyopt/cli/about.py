@@ -13,6 +13,7 @@ import click
 
 import pyopt
 from pyopt import registry
+from pyopt.catalog import PASS_GROUPS
 from pyopt.cli.flags import FLAGS, SECTIONS, SWITCH, Flag
 from pyopt.passes import options
 from pyopt.support.diagnostics import Error
@@ -39,15 +40,24 @@ def _usage(flag: Flag) -> str:
     return f"--{flag.name}{'' if value == SWITCH else f'={value}' if flag.bare is None else f'[={value}]'}"
 
 
+def _pass_groups() -> dict[str, list[str]]:
+    groups = {title: list(group) for title, group in PASS_GROUPS.items()}
+    own = {name for names in groups.values() for name in names}
+    return {**groups, "From plug-ins": [name for name in registry.pass_names() if name not in own]}
+
+
 def _overview() -> str:
     page = click.HelpFormatter(width=_WIDTH)
     page.write_usage("pyopt", "[FLAG | --PASS[=OPTIONS] | @RESPONSE-FILE]... [FILE|-] [-o FILE]")
     page.write_paragraph()
     page.write_text("Parse MLIR, run the passes in the order given, and print the result. Flags take one dash or two.")
-    with page.section("Passes (--help=PASS shows one, with its options and an example)"):
-        names = [f"--{name}" for name in registry.pass_names() if not name.startswith("test-")]
-        # A non-breaking hyphen keeps each flag on one line.
-        page.write_text("  ".join(names).replace("-", "\N{NON-BREAKING HYPHEN}"))
+    page.write_paragraph()
+    page.write_text("--help=PASS shows one pass, with its options and an example, and --list-passes lists them all.")
+    for title, names in _pass_groups().items():
+        if shown := [f"--{name}" for name in names if not name.startswith("test-")]:
+            with page.section(title):
+                # A non-breaking hyphen keeps each flag on one line.
+                page.write_text("  ".join(shown).replace("-", "\N{NON-BREAKING HYPHEN}"))
     for title, flags in SECTIONS.items():
         with page.section(title):
             page.write_dl([(_usage(flag).ljust(42), flag.help) for flag in flags], col_max=50)

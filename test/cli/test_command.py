@@ -38,7 +38,8 @@ def drop_returns(root):
 
 def test_help_is_short_and_complete(pyopt):
     text = pyopt("--help").stdout
-    assert len(text.splitlines()) < 80
+    assert len(text.splitlines()) < 130
+    assert re.search(r"\nBufferize:\n  --one-shot-bufferize ", text)
     assert all(f"--{flag.name}" in text for flags in SECTIONS.values() for flag in flags if flag.name != "output")
     assert "--linalg-fuse-elementwise " in text.replace("\n", " ")
 

@@ -41,7 +41,7 @@ def fill_constant_inits(op: DestinationStyle, rewriter: Rewriter) -> bool:
     return (isinstance(op, Structured) or op.dialect == "iree_linalg_ext") and fill_splat_inits(op, rewriter)
 
 
-def detach_elementwise_from_named_ops(root: Op) -> None:
+def detach_from_named_ops(root: Op) -> None:
     """Let contractions and convolutions start from zero and add their bias afterwards, which rounds differently.
 
     An `outs` that is a splat constant becomes a fill.
