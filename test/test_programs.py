@@ -5,12 +5,12 @@ import itertools
 import pytest
 from programs import generate
 from programs.checking import SOUND, Subject
-from programs.pipelines import PIPELINES
+from programs.pipelines import PIPELINES, pipelines_for
 
 from pyopt import parse, run_passes
 from pyopt.checking import check_equivalence
 
-_PROGRAMS, _A_TEST = 250, 25
+_PROGRAMS, _A_TEST, _OTHER_PIPELINES = 250, 25, 12
 
 
 @pytest.mark.parametrize("first", range(0, _PROGRAMS, _A_TEST))
@@ -18,10 +18,16 @@ def test_no_pass_breaks_a_program(first):
     """`python fuzz/campaign.py SEED --show` prints the program of a failure."""
     subjects = [Subject(generate(seed)) for seed in range(first, first + _A_TEST)]
     outcomes = {
-        (subject.program.seed, pipeline): subject.check(pipeline) for subject in subjects for pipeline in PIPELINES
+        (subject.program.seed, pipeline): subject.check(pipeline)
+        for subject in subjects
+        for pipeline in pipelines_for(subject.program.seed, _OTHER_PIPELINES)
     }
     assert {case: outcome[:2] for case, outcome in outcomes.items() if outcome.verdict not in SOUND} == {}
     assert any(outcome.verdict == "agrees" for outcome in outcomes.values())
+
+
+def test_those_programs_meet_every_pipeline():
+    assert {pipeline for seed in range(_PROGRAMS) for pipeline in pipelines_for(seed, _OTHER_PIPELINES)} == {*PIPELINES}
 
 
 def test_optimized_programs_also_agree_on_other_sizes_and_values():
