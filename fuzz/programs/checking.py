@@ -105,7 +105,8 @@ class Subject:
         arguments = draw_arguments(program, self.function)
         with time_limit(TIME_LIMIT):
             self.trial = Trial(arguments, Machine().run(self.function, arguments))
-        self.outcomes = {pyopt.to_text(self.module): Outcome("unchanged")}
+        self.text = pyopt.to_text(self.module)
+        self.outcomes = {self.text: Outcome("unchanged")}
         """By text, so that what several passes make is executed once."""
 
     def check(self, pipeline, seconds=TIME_LIMIT):
@@ -116,9 +117,13 @@ class Subject:
             return Outcome("too slow", f"still running after {seconds} s")
 
     def _check(self, pipeline):
-        module, passes = schedules.prepare(self.module, self.program.seed, pipeline)
-        if passes != pipeline:
-            self.outcomes[schedules.left_alone(module)] = Outcome("unchanged")
+        draft = schedules.draft_for(self.module, self.program.seed, pipeline)
+        if draft and draft.is_empty:
+            return Outcome("unchanged", text=self.text)
+        module, passes = draft.marked_payload() if draft else self.module.clone(), schedules.passes_of(pipeline)
+        if draft:
+            self.outcomes[pyopt.to_text(module)] = Outcome("unchanged")
+            module.body.insert(pyopt.parse(draft.text()))
         try:
             with recording() as heard, collecting():
                 run_pipeline(module, parse_pipeline(passes), [])  # The copy needs no verifying first.

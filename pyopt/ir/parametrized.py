@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable
+from functools import cache
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar, get_args, get_origin, get_type_hints
 
 from pyopt.ir.attributes import ArrayAttr, IntegerAttr, StringAttr, TypeAttr
@@ -57,7 +58,7 @@ class Parametrized(Interned):
     @classmethod
     def from_attributes(cls, *written: Attribute) -> Any:
         """Build from the default form, in which each parameter is read as an attribute."""
-        hints = get_type_hints(cls)
+        hints = _type_hints(cls)
         converted = [_parameter(item, hints[key], key) for item, key in zip(written, cls.__match_args__, strict=False)]
         return cls(*converted, *written[len(converted) :])
 
@@ -107,6 +108,11 @@ class TypedDialectAttribute(DialectAttribute):
 
     def spell(self, speller: Speller) -> str:
         return super().spell(speller) + (f" : {speller.type(self.stated_type)}" if self.stated_type else "")
+
+
+@cache
+def _type_hints(kind: type) -> dict[str, Any]:
+    return get_type_hints(kind)
 
 
 def _frozen(value: Any) -> Any:

@@ -14,6 +14,7 @@ class Draft:
 
     def __init__(self, module, seed):
         self.rng = random.Random(seed)
+        self.module = module
         self.function = functions_of(module)["main"]
         self._matches = {}
         self._steps = []
@@ -32,10 +33,19 @@ class Draft:
 
     def handle(self, op):
         """A handle to one op of the payload, which is marked for that and matched before the first step."""
-        if op not in self._matches:
-            self._matches[op] = f"target{len(self._matches)}"
-            op.set_attribute(self._matches[op], UNIT)
-        return f"%{self._matches[op]}"
+        return "%" + self._matches.setdefault(op, f"target{len(self._matches)}")
+
+    @property
+    def is_empty(self):
+        return not self._steps
+
+    def marked_payload(self):
+        """A copy of the module, with the marks by which the schedule finds its ops."""
+        copy = self.module.clone()
+        for old, new in zip(self.module.walk(), copy.walk(), strict=True):
+            if old in self._matches:
+                new.set_attribute(self._matches[old], UNIT)
+        return copy
 
     def line(self, text, result_count=0):
         """Add an op, and give the names of its results."""
