@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from pyopt.families.shaped import GRAMMAR
@@ -12,12 +13,14 @@ from pyopt.interfaces.sizes import index_operands, size_operands
 from pyopt.ir import field
 from pyopt.ir.attributes import Attributes, DenseArray
 from pyopt.ir.constraints import AN_INDEX
-from pyopt.ir.core import Value
+from pyopt.ir.core import Op, Value
 from pyopt.ir.mixed import Mixed, as_mixed, constant_int, merge_mixed, split_mixed
 from pyopt.ir.types import DYNAMIC, Type
 from pyopt.syntax.forms import CustomOp
 
 if TYPE_CHECKING:
+    from pyopt.rewrite.builder import Builder
+
     ASlicingOp = TypeVar("ASlicingOp", bound="SlicingOp")
 
 Item = TypeVar("Item")
@@ -93,6 +96,15 @@ class Window(NamedTuple):
             if DYNAMIC not in (size, stride) and (last := offset + (size - 1) * stride) >= limit:
                 return f"slice along dimension {axis} runs out-of-bounds: {last} >= {limit}"
         return None
+
+    def empty_overruns(self, shape: Sequence[int]) -> list[int]:
+        """The axes that count as overrun, though the window may take nothing along them."""
+        axes = enumerate(zip(shape, *self, strict=True))
+        return [
+            axis
+            for axis, (limit, offset, size, stride) in axes
+            if (size == 0 or isinstance(size, Value)) and Window([offset], [size], [stride]).overrun([limit])
+        ]
 
     def fold_constants(self) -> Window | None:
         """The first of the three lists to hold constant values, with numbers in their place; None if none does."""
@@ -173,6 +185,25 @@ class SlicingOp(CustomOp):
             for number in numbers:
                 if number < 0 and number != DYNAMIC:
                     raise self.plain_error(f"expected {part} to be non-negative, but got {number}")
+
+    def unfold_empty_offsets(self, shape: Sequence[int], builder: Builder, before: Op) -> bool:
+        """Give as a value each offset at which an empty window may lie, but which the verifier refuses as a number.
+
+        That is an offset at the end of its axis, as any is on an axis of size 0. True if there was one.
+        """
+        offsets = self.static_offsets
+        if len(offsets) != len(shape) or not any(0 <= limit <= at for limit, at in zip(shape, offsets, strict=True)):
+            return False
+        window = self.window
+        axes = window.empty_overruns(shape)
+        with builder.excursion():
+            builder.before(before)
+            spelled = [builder.index(at) if axis in axes else at for axis, at in enumerate(window.offsets)]
+        groups, attributes = window._replace(offsets=spelled).split()
+        leading = self.operands[: len(self.operands) - len(self.offsets + self.sizes + self.strides)]
+        self.set_operands(chain(leading, *groups), (*[1] * len(leading), *map(len, groups)))
+        self.set_attribute("static_offsets", attributes["static_offsets"])
+        return bool(axes)
 
     def verify_bounds(self, shape: Sequence[int]) -> None:
         if message := self.window.overrun(shape):

@@ -72,6 +72,7 @@ class Builder:
 
     def insert(self, op: AnOp) -> AnOp:
         self._link(op)
+        op.finish_building(self)
         self.inserted(op)
         return op
 
@@ -114,6 +115,7 @@ class Builder:
             folded = folding.fold(op)
         replacement = None if folded is None else folding.materialize(op, folded)
         if replacement is None:
+            op.finish_building(self)
             self.inserted(op)
             return op.results
         op.erase()

@@ -17,6 +17,7 @@ from pyopt.ir.core import Folded, Value
 from pyopt.ir.mixed import Mixed, merge_mixed
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import DYNAMIC, MemRefType, Type
+from pyopt.rewrite.builder import Builder
 
 
 def window_type(source: Type, window: Window, dropped: Sequence[int] = ()) -> MemRefType:
@@ -77,6 +78,12 @@ class SubView(SliceForm, name="memref.subview"):
     def mixed_result_sizes(self) -> list[Mixed]:
         """The result's sizes. Only unit axes are dropped, so the dynamic sizes keep their order."""
         return merge_mixed(self.view.type.shape, self.sizes)
+
+    def finish_building(self, builder: Builder) -> None:
+        source = self.source.type
+        if source.has_rank and self.unfold_empty_offsets(source.shape, builder, self):
+            layout = StridedLayout(strided(self.view.type).strides, strided(window_type(source, self.window)).offset)
+            self.view.type = relaid(self.view.type, self.view.type.shape, layout)
 
     def verify_types(self) -> None:
         source, type = self.source.type, self.view.type

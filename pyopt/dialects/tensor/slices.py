@@ -48,6 +48,15 @@ class Slice(SlicingOp):
     def part_sizes(self) -> list[Mixed]:
         return without_axes(self.mixed_sizes, self.dropped_axes)
 
+    @property
+    def computation_point(self) -> Op:
+        """The op before which its operands may be computed: nothing else can stand beside a parallel insertion."""
+        return self if self.results or self.parent is None else self.parent
+
+    def finish_building(self, builder: Builder) -> None:
+        if self.whole.type.has_rank:
+            self.unfold_empty_offsets(self.whole.type.shape, builder, self.computation_point)
+
     def verify_types(self) -> None:
         whole, part = self.whole.type, self.part.type
         self.verify_window(whole.rank)
@@ -119,11 +128,6 @@ class SliceInsertion(Slice):
     @property
     def part(self) -> Value:
         return self.source
-
-    @property
-    def computation_point(self) -> Op:
-        """The op before which its operands may be computed: nothing else can stand beside a parallel insertion."""
-        return self if self.results or self.parent is None else self.parent
 
 
 class InsertSlice(SliceInsertion, DestinationStyle, ReifiesShapes, name="tensor.insert_slice"):

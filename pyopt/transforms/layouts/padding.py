@@ -8,6 +8,7 @@ from typing import NamedTuple
 from pyopt.analysis.bounds import Bounds
 from pyopt.analysis.extents import same_extent
 from pyopt.analysis.largest_sizes import largest_extent
+from pyopt.analysis.size_conflicts import SIZE_CONFLICT, has_size_conflict
 from pyopt.dialects import affine, tensor
 from pyopt.dialects.linalg import Generic, Structured
 from pyopt.dialects.linalg.structured import scalar_type
@@ -158,6 +159,8 @@ def _checked_values(op: Structured, longer: Sequence[int], values: Sequence[Attr
     """The given padding values, or harmless ones if none are given."""
     if not op.results:
         raise RefusalError("only an op on tensors can be padded", op)
+    if has_size_conflict(op):
+        raise RefusalError(SIZE_CONFLICT, op)
     for expr in [expr for map in op.maps for expr in map.results]:
         if not expr.dims.isdisjoint(longer) and _terms(expr) is None:
             raise RefusalError("a padded loop is in a subscript that is no sum of positive multiples of loops", op)

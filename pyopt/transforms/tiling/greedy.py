@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from pyopt.analysis.bodies import may_access_memory
+from pyopt.analysis.size_conflicts import has_size_conflict
 from pyopt.dialects import affine, linalg, tensor
 from pyopt.dialects.linalg.loops import loop_sources
 from pyopt.families.slicing import static_sizes
@@ -50,7 +51,7 @@ def _fuse_input(consumer: linalg.Structured, position: int, rewriter: Rewriter) 
     is_plain = all(map.is_projected_permutation for map in producer.maps[producer.input_count :])
     if slice.block is producer.block or not (is_plain and slice.window.has_unit_strides):
         return None
-    if has_empty_operand(producer) or may_access_memory(producer):
+    if has_empty_operand(producer) or has_size_conflict(producer) or may_access_memory(producer):
         return None
     rewriter.before(consumer)
     rewriter.location = producer.location

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from pyopt.analysis.size_conflicts import SIZE_CONFLICT, has_size_conflict
 from pyopt.dialects import affine
 from pyopt.dialects.linalg import PARALLEL
 from pyopt.ir.attributes import Attribute
@@ -61,6 +62,8 @@ def tiles_of(op: Op) -> Tileable:
         raise refusal(op, f"'{op.name}' cannot be tiled")
     if has_empty_operand(op):
         raise refusal(op, "an operand has no elements")
+    if has_size_conflict(op):
+        raise refusal(op, SIZE_CONFLICT)
     return found
 
 
