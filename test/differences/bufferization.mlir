@@ -282,3 +282,13 @@ func.func @unanalysed_call(%t: !v, %x: f32, %i: index) -> !v {
   %r = call @callee(%t, %x, %i) : (!v, f32, index) -> !v
   return %r : !v
 }
+
+// -----
+
+// empty_last_part: Upstream views the last part at the very end of the result, which its verifier refuses.
+// CHECK-LABEL: @empty_last_part
+// CHECK: memref.subview %{{.*}}[%c3{{.*}}] [0] [1] : memref<3xf32> to memref<0xf32, strided<[1], offset: ?>>
+func.func @empty_last_part(%a: tensor<3xf32>, %b: tensor<0xf32>) -> tensor<3xf32> {
+  %r = tensor.concat dim(0) %a, %b : (tensor<3xf32>, tensor<0xf32>) -> tensor<3xf32>
+  return %r : tensor<3xf32>
+}

@@ -272,3 +272,72 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// padded_empty_axis: Upstream slices the result at the number 0, which its verifier refuses on an axis of size 0.
+// CHECK-LABEL: @padded_empty_axis
+// CHECK: tensor.extract_slice %{{.*}}[%c0{{.*}}, 0] [0, 3] [1, 1] : tensor<0x4xf32> to tensor<0x3xf32>
+func.func @padded_empty_axis(%a: tensor<0x3xf32>, %b: tensor<0x3xf32>) -> tensor<0x3xf32> {
+  %r = linalg.copy ins(%a : tensor<0x3xf32>) outs(%b : tensor<0x3xf32>) -> tensor<0x3xf32>
+  return %r : tensor<0x3xf32>
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %op = transform.structured.match ops{["linalg.copy"]} in %root
+      : (!transform.any_op) -> !transform.any_op
+    %padded, %pads, %copies = transform.structured.pad %op pad_to_multiple_of [4]
+      {padding_dimensions = [1], padding_values = [0.0 : f32, 0.0 : f32]}
+      : (!transform.any_op) -> (!transform.any_op, !transform.any_op, !transform.any_op)
+    transform.yield
+  }
+}
+
+// -----
+
+// empty_source_of_pad: Upstream inserts the source at the very end of the result, which its verifier refuses too.
+// CHECK-LABEL: @empty_source_of_pad
+// CHECK: tensor.insert_slice %{{.*}}[%c2{{.*}}] [0] [1] : tensor<0xf32> into tensor<2xf32>
+func.func @empty_source_of_pad(%a: tensor<0xf32>, %x: f32) -> tensor<2xf32> {
+  %r = tensor.pad %a low[2] high[0] {
+  ^bb0(%i: index):
+    tensor.yield %x : f32
+  } : tensor<0xf32> to tensor<2xf32>
+  return %r : tensor<2xf32>
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %op = transform.structured.match ops{["tensor.pad"]} in %root
+      : (!transform.any_op) -> !transform.any_op
+    %new = transform.structured.rewrite_in_destination_passing_style %op
+      : (!transform.any_op) -> (!transform.any_op)
+    transform.yield
+  }
+}
+
+// -----
+
+// padded_size_conflict: The copy cannot run, and upstream pads its sides to types that disagree.
+func.func @padded_size_conflict(%a: tensor<2xf32>, %b: tensor<5xf32>, %runs: i1) -> tensor<?xf32> {
+  %x = tensor.cast %a : tensor<2xf32> to tensor<?xf32>
+  %y = tensor.cast %b : tensor<5xf32> to tensor<?xf32>
+  %r = scf.if %runs -> tensor<?xf32> {
+    // expected-note @below {{target op}}
+    %copy = linalg.copy ins(%x : tensor<?xf32>) outs(%y : tensor<?xf32>) -> tensor<?xf32>
+    scf.yield %copy : tensor<?xf32>
+  } else {
+    scf.yield %y : tensor<?xf32>
+  }
+  return %r : tensor<?xf32>
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %op = transform.structured.match ops{["linalg.copy"]} in %root
+      : (!transform.any_op) -> !transform.any_op
+    // expected-error @below {{the sizes of its operands contradict each other}}
+    %padded, %pads, %copies = transform.structured.pad %op pad_to_multiple_of [2] use_prescribed_tensor_shapes
+      {padding_dimensions = [0], padding_values = [0.0 : f32, 0.0 : f32]}
+      : (!transform.any_op) -> (!transform.any_op, !transform.any_op, !transform.any_op)
+    transform.yield
+  }
+}

@@ -414,3 +414,27 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// split_size_conflict: The copy cannot run, and upstream slices five elements from a tensor of four.
+func.func @split_size_conflict(%a: tensor<5xf32>, %b: tensor<4xf32>, %runs: i1) -> tensor<4xf32> {
+  %x = tensor.cast %a : tensor<5xf32> to tensor<?xf32>
+  %r = scf.if %runs -> tensor<4xf32> {
+    // expected-note @below {{the sizes of its operands contradict each other}}
+    %copy = linalg.copy ins(%x : tensor<?xf32>) outs(%b : tensor<4xf32>) -> tensor<4xf32>
+    scf.yield %copy : tensor<4xf32>
+  } else {
+    scf.yield %b : tensor<4xf32>
+  }
+  return %r : tensor<4xf32>
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %op = transform.structured.match ops{["linalg.copy"]} in %root
+      : (!transform.any_op) -> !transform.any_op
+    // expected-error @below {{failed to apply}}
+    %parts = transform.structured.split %op after 2 {dimension = 0} : !transform.any_op
+    transform.yield
+  }
+}
