@@ -27,7 +27,7 @@ func.func @read_before_write(%t: !row, %x: f32) -> (!row, f32) {
 // WHY-SAME: "[[C:C_[0-9]+]][DEF: bbArg 0]"
 // WHY: tensor.insert {{.*}}"[[C]][CONFL-WRITE: 1]"
 // WHY: tensor.extract {{.*}}"[[C]][READ: 0]"
-// EXPLAIN: %t is copied: the write by tensor.insert at line [[#@LINE+3]] would overwrite %t, which tensor.extract at line [[#@LINE+4]] still reads
+// EXPLAIN: %t is copied: the write by tensor.insert at line 33 would overwrite %t, which tensor.extract at line 34 still reads
 func.func @read_after_write(%t: !row, %x: f32) -> (!row, f32) {
   %i = arith.constant 1 : index
   %new = tensor.insert %x into %t[%i] : !row
@@ -39,7 +39,7 @@ func.func @read_after_write(%t: !row, %x: f32) -> (!row, f32) {
 // CHECK: linalg.fill {{.*}} ["none", "false"]
 // WHY-LABEL: @not_writable
 // WHY-SAME: [NOT-WRITABLE: bbArg 0]
-// EXPLAIN: %t gets a new buffer, with nothing to copy: the write by linalg.fill at line [[#@LINE+2]] would change %t {{.*}} not writable
+// EXPLAIN: %t gets a new buffer, with nothing to copy: the write by linalg.fill at line 44 would change %t {{.*}} not writable
 func.func @not_writable(%t: !row {bufferization.writable = false}, %x: f32) -> !row {
   %r = linalg.fill ins(%x : f32) outs(%t : !row) -> !row
   return %r : !row
@@ -114,7 +114,7 @@ func.func @next_iteration(%t: !row, %x: f32) -> f32 {
 
 // CHECK-LABEL: @scratch_of_each_thread
 // CHECK: linalg.fill {{.*}} ["none", "false"]
-// EXPLAIN: parallel iterations would share the write by linalg.fill at line [[#@LINE+4]]
+// EXPLAIN: parallel iterations would share the write by linalg.fill at line 121
 func.func @scratch_of_each_thread(%t: !row, %x: f32) -> !row {
   %e = tensor.empty() : tensor<1xf32>
   %r = scf.forall (%i) in (4) shared_outs(%o = %t) -> !row {

@@ -1,5 +1,6 @@
 // RUN: pyopt %s --eliminate-empty-tensors --verify-semantics=strict | FileCheck %s
-// RUN: pyopt %s --empty-tensor-to-alloc-tensor | FileCheck %s --check-prefix=ALLOC --implicit-check-not=tensor.empty
+// RUN: pyopt %s --empty-tensor-to-alloc-tensor | FileCheck %s --check-prefix=ALLOC
+// RUN: pyopt %s --empty-tensor-to-alloc-tensor | not grep tensor.empty
 
 // ALLOC-COUNT-2: bufferization.alloc_tensor() : tensor<2xf32>
 
