@@ -15,8 +15,6 @@ from pyopt.ir.types import Type
 from pyopt.support.diagnostics import Error, Place
 
 if TYPE_CHECKING:
-    from pyopt.rewrite.builder import Builder
-
     AnOp = TypeVar("AnOp", bound="Op")
 
 
@@ -212,9 +210,6 @@ class Op:
     def fold(self) -> Folded:
         """Existing values or constants to stand for the results. Creates no op."""
         return None
-
-    def finish_building(self, builder: Builder) -> None:
-        """Called when a builder has inserted the op. It may insert what the op needs in order to verify."""
 
     def effects(self) -> Effects:
         """(Effect, the value affected) pairs, or None when they are unknown."""

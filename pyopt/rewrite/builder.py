@@ -19,6 +19,14 @@ from pyopt.support.diagnostics import Error
 AnOp = TypeVar("AnOp", bound=Op)
 
 
+class FinishedByBuilder(Op):
+    """An op that may need other ops before it in order to verify."""
+
+    def finish_building(self, builder: Builder) -> None:
+        """Called when the builder has inserted it."""
+        raise NotImplementedError
+
+
 class Builder:
     """Inserts before `anchor`, or at the end of `block` when that is None."""
 
@@ -72,8 +80,7 @@ class Builder:
 
     def insert(self, op: AnOp) -> AnOp:
         self._link(op)
-        op.finish_building(self)
-        self.inserted(op)
+        self._finish(op)
         return op
 
     def add(self, op: Op) -> Value:
@@ -115,8 +122,7 @@ class Builder:
             folded = folding.fold(op)
         replacement = None if folded is None else folding.materialize(op, folded)
         if replacement is None:
-            op.finish_building(self)
-            self.inserted(op)
+            self._finish(op)
             return op.results
         op.erase()
         values, constants = replacement
@@ -129,6 +135,11 @@ class Builder:
         for nested in copy.walk()[1:]:
             self.inserted(nested)
         return copy
+
+    def _finish(self, op: Op) -> None:
+        if isinstance(op, FinishedByBuilder):
+            op.finish_building(self)
+        self.inserted(op)
 
     def _link(self, op: Op) -> None:
         if self.block is None:

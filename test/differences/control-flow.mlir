@@ -318,3 +318,20 @@ func.func @greedy_fusion_hoists(%t: !d, %cell: memref<f32>) {
   }
   return
 }
+
+// -----
+
+// hoisted_pack: Upstream takes a pack with a padding value to be safe, though its destination may be too small.
+// CHECK-LABEL: @hoisted_pack
+// LICM: scf.for
+// LICM-NEXT: linalg.pack
+func.func @hoisted_pack(%a: tensor<8xf32>, %tiles: tensor<?x2xf32>, %x: f32, %turns: index) -> tensor<?x2xf32> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %r = scf.for %i = %c0 to %turns step %c1 iter_args(%last = %tiles) -> tensor<?x2xf32> {
+    %packed = linalg.pack %a padding_value(%x : f32) inner_dims_pos = [0] inner_tiles = [2] into %tiles
+      : tensor<8xf32> -> tensor<?x2xf32>
+    scf.yield %packed : tensor<?x2xf32>
+  }
+  return %r : tensor<?x2xf32>
+}

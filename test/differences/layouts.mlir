@@ -341,3 +341,24 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// tile_of_empty_loop: Upstream's tile is 0 where there are no rows, and the number of tiles is then 0 ceildiv 0.
+// CHECK-LABEL: @tile_of_empty_loop
+// CHECK: %[[TILE:.*]] = affine.max
+// CHECK: linalg.pack {{.*}} inner_tiles = [%[[TILE]], 2]
+func.func @tile_of_empty_loop(%a: tensor<?x4xi32>, %b: tensor<4x2xi32>, %c: tensor<?x2xi32>) -> tensor<?x2xi32> {
+  %r = linalg.matmul ins(%a, %b : tensor<?x4xi32>, tensor<4x2xi32>) outs(%c : tensor<?x2xi32>) -> tensor<?x2xi32>
+  return %r : tensor<?x2xi32>
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %op = transform.structured.match ops{["linalg.matmul"]} in %root
+      : (!transform.any_op) -> !transform.any_op
+    %packed = transform.structured.pack_greedily %op matmul_packed_sizes = [0, 2, 2]
+      matmul_padded_sizes_next_multiple_of = [4, 0, 0] matmul_inner_dims_order = [0, 1, 2]
+      : (!transform.any_op) -> !transform.any_op
+    transform.yield
+  }
+}

@@ -211,9 +211,6 @@ class Pack(Relayout, name="linalg.pack"):
         if fault := self.fault_with(self.source.type, self.dest.type, self.layout):
             raise self.error(fault)
 
-    def is_speculatable(self) -> bool:
-        return self.padding_value is not None or super().is_speculatable()
-
     def pads_only_with(self, element: Attribute) -> bool:
         return self.padding_value is None or self.padding_value.constant is element
 

@@ -17,7 +17,7 @@ from pyopt.ir.core import Folded, Value
 from pyopt.ir.mixed import Mixed, merge_mixed
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import DYNAMIC, MemRefType, Type
-from pyopt.rewrite.builder import Builder
+from pyopt.rewrite.builder import Builder, FinishedByBuilder
 
 
 def window_type(source: Type, window: Window, dropped: Sequence[int] = ()) -> MemRefType:
@@ -49,7 +49,7 @@ def _dropped_axes(full: Type, reduced: Type) -> list[int] | None:
     return dropped if without_axes(strides, dropped) == list(wanted) else None
 
 
-class SubView(SliceForm, name="memref.subview"):
+class SubView(SliceForm, FinishedByBuilder, name="memref.subview"):
     traits = Trait.PURE
     result_name = "subview"
     source = field.operand(A_MEMREF)

@@ -23,10 +23,10 @@ from pyopt.ir.core import IN_PLACE, Folded, Op, Value
 from pyopt.ir.mixed import Mixed, as_mixed
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import Type
-from pyopt.rewrite.builder import Builder
+from pyopt.rewrite.builder import Builder, FinishedByBuilder
 
 
-class Slice(SlicingOp):
+class Slice(SlicingOp, FinishedByBuilder):
     """Relates a window of the `whole` tensor to a `part` that may leave out unit axes."""
 
     @property

@@ -11,6 +11,7 @@ from pyopt.dialects import affine
 from pyopt.dialects.linalg import BatchMatmul, Generic, Matmul, Structured
 from pyopt.dialects.linalg.indexed import notation_maps
 from pyopt.ir.affine_expr import Dim, Symbol
+from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.mixed import Mixed
 from pyopt.ir.types import DYNAMIC
 from pyopt.rewrite.observers import accept, decline
@@ -65,12 +66,17 @@ def pack_greedily(op: Structured, blocks: Blocks, rewriter: Rewriter) -> Packed:
     interchange(generic, order, rewriter)
     rewriter.before(generic)
     lengths = generic.loop_sizes(rewriter)[-3:]
-    round_up = Dim(0).ceil_div(Symbol(0)) * Symbol(0)
     tiles = [
-        affine.composed_apply(rewriter, round_up, [length, multiples[role]]) if multiples[role] else blocks.sizes[role]
+        _whole_tile(length, multiples[role], rewriter) if multiples[role] else blocks.sizes[role]
         for role, length in zip(innermost, lengths, strict=True)
     ]
     return pack(generic, [*[0] * (len(order) - 3), *tiles], rewriter)
+
+
+def _whole_tile(length: Mixed, multiple: int, rewriter: Rewriter) -> Mixed:
+    """The length rounded up to the multiple. Even an empty loop needs a tile that is not empty."""
+    tile = affine.composed_apply(rewriter, Dim(0).ceil_div(Symbol(0)) * Symbol(0), [length, multiple])
+    return affine.composed_max(rewriter, AffineMap.identity(2), [tile, multiple])
 
 
 def pack_in_blocks(op: Structured, blocks: Blocks, factors: Sequence[Transposition], rewriter: Rewriter) -> Generic:
