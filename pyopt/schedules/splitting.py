@@ -60,17 +60,17 @@ class Split(TransformOp, name="transform.structured.split"):
             parts: list[Op] = [targets[0]]
             for point in points:
                 first, second = self._split(parts.pop(), point, rewriter)
-                parts += [first, second] if second else [first]
+                parts += [part for part in (first, second) if part]
                 if second is None:
                     break
             return [parts]
         pairs = [self._split(target, point, rewriter) for target, point in zip(targets, points, strict=True)]
-        seconds, unsplit = [op for _, op in pairs if op], [op for op, second in pairs if second is None]
+        seconds, unsplit = [op for _, op in pairs if op], [op for op, second in pairs if op and not second]
         if seconds and unsplit:
             failure = self.silenceable("splitting does not produce the second part for a subset of targets")
             failure.note("expected splitting to produce the second part of all or none of the targets", self.place())
             raise failure.note("first target with no second part", unsplit[0].place())
-        return [[first for first, _ in pairs] + seconds]
+        return [[first for first, _ in pairs if first] + seconds]
 
     def _points(self, count: int, state: State) -> Sequence[Mixed]:
         handle = self.dynamic_chunk_sizes
@@ -90,7 +90,7 @@ class Split(TransformOp, name="transform.structured.split"):
             )
         return points
 
-    def _split(self, op: Op, point: Mixed, rewriter: Rewriter) -> tuple[Op, Op | None]:
+    def _split(self, op: Op, point: Mixed, rewriter: Rewriter) -> tuple[Op | None, Op | None]:
         with refusals_silenced(self):
             return split.split(op, _loop_of(self, op, self.dimension.value), point, rewriter)
 

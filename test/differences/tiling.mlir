@@ -438,3 +438,25 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// split_at_zero: Upstream's empty first part reads `i + 1` from one element, which its verifier refuses.
+// CHECK-LABEL: @split_at_zero
+// CHECK-NEXT: linalg.generic {{.*}} ins(%{{.*}} : tensor<5xi32>) outs(%{{.*}} : tensor<4xi32>)
+func.func @split_at_zero(%a: tensor<5xi32>, %b: tensor<4xi32>) -> tensor<4xi32> {
+  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i + 1)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+      ins(%a : tensor<5xi32>) outs(%b : tensor<4xi32>) {
+  ^bb0(%x: i32, %o: i32):
+    linalg.yield %x : i32
+  } -> tensor<4xi32>
+  return %r : tensor<4xi32>
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %op = transform.structured.match ops{["linalg.generic"]} in %root
+      : (!transform.any_op) -> !transform.any_op
+    %parts = transform.structured.split %op after 0 {dimension = 0} : !transform.any_op
+    transform.yield
+  }
+}

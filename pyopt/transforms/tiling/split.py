@@ -21,7 +21,7 @@ from pyopt.transforms.tiling.structured import loop_sizes
 from pyopt.transforms.tiling.tile import tiles_of
 
 
-def split(op: Op, loop: int, point: Mixed, rewriter: Rewriter) -> tuple[Op, Op | None]:
+def split(op: Op, loop: int, point: Mixed, rewriter: Rewriter) -> tuple[Op | None, Op | None]:
     """Replace an op by one for a loop's first `point` iterations and one for the rest. If none are left, it stays.
 
     Legal where tiling that loop is.
@@ -38,6 +38,8 @@ def split(op: Op, loop: int, point: Mixed, rewriter: Rewriter) -> tuple[Op, Op |
     rest = minus(rewriter, box.sizes[loop], first)
     if rest == 0:
         return op, None
+    if first == 0 and isinstance(op, Structured) and not all(map.is_projected_permutation for map in op.maps):
+        return None, op  # The verifier would hold the empty part's subscripts to an iteration that it does not have.
     tiles.require_divisible([alignment(first) if at == loop else 0 for at in range(len(box.sizes))])
     tiles.require_order_kept([(loop, first)])
     values = tiles.destinations(rewriter)
