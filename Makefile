@@ -9,7 +9,7 @@ demo: $(VENV)/.installed
 
 test: $(VENV)/.installed-for-tests
 	$(VENV)/bin/lit -sv -j $(JOBS) test
-	$(VENV)/bin/pytest -q -n $(JOBS)
+	$(VENV)/bin/pytest -q -n $(JOBS) --dist worksteal
 
 clean:
 	rm -rf $(VENV) build dist

@@ -92,7 +92,7 @@ class Form(NamedTuple):
 
 def scalar_ops():
     for name in DIALECTS:
-        registry.find_dialect(name)
+        registry.op_names(name)  # That loads the rarer ops too.
     return [
         kind
         for name, kind in OP_CLASSES.items()
@@ -105,6 +105,7 @@ def _signatures():
     types, (bit, scale) = _types(_TYPES), _types(f"i1, {_SCALE}")
     pairs = list(itertools.product(types, repeat=2))
     yield [((a,), (b,)) for a, b in pairs]
+    yield [((a,), (b,)) for a, b in itertools.permutations(_types("f16, bf16"))]
     yield [((a, a), (b,)) for a, b in pairs]
     yield [(operands, (a,)) for a in types for operands in ((a, a, a), (bit, a, a))]
     yield [(operands, (a, b)) for a in types for operands in ((a,), (a, a)) for b in dict.fromkeys((a, bit))]

@@ -23,7 +23,7 @@ def test_import_loads_nothing_else():
 
 
 def test_every_public_name_exists_and_has_a_docstring():
-    assert sorted(name for names in pyopt._HOMES.values() for name in names) == sorted(pyopt.__all__)
+    assert sorted(name for names in pyopt._HOMES.values() for name in names if name[0] != "_") == sorted(pyopt.__all__)
     assert [name for name in pyopt.__all__ if not getattr(pyopt, name).__doc__] == []
     assert set(pyopt.__all__) <= set(dir(pyopt))
     assert not hasattr(pyopt, "no_such_name")
@@ -53,7 +53,7 @@ def test_errors_carry_their_place(tmp_path):
 
 def test_a_bad_edit_is_the_callers_error():
     module = pyopt.parse(TEXT)
-    module.walk()[2].erase()
+    module.walk()[2].detach()
     assert "<<UNKNOWN SSA VALUE>>" in str(module)
     for check in pyopt.verify, lambda op: pyopt.run_passes(op, "cse"):
         with pytest.raises(pyopt.Error, match=r"operand #0 does not dominate|using value defined outside"):

@@ -186,7 +186,7 @@ def test_run_explains_a_failure(line, message):
         ("missing.mlir subtract.mlir", 2, "missing.mlir"),
         ("subtract.mlir subtract.mlir --function add", 2, "no function @add"),
         ("- -", 2, "only one of the files"),
-        ("subtract.mlir", 2, "Missing argument"),
+        ("subtract.mlir", 2, "give either AFTER or --dumps"),
         ("two.mlir two.mlir", 3, "@foreign: undecided: 'other.op' cannot be executed"),
         ("subtract.mlir empty.mlir", 3, "does not define it"),
         ("empty.mlir empty.mlir", 3, "no function to run"),

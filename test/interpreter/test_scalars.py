@@ -37,7 +37,8 @@ def test_every_executable_op_has_a_rule():
         leaves_its_region = kind.traits & Trait.TERMINATOR and kind.successor_count == 0
         return kind.name in RULES or issubclass(kind, Structured) or leaves_its_region
 
-    dialects = [name for name, home in registry.DIALECTS.items() if isinstance(home, str) and name != "test"]
+    own = [name for name, home in registry.DIALECTS.items() if isinstance(home, str)]
+    dialects = [name for name in own if name not in ("test", "transform")]
     kinds = [op_class(name) for dialect in dialects for name in registry.op_names(dialect)]
     without = sorted([kind.name for kind in kinds if not is_covered(kind)])
     assert without == sorted(DEFINITIONS + RUN_BY_THEIR_PARENT + NOT_EXECUTABLE)

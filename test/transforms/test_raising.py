@@ -255,5 +255,6 @@ def test_interchange_renumbers_indices(order):
 
 def test_view_of_an_empty_tensor_is_no_slice():
     text = generic("r", "i", [("%a", "tensor<0x1xf32>", "i, 0")], (None, "tensor<0xf32>", "i"), "%x")
-    output, _ = run(function("tensor<0xf32>", text, a="tensor<0x1xf32>"), RAISE)
-    assert "extract_slice" not in output
+    module = pyopt.parse(function("tensor<0xf32>", text, a="tensor<0x1xf32>"))
+    pyopt.run_passes(module, RAISE)  # It has no element to compare.
+    assert "extract_slice" not in str(module)

@@ -103,7 +103,7 @@ class MulI(Overflowing, name="arith.muli"):
 class Extended(IntegerBinary):
     """Its second result is what does not fit in the first."""
 
-    traits = MAPPABLE | Trait.COMMUTATIVE
+    traits = MAPPABLE
 
     def fold_both(self, compute: Compute) -> Folded:
         width = width_of(self.lhs)
@@ -141,6 +141,7 @@ class Carrying(Extended):
 
 
 class AddUIExtended(Carrying, name="arith.addui_extended"):
+    traits = MAPPABLE | Trait.COMMUTATIVE
     sum, overflow = field.result(INTEGER_LIKE), field.result(BOOL_LIKE)
 
     def result_names(self) -> tuple[str, str]:
@@ -154,6 +155,7 @@ class AddUIExtended(Carrying, name="arith.addui_extended"):
 
 
 class MulExtended(Extended):
+    traits = MAPPABLE | Trait.COMMUTATIVE
     low, high = field.result(INTEGER_LIKE), field.result(INTEGER_LIKE)
 
     @classmethod

@@ -45,7 +45,7 @@ OPS = {
     generic(body="%a: f32, %b: f32): linalg.yield"): "number of yield values (0)",
     generic(body="%a: f32, %b: f32): linalg.yield %n : index"): "type of yield operand 1 ('index')",
     generic(body="%a: f32, %b: f32): linalg.index 1 : index  linalg.yield %a : f32"): "number of loops (1)",
-    "linalg.generic {indexing_maps = []} {}": 'expected "iterator_types" array attribute',
+    "linalg.generic {indexing_maps = []} outs(%v : !v) {}": 'expected "iterator_types" array attribute',
     "linalg.index 0 : index": "expected parent op with LinalgOp interface",
     "linalg.exp ins(%v : !v) outs(%v : !v)": "number of tensor results (0)",
     "linalg.exp ins(%v : !v) outs(%v : !v) -> !m": "to match type of corresponding result",
