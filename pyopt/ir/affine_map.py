@@ -16,6 +16,8 @@ def _spell_inputs(dim_count: int, symbol_count: int) -> str:
 
 
 class AffineMap(Attribute):
+    """From dimensions and symbols to a list of affine expressions."""
+
     __match_args__ = ("dim_count", "results", "symbol_count")
     alias = "map"
     dim_count: int

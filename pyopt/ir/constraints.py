@@ -18,6 +18,8 @@ class Kind:
 
 
 class Constraint:
+    """The types that an operand or a result may have."""
+
     def __init__(
         self, description: str, accepts: Callable[[Type], bool], *, only: Type | None = None, kind: Kind | None = None
     ) -> None:

@@ -10,13 +10,14 @@ from pyopt.checking.locating import Origin
 from pyopt.ir.core import Op
 from pyopt.report.diffs import unified_diff
 from pyopt.report.listing import familiar_printer
+from pyopt.report.subjects import Subjects
 
 _VALUE_NAME = re.compile(r"%[\w$.-]+")
 _MOST_LINES = 80
 
 
 def _lines(root: Op, ops: Iterable[Op]) -> list[str]:
-    printer = familiar_printer(root, {})
+    printer = familiar_printer(root, Subjects())
     return [line for op in ops for line in printer.op(op).split("\n")]
 
 
