@@ -362,3 +362,52 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// padded_lookup: Upstream's added steps read past the end of the table.
+func.func @padded_lookup(%out: tensor<6xf32>) -> tensor<6xf32> {
+  %table = arith.constant dense<2.0> : tensor<6xf32>
+  // expected-note @below {{target op}}
+  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>], iterator_types = ["parallel"]} outs(%out : tensor<6xf32>) {
+  ^bb0(%o: f32):
+    %i = linalg.index 0 : index
+    %x = tensor.extract %table[%i] : tensor<6xf32>
+    linalg.yield %x : f32
+  } -> tensor<6xf32>
+  return %r : tensor<6xf32>
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %op = transform.structured.match ops{["linalg.generic"]} in %root
+      : (!transform.any_op) -> !transform.any_op
+    // expected-error @below {{'tensor.extract' may be undefined on the padding}}
+    %new:3 = transform.structured.pad %op pad_to_multiple_of [4] {padding_dimensions = [0], padding_values = [0.0 : f32]}
+      : (!transform.any_op) -> (!transform.any_op, !transform.any_op, !transform.any_op)
+    transform.yield
+  }
+}
+
+// -----
+
+// padded_unit_loop: Upstream makes four parallel steps of the one, and all of them update one element.
+func.func @padded_unit_loop(%a: tensor<1xi32>, %sum: tensor<i32>) -> tensor<i32> {
+  // expected-note @below {{target op}}
+  %r = linalg.generic {indexing_maps = [affine_map<(i) -> (i)>, affine_map<(i) -> ()>], iterator_types = ["parallel"]}
+      ins(%a : tensor<1xi32>) outs(%sum : tensor<i32>) {
+  ^bb0(%x: i32, %o: i32):
+    %s = arith.addi %o, %x : i32
+    linalg.yield %s : i32
+  } -> tensor<i32>
+  return %r : tensor<i32>
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %op = transform.structured.match ops{["linalg.generic"]} in %root
+      : (!transform.any_op) -> !transform.any_op
+    // expected-error @below {{its added steps would write the same elements}}
+    %new:3 = transform.structured.pad %op pad_to_multiple_of [4] {padding_dimensions = [0], padding_values = [0 : i32, 0 : i32]}
+      : (!transform.any_op) -> (!transform.any_op, !transform.any_op, !transform.any_op)
+    transform.yield
+  }
+}

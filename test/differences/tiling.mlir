@@ -441,7 +441,7 @@ module attributes {transform.with_named_sequence} {
 
 // -----
 
-// split_at_zero: Upstream's empty first part reads `i + 1` from one element, which its verifier refuses.
+// split_at_zero: Upstream crashes. An empty first part would read `i + 1` from one element, and fail to verify.
 // CHECK-LABEL: @split_at_zero
 // CHECK-NEXT: linalg.generic {{.*}} ins(%{{.*}} : tensor<5xi32>) outs(%{{.*}} : tensor<4xi32>)
 func.func @split_at_zero(%a: tensor<5xi32>, %b: tensor<4xi32>) -> tensor<4xi32> {

@@ -119,3 +119,12 @@ def test_a_poison_memref_may_be_passed_on_but_not_read():
     assert run(text, np.float32(2), False) == [2, 2]
     with pytest.raises(UndefinedBehaviour):
         run(text, np.float32(2), True)
+
+
+@pytest.mark.parametrize("type", ["memref<?xf32>", "tensor<?xf32>"])
+def test_a_poison_of_dynamic_size_may_be_passed_on(type):
+    body = f"""%bad = ub.poison : {type}
+        %chosen = arith.select %p, %bad, %a : {type}
+        %n = {type[:6]}.dim %chosen, %c0 : {type}
+        return %n : index"""
+    assert run(program(f"%a: {type}, %p: i1", body, "index"), np.zeros(3, np.float32), False) == [3]

@@ -7,17 +7,19 @@ from pyopt.interpreter.machine import Frame, evaluates
 from pyopt.interpreter.values import Array, Buffer, constant
 from pyopt.ir.attributes import POISON
 from pyopt.ir.core import Op
-from pyopt.ir.types import BufferType
+from pyopt.ir.types import DYNAMIC, BufferType
 
 
 @evaluates("ub.poison", lanewise=True)
 def poison(op: Op, frame: Frame) -> Array | Buffer:
-    """A poison memref is like one that has been freed: it may be passed on, but not used."""
+    """A poison memref is like one that has been freed: it may be passed on, but not used. A dynamic size is 0."""
     type = op.result.type
+    if type.has_rank and DYNAMIC in type.shape:
+        type = type.with_shape([0 if size == DYNAMIC else size for size in type.shape])
     if not isinstance(type, BufferType):
         return constant(POISON, type)
     if not type.is_static:
-        raise Unsupported("a poison memref of unknown size cannot be executed")
+        raise Unsupported("a poison memref of unknown rank cannot be executed")
     buffer = Buffer.allocate(type.shape, type)
     buffer.allocation.freer = op
     return buffer

@@ -11,7 +11,7 @@ from itertools import chain, islice, product
 
 from pyopt.analysis.bodies import has_pure_body
 from pyopt.dialects import tensor, ub
-from pyopt.dialects.linalg import Index, Structured
+from pyopt.dialects.linalg import PARALLEL, Index, Structured
 from pyopt.dialects.linalg.structured import scalar_type
 from pyopt.interfaces.scalars import ScalarKind, scalar_kind
 from pyopt.ir.attributes import POISON, ArrayAttr, Attribute, FloatAttr, IntegerAttr
@@ -85,17 +85,27 @@ def _added_step_obstacle(op: Structured, loop: int, values: Sequence[Attribute])
             if step.regions or new.intersection(step.operands) or (isinstance(step, Index) and step.dim.value == loop):
                 new.update(step.results)
             copy = step.clone(scalars)
+            # A fold may assume that its op is defined, as that of an `extract` from a splat does.
+            is_safe = copy.is_speculatable()
+            is_constant = all(value.constant is not None and not value.type.shape for value in copy.operands)
             scalars.update(zip(step.results, _folded(builder, copy), strict=True))
+            is_safe = is_safe or (is_constant and copy.block is None)
             may_branch_on_poison = has_poison and step.regions
-            if may_branch_on_poison or (copy.block and new.intersection(step.results) and not copy.is_speculatable()):
+            if may_branch_on_poison or (new.intersection(step.results) and not is_safe):
                 return f"'{step.name}' may be undefined on the padding of loop {loop}"
         for position, yielded in enumerate(op.yielded, op.input_count):
             if loop not in op.maps[position].bare_dims and scalars.get(yielded) is not scratch.arguments[position]:
                 return f"the padding of loop {loop} would be reduced into the result"
+            if loop not in op.maps[position].used_dims and _is_lone_parallel_step(op, loop):
+                return f"loop {loop} is parallel, and its added steps would write the same elements"
         return None
     finally:
         for copy in reversed(scratch.ops):
             copy.erase()
+
+
+def _is_lone_parallel_step(op: Structured, loop: int) -> bool:
+    return op.iterators[loop] == PARALLEL and op.known_loop_sizes[loop] in (0, 1)
 
 
 def _folded(builder: Builder, op: Op) -> Sequence[Value]:
