@@ -122,9 +122,7 @@ def test_a_poison_memref_may_be_passed_on_but_not_read():
 
 
 @pytest.mark.parametrize("type", ["memref<?xf32>", "tensor<?xf32>"])
-def test_a_poison_of_dynamic_size_may_be_passed_on(type):
+def test_an_unused_poison_may_have_a_dynamic_size(type):
     body = f"""%bad = ub.poison : {type}
-        %chosen = arith.select %p, %bad, %a : {type}
-        %n = {type[:6]}.dim %chosen, %c0 : {type}
-        return %n : index"""
-    assert run(program(f"%a: {type}, %p: i1", body, "index"), np.zeros(3, np.float32), False) == [3]
+        return %a : i32"""
+    assert run(program("%a: i32", body, "i32"), np.int32(3)) == [3]

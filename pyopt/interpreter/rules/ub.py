@@ -12,14 +12,14 @@ from pyopt.ir.types import DYNAMIC, BufferType
 
 @evaluates("ub.poison", lanewise=True)
 def poison(op: Op, frame: Frame) -> Array | Buffer:
-    """A poison memref is like one that has been freed: it may be passed on, but not used. A dynamic size is 0."""
+    """A poison memref is like one that has been freed: it may be passed on, but not used."""
     type = op.result.type
-    if type.has_rank and DYNAMIC in type.shape:
+    if type.has_rank and not op.result.uses:  # Nothing can ask for its size.
         type = type.with_shape([0 if size == DYNAMIC else size for size in type.shape])
     if not isinstance(type, BufferType):
         return constant(POISON, type)
     if not type.is_static:
-        raise Unsupported("a poison memref of unknown rank cannot be executed")
+        raise Unsupported("a poison memref of unknown size cannot be executed")
     buffer = Buffer.allocate(type.shape, type)
     buffer.allocation.freer = op
     return buffer
