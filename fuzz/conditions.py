@@ -141,9 +141,9 @@ RAISED_OPS = {
     ],
 }
 PREPROCESSING = {
+    "transforms/interchange.py": [("linalg.index follows its loop", "in op.index_ops", "in ()")],
     "transforms/preprocessing.py": [
         ("interchanged loops are elementwise", " or not is_elementwise(op)", ""),
-        ("linalg.index follows its loop", "in op.index_ops", "in ()"),
         ("both fills have one value", "inner_fill.inputs != outer_fill.inputs", "False"),
         ("the outer insert is not strided", "not op.window.has_unit_strides", "False"),
         ("the inner strides carry over", "1 if constant_int(stride) == 1 else stride", "1"),
@@ -182,7 +182,7 @@ SPECULATION = {
 
 BODY_EFFECTS = {
     "transforms/fusion/elementwise.py": [
-        ("a call meets no access of the consumer", "if _may_access_memory(consumer) and", "if False and"),
+        ("a call meets no access of the consumer", "if may_access_memory(consumer) and", "if False and"),
         ("a call runs as often, in the same order", "not edge.to_producer_loops.is_identity or ", ""),
     ],
     "dialects/tensor/pad.py": [("a pad has its region's effects", "Trait.RECURSIVE_EFFECTS", "Trait.PURE")],

@@ -5,10 +5,11 @@ These decide what is wanted, never what is legal, so each is as loose as IREE's 
 
 from __future__ import annotations
 
+from pyopt.analysis.loop_roles import scaled_loop
 from pyopt.analysis.work import only_moves_data
 from pyopt.dialects.linalg import PARALLEL, Generic, Structured
 from pyopt.interfaces.scalars import added_product
-from pyopt.ir.affine_expr import Add, AffineExpr, Const, Dim, Mul
+from pyopt.ir.affine_expr import Add
 from pyopt.ir.core import Op, Value
 from pyopt.ir.effects import is_effect_free
 from pyopt.ir.types import FloatType, IntegerType, RankedTensorType, bit_width
@@ -34,21 +35,14 @@ def has_contraction_form(op: Structured) -> bool:
     }
 
 
-def _scaled_loop(expr: AffineExpr) -> int | None:
-    match expr:
-        case Dim(loop) | Mul(Dim(loop), Const()):
-            return loop
-    return None
-
-
 def has_convolution_form(op: Structured) -> bool:
     """Whether a window slides over the first input, whatever the body does with it."""
     if op.input_count < 2 or len(op.inits) != 1:
         return False
     image, window, output = op.maps[0], op.maps[1], op.maps[-1]
     terms = [term for expr in image.results if isinstance(expr, Add) for term in (expr.lhs, expr.rhs)]
-    sliding, plain = [*map(_scaled_loop, terms)], image.bare_dims
-    if not terms or None in sliding or len(terms) // 2 + len(plain) != len(image.results):
+    sliding, plain = [found[0] for found in map(scaled_loop, terms) if found], image.bare_dims
+    if not terms or len(sliding) < len(terms) or len(terms) // 2 + len(plain) != len(image.results):
         return False
     if not (window.is_projected_permutation and output.is_projected_permutation):
         return False

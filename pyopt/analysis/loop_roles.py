@@ -51,7 +51,8 @@ def contraction_loops(op: Structured) -> ContractionLoops | None:
     return ContractionLoops(*map(sorted, (a & b & c, a & c - b, b & c - a, summed)))
 
 
-def _scaled_loop(term: AffineExpr) -> tuple[int, int] | None:
+def scaled_loop(term: AffineExpr) -> tuple[int, int] | None:
+    """The loop and its factor, if the term is a multiple of one loop."""
     match term:
         case Dim(loop):
             return loop, 1
@@ -66,7 +67,7 @@ def convolution_loops(op: Structured) -> ConvolutionLoops | None:
         return None
     factors: dict[int, int] = {}
     for expr in op.maps[0].results:
-        first, second = map(_scaled_loop, (expr.lhs, expr.rhs)) if isinstance(expr, Add) else (None, None)
+        first, second = map(scaled_loop, (expr.lhs, expr.rhs)) if isinstance(expr, Add) else (None, None)
         if first and second and all(_is_read_once(loop, op.maps[0]) for loop, _ in (first, second)):
             factors.update([first, second])
     plain = _plain_loops(op, 0, PARALLEL) | _plain_loops(op, 0, REDUCTION)

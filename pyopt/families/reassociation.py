@@ -19,6 +19,12 @@ def groups_of_lengths(lengths: Iterable[int]) -> Groups:
     return tuple([tuple(range(start, stop)) for start, stop in pairwise(accumulate(lengths, initial=0))])
 
 
+def groups_without(dropped: Sequence[int], rank: int) -> list[range]:
+    """Each dropped axis joins the next that is kept, or else the last."""
+    ends = [axis + 1 for axis in range(rank) if axis not in dropped]
+    return [range(start, rank if end == ends[-1] else end) for start, end in zip([0, *ends], ends, strict=False)]
+
+
 def split_by_group(shape: Shape, groups: GroupsLike) -> list[list[int]]:
     return [[shape[axis] for axis in group] for group in groups]
 

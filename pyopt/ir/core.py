@@ -132,7 +132,7 @@ class Op:
         if name:
             cls.name, cls.dialect = name, name.partition(".")[0]
             OP_CLASSES[name] = cls
-        _install_fields(cls)
+        field.install(cls)
 
     def __init__(
         self,
@@ -426,32 +426,6 @@ class Op:
 
     def __repr__(self) -> str:
         return f"<{self.name} at {self.place()}>"
-
-
-def _install_fields(cls: type[Op]) -> None:
-    """Turn the declarations in a class body into properties and tables for the verifier."""
-    inherent: dict[str, field.Inherent] = {}
-    for base in cls.__bases__:
-        inherent.update(getattr(base, "inherent", {}))
-    sides: dict[str, dict[str, field.Group]] = {}
-    for name, declared in list(vars(cls).items()):
-        if isinstance(declared, field.Group):
-            declared.field_name = name
-            sides.setdefault(declared.side, {})[name] = declared
-        elif isinstance(declared, field.Inherent):
-            declared.field_name, declared.name = name, declared.name or name
-            inherent[declared.name] = declared
-            setattr(cls, name, property(declared.getter()))
-    cls.inherent = inherent
-    for side, named in sides.items():
-        groups = tuple(named.values())
-        for position, name in enumerate(named):
-            setattr(cls, name, property(field.group_getter(groups, position)))
-        if side == "results":
-            cls.result_groups = groups
-        else:
-            cls.operand_groups = groups
-            cls.has_segments = sum(group.arity != field.ONE for group in groups) > 1
 
 
 class UnregisteredOp(Op):

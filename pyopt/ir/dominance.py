@@ -1,4 +1,4 @@
-"""Which blocks and values are sure to come before others."""
+"""Where ops and values lie: which hold others, and which are sure to come before others."""
 
 from __future__ import annotations
 
@@ -91,3 +91,18 @@ def in_block_order(ops: Iterable[AnOp]) -> list[AnOp]:
         return -1 if a.is_before(b) else 1
 
     return sorted(ops, key=cmp_to_key(compare))
+
+
+def lies_in(op: Op, region: Region) -> bool:
+    """Whether the op is in the region, at any depth."""
+    return any(holder.block and holder.block.region is region for holder in (op, *op.ancestors()))
+
+
+def holder_in(block: Block | None, op: Op) -> Op | None:
+    """The op of this block that is `op`, or that holds it."""
+    return next((holder for holder in (op, *op.ancestors()) if holder.block is block), None)
+
+
+def all_operands(op: Op) -> list[Value]:
+    """The operands of the op and of all that it holds."""
+    return [value for inner in op.walk() for value in inner.operands]

@@ -290,3 +290,29 @@ def group_getter(groups: Sequence[Group], position: int) -> Callable[[Op], objec
 
     group.values = values
     return values if group.arity == MANY else lambda op: next(iter(values(op)), None)
+
+
+def install(cls: type[Op]) -> None:
+    """Turn the declarations in a class body into properties and tables for the verifier."""
+    inherent: dict[str, Inherent] = {}
+    for base in cls.__bases__:
+        inherent.update(getattr(base, "inherent", {}))
+    sides: dict[str, dict[str, Group]] = {}
+    for name, declared in list(vars(cls).items()):
+        if isinstance(declared, Group):
+            declared.field_name = name
+            sides.setdefault(declared.side, {})[name] = declared
+        elif isinstance(declared, Inherent):
+            declared.field_name, declared.name = name, declared.name or name
+            inherent[declared.name] = declared
+            setattr(cls, name, property(declared.getter()))
+    cls.inherent = inherent
+    for side, named in sides.items():
+        groups = tuple(named.values())
+        for position, name in enumerate(named):
+            setattr(cls, name, property(group_getter(groups, position)))
+        if side == "results":
+            cls.result_groups = groups
+        else:
+            cls.operand_groups = groups
+            cls.has_segments = sum(group.arity != ONE for group in groups) > 1

@@ -20,7 +20,7 @@ from pyopt.schedules.types import AN_OP_HANDLE, Entity, ParamType, Results, op_h
 from pyopt.support.diagnostics import Error
 from pyopt.syntax.grammar import Grammar
 from pyopt.transforms.layouts import lowering, matmuls, packing
-from pyopt.transforms.layouts.refusal import RefusalError
+from pyopt.transforms.refusal import RefusalError
 
 GRAMMAR = Grammar("transform_layouts.lark")
 
@@ -31,8 +31,8 @@ def failing_as(failure: Error, topic: str, target: Op) -> Iterator[None]:
     try:
         yield
     except RefusalError as refusal:
-        decline(topic, refusal.reason, target)
-        failure.message += f": {refusal.reason}"
+        decline(topic, refusal.message, target)
+        failure.message += f": {refusal.message}"
         raise failure from None
 
 
@@ -125,7 +125,7 @@ class PackGreedily(TransformOp, name="transform.structured.pack_greedily"):
                 try:
                     results.append(matmuls.pack_greedily(op, blocks, rewriter).op)
                 except RefusalError as refusal:
-                    decline("pack", refusal.reason, op)
+                    decline("pack", refusal.message, op)
                     results.append(op)
         return [results]
 

@@ -21,8 +21,8 @@ from pyopt.schedules.types import AN_OP_HANDLE, OP_HANDLE_OR_PARAM, Entity, Inte
 from pyopt.support.diagnostics import emit
 from pyopt.syntax.parser import Parser, Token, merged
 from pyopt.syntax.printer import Printer
+from pyopt.transforms.refusal import RefusalError
 from pyopt.transforms.tiling import split
-from pyopt.transforms.tiling.interface import CannotTileError
 from pyopt.transforms.tiling.reductions import tile_reduction
 from pyopt.transforms.tiling.split_reduction import split_reduction, split_reduction_by_scaling
 from pyopt.transforms.tiling.tile import Tiling
@@ -227,7 +227,7 @@ class TileReduction(EachOp):
             raise Silenceable("Operation should implement PartialReductionOpInterface", op.place())
         try:
             tiled = tile_reduction(op, self.tiling, rewriter, _numbers(self.reduction_dims))
-        except CannotTileError as refused:
+        except RefusalError as refused:
             emit("error", op.error(refused.message))
             raise self.silenceable(self.failure) from None
         return [*tiled.fills, tiled.tile, *tiled.merges, tiled.loops[0]]

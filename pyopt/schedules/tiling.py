@@ -31,7 +31,8 @@ from pyopt.schedules.tile_sizes import (
 from pyopt.schedules.types import AN_OP_HANDLE, OP_HANDLE_OR_PARAM, ParamType, Results
 from pyopt.syntax.parser import Parser, Token
 from pyopt.syntax.printer import Printer
-from pyopt.transforms.tiling.interface import CannotTileError, Tileable, tileable
+from pyopt.transforms.refusal import RefusalError
+from pyopt.transforms.tiling.interface import Tileable, tileable
 from pyopt.transforms.tiling.nests import count_tiles
 from pyopt.transforms.tiling.tile import Tiling, tile, tiles_of
 
@@ -41,7 +42,7 @@ def refusals_silenced(op: TransformOp, message: str = "") -> Iterator[None]:
     """Turn a refusal into a failure of this op from which the schedule may recover."""
     try:
         yield
-    except CannotTileError as refused:
+    except RefusalError as refused:
         failure = op.silenceable(message or f"{op.name} failed to apply").note(refused.message, refused.place)
         failure.notes += refused.notes
         raise failure from None

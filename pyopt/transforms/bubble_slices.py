@@ -11,7 +11,8 @@ from pyopt.rewrite.observers import accept, decline
 from pyopt.rewrite.pattern import Pattern, pattern
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.fusion.control import Control
-from pyopt.transforms.tiling.interface import Box, CannotTileError
+from pyopt.transforms.refusal import RefusalError
+from pyopt.transforms.tiling.interface import Box
 from pyopt.transforms.tiling.structured import StructuredTiles
 from pyopt.transforms.unit_dims.dropping import drop_loops
 from pyopt.transforms.unit_dims.ranks import Slices
@@ -38,7 +39,7 @@ def slice_bubbling(control: Control) -> Pattern:
             return decline("fuse", reason, op, producer)
         try:
             tile = _SizedAtTheOp(producer).tile_of_result(rewriter, 0, Box(op.mixed_offsets, op.mixed_sizes)).op
-        except CannotTileError as refusal:
+        except RefusalError as refusal:
             return decline("fuse", refusal.message, op, producer)
         accept("fuse", "slice, moved above its producer", op, producer)
         assert isinstance(tile, Generic)

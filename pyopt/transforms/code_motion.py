@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pyopt.analysis.control_flow import is_conditional
 from pyopt.analysis.loop_ranges import is_loop
 from pyopt.ir.core import Op, Region
+from pyopt.ir.dominance import lies_in
 from pyopt.ir.effects import is_hoistable, is_movable
 from pyopt.ir.traits import Trait
 from pyopt.rewrite.observers import rewritten
@@ -57,13 +58,9 @@ def _sink_into(region: Region) -> None:
                 continue
             # Oldest first, and lazily: a constant that every branch shares is soon refused.
             users = (user for result in op.results for user, _ in result.uses)
-            if all(_lies_in(user, region) for user in users) and is_movable(op):
+            if all(lies_in(user, region) for user in users) and is_movable(op):
                 entry = region.blocks[0]
                 op.detach()
                 entry.insert(op, entry.first)
                 rewritten("sink_into_conditional", op)
                 pending.append(op)
-
-
-def _lies_in(op: Op, region: Region) -> bool:
-    return any(_lies_directly_in(holder, region) for holder in (op, *op.ancestors()))

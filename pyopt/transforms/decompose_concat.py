@@ -7,7 +7,8 @@ from pyopt.ir.affine_expr import Symbol
 from pyopt.ir.mixed import Mixed
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.transposes import inverted, new_transpose
+from pyopt.support.permutations import inverted
+from pyopt.transforms.transposes import new_transpose
 
 
 @pattern(tensor.Concat)

@@ -15,6 +15,7 @@ from pyopt.ir.types import DYNAMIC, shapes_compatible
 from pyopt.patterns.linalg.packing import trims_only_last_tiles
 from pyopt.rewrite.pattern import Pattern, pattern
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.support.permutations import inverted
 
 Control = Callable[[Op, Op], bool]
 """Given a producer and its consumer, whether to fold the two."""
@@ -73,7 +74,7 @@ def fold_packing_patterns(control: Control = lambda producer, consumer: True) ->
         if not (isinstance(unpack, UnPack) and control(unpack, op) and (permutation := _permutation(op))):
             return False
         rewriter.replace(
-            op, UnPack.build(unpack.source, op.inits[0], _rename_axes(unpack.layout, _invert(permutation)))
+            op, UnPack.build(unpack.source, op.inits[0], _rename_axes(unpack.layout, inverted(permutation)))
         )
         return True
 
@@ -83,7 +84,7 @@ def fold_packing_patterns(control: Control = lambda producer, consumer: True) ->
         transpose = op.source.producer
         if not (transpose and (permutation := _permutation(transpose)) and control(transpose, op)):
             return False
-        source, layout = transpose.operands[0], _permute_packed(op.layout, _invert(permutation))
+        source, layout = transpose.operands[0], _permute_packed(op.layout, inverted(permutation))
         if layout is None or op.fault_with(source.type, op.dest.type, layout):
             return False
         sizes = op.reify_shapes(rewriter)[0]
@@ -132,10 +133,6 @@ def _permutation(op: Op) -> list[int] | None:
     if not (moves and read.is_permutation and written.is_permutation):
         return None
     return [read.bare_dims.index(loop) for loop in written.bare_dims]
-
-
-def _invert(permutation: Sequence[int]) -> list[int]:
-    return [permutation.index(axis) for axis in range(len(permutation))]
 
 
 def _rename_axes(layout: Layout, names: Sequence[int]) -> Layout:

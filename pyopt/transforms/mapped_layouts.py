@@ -15,10 +15,11 @@ from pyopt.ir.traits import Trait
 from pyopt.rewrite.observers import accept, decline
 from pyopt.rewrite.pattern import Pattern, pattern
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.support.permutations import permuted
 from pyopt.transforms.fusion.control import Control
 from pyopt.transforms.fusion.expansion import parts_of_loops, split_operands
 from pyopt.transforms.fusion.scheduling import ops_to_hoist
-from pyopt.transforms.transposes import new_transpose, permuted, read_through_transpose
+from pyopt.transforms.transposes import new_transpose, read_through_transpose
 
 _VALUES = 2
 

@@ -21,9 +21,11 @@ from pyopt.ir.mixed import Mixed, split_mixed
 from pyopt.rewrite.observers import accept, decline
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.support.integers import ceil_div
+from pyopt.support.permutations import inverted
 from pyopt.transforms.fusion.expansion import split_loops
 from pyopt.transforms.pointwise import filled
-from pyopt.transforms.transposes import inverted, read_through_transpose, renumber_indices, transposed
+from pyopt.transforms.transposes import read_through_transpose, renumber_indices, transposed
 
 _WIDTHS = (16, 24, 8)
 """The first that divides the number of columns is taken."""
@@ -34,7 +36,7 @@ _MANY_COLUMNS = 256
 def _panel_sizes(sizes: Sequence[Mixed], axis: int, width: int) -> list[Mixed]:
     columns = sizes[axis]
     assert isinstance(columns, int)
-    return [-(-columns // width), *sizes[:axis], *sizes[axis + 1 :], width]
+    return [ceil_div(columns, width), *sizes[:axis], *sizes[axis + 1 :], width]
 
 
 def _expanded(value: Value, parts: Sequence[Sequence[Mixed]], rewriter: Rewriter) -> Value:

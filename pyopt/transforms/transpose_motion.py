@@ -12,14 +12,9 @@ from pyopt.ir.core import Value
 from pyopt.rewrite.observers import accept, decline
 from pyopt.rewrite.pattern import Pattern, pattern
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.support.permutations import inverted, permuted
 from pyopt.transforms.fusion.control import Control
-from pyopt.transforms.transposes import (
-    in_permuted_order,
-    inverted,
-    permuted,
-    permuted_empty,
-    transposed_unless_empty,
-)
+from pyopt.transforms.transposes import in_permuted_order, permuted_empty, transposed_unless_empty
 
 
 @pattern(Transpose)

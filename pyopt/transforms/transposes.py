@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING
 
 from pyopt.analysis.weights import filled_with
 from pyopt.dialects import tensor
@@ -16,21 +16,12 @@ from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.observers import accept
 from pyopt.rewrite.pattern import Pattern, pattern
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.support.permutations import inverted, permuted
 from pyopt.transforms.fusion.control import Control
 from pyopt.transforms.pointwise import filled
 
 if TYPE_CHECKING:
     from pyopt.dialects.iree_linalg_ext.base import Mapped
-
-Item = TypeVar("Item")
-
-
-def permuted(items: Sequence[Item], permutation: Sequence[int]) -> list[Item]:
-    return [items[position] for position in permutation]
-
-
-def inverted(permutation: Sequence[int]) -> list[int]:
-    return [permutation.index(position) for position in range(len(permutation))]
 
 
 def permuted_empty(builder: Builder, like: Value, permutation: Sequence[int]) -> Value:

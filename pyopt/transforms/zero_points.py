@@ -12,8 +12,8 @@ from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.observers import accept, decline
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.support.permutations import inverted
 from pyopt.transforms.pointwise import body_of, zeros
-from pyopt.transforms.transposes import inverted
 
 
 def _sums(builder: Builder, source: Value, axis: int, element: Type) -> Value:

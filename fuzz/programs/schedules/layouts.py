@@ -6,7 +6,7 @@ from pyopt.dialects import linalg, tensor
 from pyopt.ir.affine_expr import Add, Mul
 from pyopt.ir.types import DYNAMIC, FloatType, IntegerType
 from pyopt.transforms.layouts.packing import check_packing
-from pyopt.transforms.layouts.refusal import RefusalError
+from pyopt.transforms.refusal import RefusalError
 
 
 def _structured(d, kinds=linalg.Structured):

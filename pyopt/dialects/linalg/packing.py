@@ -17,6 +17,7 @@ from pyopt.ir.mixed import Mixed, as_mixed, constant_int, merge_mixed, split_mix
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import DYNAMIC, RankedTensorType, Type, shapes_compatible
 from pyopt.rewrite.builder import Builder
+from pyopt.support.integers import ceil_div
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.grammar import Grammar
 from pyopt.syntax.parser import Parser, Token, merged
@@ -61,7 +62,7 @@ class Layout(NamedTuple):
     def packed_shape(self, plain: Sequence[int]) -> list[int]:
         outer = list(plain)
         for axis, tile in zip(self.tiled_axes, self.static_tiles, strict=True):
-            outer[axis] = DYNAMIC if DYNAMIC in (tile, plain[axis]) else -(-plain[axis] // tile)
+            outer[axis] = DYNAMIC if DYNAMIC in (tile, plain[axis]) else ceil_div(plain[axis], tile)
         return [*[outer[axis] for axis in self.order(len(plain))], *self.static_tiles]
 
     def is_same(self, other: Layout, rank: int) -> bool:

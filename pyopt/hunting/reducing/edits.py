@@ -15,6 +15,7 @@ from pyopt.interpreter.functions import functions_of
 from pyopt.ir.arrays import dense
 from pyopt.ir.attributes import ArrayAttr, TypeAttr
 from pyopt.ir.core import Block, BlockArgument, Op, Value
+from pyopt.ir.dominance import all_operands
 from pyopt.ir.effects import is_dead
 from pyopt.ir.elements import ElementsAttr
 from pyopt.ir.symbols import find_symbol, symbol_name, visibility
@@ -62,16 +63,12 @@ def _erase_if_dead(values: Iterable[Value]) -> None:
     while pending:
         op = pending.pop().producer
         if op is not None and _is_alive(op) and is_dead(op):
-            pending += _all_operands(op)
+            pending += all_operands(op)
             op.drop()
 
 
-def _all_operands(op: Op) -> list[Value]:
-    return [value for inner in op.walk() for value in inner.operands]
-
-
 def _replace(op: Op, values: Sequence[Value]) -> None:
-    operands = _all_operands(op)
+    operands = all_operands(op)
     for result, value in zip(op.results, values, strict=False):
         result.replace_uses(value)
     op.drop()
@@ -193,7 +190,7 @@ def _cut(ops: Sequence[Op], returns_operands: bool) -> None:
     for function, doomed in by_function.items():
         assert isinstance(function, Function)
         read = dict.fromkeys([value for op in doomed for value in values_read(op)])
-        operands = [value for op in doomed for value in _all_operands(op)]
+        operands = [value for op in doomed for value in all_operands(op)]
         results = [result for op in doomed for result in op.results]
         for op in doomed:
             op.drop()

@@ -12,13 +12,14 @@ from pyopt.passes.iree.reshapes import AT_THE_EDGE, is_tensor_computation
 from pyopt.patterns.linalg.fill import FILL_PATTERNS
 from pyopt.patterns.tensor import COLLAPSE_SHAPE_PATTERNS, EMPTY_PATTERNS, EXPAND_SHAPE_PATTERNS
 from pyopt.rewrite.driver import apply_once
+from pyopt.support.permutations import inverted, permuted
 from pyopt.transforms import empty_tensors
 from pyopt.transforms import mapped_layouts as mapped
 from pyopt.transforms import transpose_folding as folding
 from pyopt.transforms import transpose_motion as motion
 from pyopt.transforms.fusion.control import always, single_use
 from pyopt.transforms.fusion.expansion import expansion_patterns
-from pyopt.transforms.transposes import inverted, map_before, pad_sinking, permuted
+from pyopt.transforms.transposes import map_before, pad_sinking
 
 _TIDYING = [
     *FILL_PATTERNS,

@@ -8,6 +8,7 @@ from typing import TypeVar
 from pyopt.dialects import arith, scf
 from pyopt.ir.attributes import bool_attr
 from pyopt.ir.core import Block, Op, Region, Value
+from pyopt.ir.dominance import lies_in
 from pyopt.rewrite.rewriter import Rewriter
 
 AnOp = TypeVar("AnOp", bound=Op)
@@ -23,7 +24,7 @@ def users_in(region: Region, value: Value) -> list[Op]:
     if len(value.uses) > _FEW and all(map(_is_short, region.blocks)):
         return [op for op in region.collect([]) if value in op.operands]
     outside = region.parent.block if region.parent else None
-    return [user for user, _ in value.uses if user.block is not outside and _lies_in(user, region)]
+    return [user for user, _ in value.uses if user.block is not outside and lies_in(user, region)]
 
 
 def _is_short(block: Block) -> bool:
@@ -31,10 +32,6 @@ def _is_short(block: Block) -> bool:
     for _ in range(_FEW):
         op = op and op.next
     return op is None
-
-
-def _lies_in(op: Op, region: Region) -> bool:
-    return any(holder.block and holder.block.region is region for holder in (op, *op.ancestors()))
 
 
 def replace_yield(block: Block, values: Sequence[Value], rewriter: Rewriter) -> None:

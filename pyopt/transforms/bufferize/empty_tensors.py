@@ -8,8 +8,7 @@ from pyopt.analysis.coverage import reaches_every_element
 from pyopt.dialects import linalg, tensor
 from pyopt.dialects.bufferization import AllocTensor
 from pyopt.ir.core import Op, Use, Value
-from pyopt.ir.dominance import in_block_order, is_available
-from pyopt.ir.effects import is_movable
+from pyopt.ir.dominance import is_available
 from pyopt.ir.traits import Trait
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
@@ -19,6 +18,7 @@ from pyopt.transforms.bufferize.flow import Flow
 from pyopt.transforms.bufferize.interface import Alias, Insertion
 from pyopt.transforms.bufferize.one_shot import analyze
 from pyopt.transforms.bufferize.options import Options
+from pyopt.transforms.fusion.scheduling import ops_to_hoist
 
 
 def as_alloc_tensor(op: tensor.Empty) -> AllocTensor:
@@ -46,27 +46,12 @@ def _empty_starts(use: Use, flow: Flow, follow: Callable[[Alias], bool]) -> dict
 def _first_place(empty: Op, user: Op, needed: Sequence[Value], rewriter: Rewriter) -> Op | None:
     """An op, `user` at the latest, before which all the needed values exist. They are moved up if need be."""
     if not all(is_available(value, user) for value in needed):
-        return user if _move_up(needed, user, rewriter) else None
+        hoisted = ops_to_hoist(needed, user, lambda op: True)
+        for op in hoisted or ():
+            rewriter.move_before(op, user)
+        return None if hoisted is None else user
     places = [value.producer.next if value.producer else value.block and value.block.first for value in needed]
     return next((op for op in (empty, *places) if op and all(is_available(value, op) for value in needed)), user)
-
-
-def _move_up(values: Sequence[Value], user: Op, rewriter: Rewriter) -> bool:
-    """Compute the values before `user`, if that takes only ops of its block that have no effects and do not need it."""
-    moved: dict[Op, None] = {}
-    pending = list(values)
-    while pending:
-        value = pending.pop()
-        op = value.producer
-        if op in moved or is_available(value, user):
-            continue
-        if op is None or op is user or op.block is not user.block or not is_movable(op):
-            return False
-        moved[op] = None
-        pending += [operand for inner in op.walk() for operand in inner.operands if not op.defines(operand)]
-    for op in in_block_order(moved):
-        rewriter.move_before(op, user)
-    return True
 
 
 def eliminate_before_insertions(root: Op, rewriter: Rewriter) -> None:

@@ -7,9 +7,10 @@ from pyopt.ir.affine_map import AffineMap
 from pyopt.rewrite.observers import accept
 from pyopt.rewrite.pattern import Pattern, pattern
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.support.permutations import inverted, permuted
 from pyopt.transforms.convolutions.loops import window_loops_of
 from pyopt.transforms.specialize import specialize_generic
-from pyopt.transforms.transposes import inverted, permuted, transposed
+from pyopt.transforms.transposes import transposed
 
 
 def _axes_by_loop(map: AffineMap, loops: list[int]) -> list[int]:

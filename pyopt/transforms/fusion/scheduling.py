@@ -5,15 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 
 from pyopt.ir.core import Op, Value
-from pyopt.ir.dominance import in_block_order, is_available
+from pyopt.ir.dominance import all_operands, holder_in, in_block_order, is_available
 from pyopt.ir.effects import is_effect_free, is_movable
 
 _FARTHEST_MOVE = 256
 """In ops. It keeps the search linear in the length of the function."""
-
-
-def _reads(op: Op) -> list[Value]:
-    return [value for inner in op.walk() for value in inner.operands]
 
 
 def ops_to_hoist(values: Sequence[Value], above: Op, may_move: Callable[[Op], bool]) -> list[Op] | None:
@@ -30,7 +26,7 @@ def ops_to_hoist(values: Sequence[Value], above: Op, may_move: Callable[[Op], bo
         if not (may_move(producer) and is_movable(producer)):
             return None
         needed[producer] = None
-        pending += [read for read in _reads(producer) if not producer.defines(read)]
+        pending += [read for read in all_operands(producer) if not producer.defines(read)]
     return in_block_order(needed)
 
 
@@ -42,7 +38,7 @@ def plan_hoist(producer: Op, consumer: Op) -> list[Op] | str:
     earlier = []
     for result in producer.results:
         for user, _ in result.uses:
-            sibling = next((op for op in (user, *user.ancestors()) if op.block is consumer.block), None)
+            sibling = holder_in(consumer.block, user)
             if sibling is None:
                 return "the producer is used in another block"
             if sibling is consumer and user is not consumer:
@@ -55,13 +51,13 @@ def plan_hoist(producer: Op, consumer: Op) -> list[Op] | str:
     between = _back_to_all(consumer, set(earlier))
     if between is None:
         return "the producer's users are too far apart"
-    moved, needed = [consumer], set(_reads(consumer))
+    moved, needed = [consumer], set(all_operands(consumer))
     for op in between:
         if not needed.isdisjoint(op.results):
             if op in earlier:
                 return "would form a cycle"
             moved.append(op)
-            needed.update(_reads(op))
+            needed.update(all_operands(op))
         if not is_effect_free(op):
             return "an op with effects lies between the producer's users"
     return [*reversed(moved), between[-1]]

@@ -12,9 +12,9 @@ from pyopt.ir.mixed import Mixed, as_mixed
 from pyopt.ir.types import DYNAMIC
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.support.permutations import inverted, permuted
 from pyopt.transforms.layouts.lowering import leading_insertion, leading_slice
 from pyopt.transforms.layouts.padding import pad_high
-from pyopt.transforms.transposes import permuted
 
 
 def _has_one_tile(op: Relayout) -> bool:
@@ -31,7 +31,7 @@ def _untiled_axes(op: Relayout) -> list[int]:
 def _transposed(source: Value, permutation: list[int], sizes: list[Mixed], rewriter: Rewriter) -> Value:
     """Like `new_transpose`, where the result's sizes are at hand."""
     empty = rewriter.add(tensor.Empty.build(sizes, source.type.element))
-    shape = [empty.type.shape[permutation.index(axis)] for axis in range(len(permutation))]
+    shape = permuted(empty.type.shape, inverted(permutation))
     return rewriter.add(
         Transpose.build(tensor.cast_to(rewriter, source, source.type.with_shape(shape)), empty, permutation)
     )

@@ -7,28 +7,24 @@ from itertools import product
 from pyopt.analysis.weights import is_all_zeros
 from pyopt.analysis.work import is_contraction
 from pyopt.dialects import bufferization, tensor
-from pyopt.dialects.linalg import PARALLEL, Copy, Fill, Generic, Index, Structured, Yield, named_op
+from pyopt.dialects.linalg import PARALLEL, Copy, Fill, Generic, Structured, named_op
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Block, Op, Region, Value
 from pyopt.ir.dominance import is_available
 from pyopt.ir.effects import is_effect_free
 from pyopt.ir.mixed import as_mixed
 from pyopt.ir.types import DYNAMIC
+from pyopt.rewrite.blocks import move_indexed_body
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.layouts.refusal import RefusalError
+from pyopt.transforms.refusal import RefusalError
 
 
 def generate_into(op: tensor.Generate | tensor.Pad, dest: Value, rewriter: Rewriter) -> Generic:
     """A generic that fills `dest` with what the op's body gives at each position. It takes the body."""
     rank, block = dest.type.rank, Block([dest.type.element])
     generic = rewriter.insert(Generic.build([], [dest], [AffineMap.identity(rank)], [PARALLEL] * rank, Region(block)))
-    with rewriter.excursion():
-        rewriter.at_end(block)
-        rewriter.inline_block(op.body, block, None, [rewriter.add(Index.build(loop)) for loop in range(rank)])
-        rewriter.before(block.terminator)
-        rewriter.replace(block.terminator, Yield.build(block.terminator.operands))
-    return generic
+    return move_indexed_body(op.body, generic, rewriter)
 
 
 def fill_with_padding(op: tensor.Pad, dest: Value, rewriter: Rewriter) -> Structured:

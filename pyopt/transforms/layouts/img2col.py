@@ -9,11 +9,11 @@ from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import ArrayAttr
 from pyopt.ir.core import Op, Value
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.support.permutations import inverted, permuted
 from pyopt.transforms.convolutions.img2col import img2col, img2col_obstacle
 from pyopt.transforms.convolutions.loops import window_loops_of
-from pyopt.transforms.layouts.refusal import RefusalError
 from pyopt.transforms.pointwise import gathered
-from pyopt.transforms.transposes import inverted, permuted
+from pyopt.transforms.refusal import RefusalError
 
 
 def convolution_to_contraction(op: Structured, rewriter: Rewriter) -> tuple[Op, Op]:

@@ -15,9 +15,10 @@ from pyopt.ir.mixed import Mixed
 from pyopt.ir.types import DYNAMIC, Type
 from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.support.permutations import inverted, permuted
 from pyopt.transforms.layouts.padding_values import padding_scalar, zero_of
-from pyopt.transforms.layouts.refusal import RefusalError
-from pyopt.transforms.transposes import inverted, new_transpose, permuted
+from pyopt.transforms.refusal import RefusalError
+from pyopt.transforms.transposes import new_transpose
 
 
 class LoweredPack(NamedTuple):

@@ -20,8 +20,8 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.generalize import generalize
 from pyopt.transforms.interchange import interchange, interchange_obstacle
 from pyopt.transforms.layouts.packing import Packed, check_packing, pack, transpose_pack
-from pyopt.transforms.layouts.refusal import RefusalError
 from pyopt.transforms.layouts.relayouts import divides
+from pyopt.transforms.refusal import RefusalError
 
 _PLAIN_PRODUCTS = [notation_maps(f"mnk: {operands},mn") for operands in ("mk,kn", "km,kn", "mk,nk")]
 
@@ -110,7 +110,7 @@ def block_packing(blocks: Blocks, factors: Sequence[Transposition], *, allow_pad
                 return decline("pack", "the blocks may not divide the matrices, and padding is not allowed", op)
             packed = pack_in_blocks(op, blocks, factors, rewriter)
         except RefusalError as refusal:
-            return decline("pack", refusal.reason, op)
+            return decline("pack", refusal.message, op)
         accept("pack", "packed in blocks", packed)
         return True
 

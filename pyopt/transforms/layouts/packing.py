@@ -15,11 +15,11 @@ from pyopt.ir.core import Value
 from pyopt.ir.dominance import is_available
 from pyopt.ir.mixed import Mixed, constant_int
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.support.permutations import permuted
 from pyopt.transforms.interchange import interchange_obstacle
 from pyopt.transforms.layouts.padding_values import harmless_padding, padding_obstacle, padding_scalar, zero_of
-from pyopt.transforms.layouts.refusal import RefusalError
 from pyopt.transforms.layouts.relayouts import divides, new_pack, packed_empty
-from pyopt.transforms.transposes import permuted
+from pyopt.transforms.refusal import RefusalError
 
 
 class Packed(NamedTuple):

@@ -21,10 +21,11 @@ from pyopt.ir.mixed import Mixed, as_mixed, constant_int
 from pyopt.ir.types import DYNAMIC
 from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.support.integers import ceil_div
 from pyopt.transforms.layouts.lowering import leading_slice
 from pyopt.transforms.layouts.padding_values import harmless_padding, padding_obstacle, padding_scalar, zero_of
-from pyopt.transforms.layouts.refusal import RefusalError
 from pyopt.transforms.layouts.relayouts import divides
+from pyopt.transforms.refusal import RefusalError
 
 CopyBack = Callable[[Value, Value], Op]
 """Builds the op that writes a result into the original init."""
@@ -230,7 +231,7 @@ def _static_sizes(op: Structured, position: int, multiples: Mapping[int, int], k
             size = min([bound for bound in map(largest_extent, axes) if bound is not None], default=DYNAMIC)
             if size == DYNAMIC:
                 raise RefusalError(f"the size of loop {loop} has no static bound", op)
-        return size if size == DYNAMIC else -(-size // multiple) * multiple
+        return size if size == DYNAMIC else ceil_div(size, multiple) * multiple
 
     sizes = {}
     for axis, expr in enumerate(op.maps[position].results):
@@ -251,7 +252,7 @@ def _static_sizes(op: Structured, position: int, multiples: Mapping[int, int], k
         reach = terms.get(None, 0) + 1 + sum(terms[loop] * (length - 1) for loop, length in lengths.items())
         multiple = multiples[[loop for loop in multiples if loop in expr.dims][-1]]
         own = op.operands[position].type.shape[axis] if bound is None else bound
-        sizes[axis] = max(reach, -(-own // multiple) * multiple)
+        sizes[axis] = max(reach, ceil_div(own, multiple) * multiple)
     return sizes
 
 

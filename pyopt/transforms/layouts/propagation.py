@@ -19,10 +19,10 @@ from pyopt.ir.mixed import Mixed
 from pyopt.rewrite.observers import accept, decline
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.support.permutations import inverted, permuted
 from pyopt.transforms.interchange import interchange_obstacle
 from pyopt.transforms.layouts.padding_values import padding_obstacle, padding_scalar
 from pyopt.transforms.layouts.relayouts import divides, packed_empty
-from pyopt.transforms.transposes import inverted, permuted
 
 
 class LoopLayout(NamedTuple):

@@ -10,7 +10,7 @@ from pyopt.ir.core import Value
 from pyopt.ir.mixed import Mixed, constant_int
 from pyopt.ir.types import DYNAMIC
 from pyopt.rewrite.builder import Builder
-from pyopt.transforms.transposes import permuted
+from pyopt.support.permutations import permuted
 
 
 def divides(tile: Mixed, size: int) -> bool:

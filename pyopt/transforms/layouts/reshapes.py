@@ -12,8 +12,8 @@ from pyopt.ir.dominance import is_available
 from pyopt.ir.types import DYNAMIC, Type
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.support.permutations import permuted
 from pyopt.transforms.layouts.relayouts import divides, new_pack, new_unpack
-from pyopt.transforms.transposes import permuted
 
 
 def _commutes(pad: tensor.Pad, layout: Layout) -> bool:

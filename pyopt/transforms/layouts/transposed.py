@@ -11,8 +11,8 @@ from pyopt.ir.core import Value
 from pyopt.ir.mixed import Mixed
 from pyopt.ir.types import DYNAMIC, MemRefType
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.layouts.refusal import RefusalError
-from pyopt.transforms.transposes import permuted
+from pyopt.support.permutations import permuted
+from pyopt.transforms.refusal import RefusalError
 
 _FEATURES_LAST: dict[type[Structured], str] = {
     named_op(f"conv_2d_nhwc_fhwc{suffix}"): f"conv_2d_nhwc_hwcf{suffix}" for suffix in ("", "_q")

@@ -8,6 +8,7 @@ from pyopt.analysis.loop_ranges import loop_ranges
 from pyopt.dialects import scf
 from pyopt.interfaces.memory import accessed_element, viewed
 from pyopt.ir.core import CloneMap, Op, Value
+from pyopt.ir.dominance import holder_in
 from pyopt.ir.traits import Effect
 from pyopt.rewrite.rewriter import Rewriter
 
@@ -28,13 +29,9 @@ def why_not_siblings(target: Op, source: Op) -> Refusal | None:
     return _broken_access(target, source)
 
 
-def _holder_beside(op: Op, sibling: Op) -> Op | None:
-    return next((holder for holder in (op, *op.ancestors()) if holder.block is sibling.block), None)
-
-
 def _broken_use(target: Op, source: Op) -> Refusal | None:
     if target.is_before(source):
-        holders = [_holder_beside(user, source) for result in target.results for user in result.users]
+        holders = [holder_in(source.block, user) for result in target.results for user in result.users]
         if any(holder and not source.is_before(holder) for holder in holders):
             return "user of results of target should be properly dominated by source", target
         return None

@@ -13,7 +13,7 @@ from pyopt.ir.core import Block, Op, Region, Value
 from pyopt.ir.effects import is_effect_free
 from pyopt.ir.types import INDEX, FloatType, IndexType, IntegerType
 from pyopt.rewrite.builder import Builder
-from pyopt.transforms.tiling.interface import refusal
+from pyopt.transforms.refusal import RefusalError
 
 
 @interface
@@ -84,15 +84,15 @@ class Combiner:
 
     def __init__(self, op: linalg.Structured, result: int) -> None:
         if not op.on_tensors:
-            raise refusal(op, "expected operation to have tensor semantics")
+            raise RefusalError("expected operation to have tensor semantics", op)
         step = _accumulation(op, result)
         if step is None:
-            raise refusal(op, f"result #{result} is not accumulated by one op that alone reads the partial result")
+            raise RefusalError(f"result #{result} is not accumulated by one op that alone reads the partial result", op)
         identity = identity_element(step)
         if identity is None:
-            raise refusal(op, "Failed to get an identity value for the reduction operation.")
+            raise RefusalError("Failed to get an identity value for the reduction operation.", op)
         if not all(map(is_effect_free, op.body.ops)):
-            raise refusal(op, "the body has effects, whose order would change")
+            raise RefusalError("the body has effects, whose order would change", op)
         self.op, self.identity = step, identity
 
     def start(self, builder: Builder, storage: Value) -> Op:
@@ -109,7 +109,7 @@ class Combiner:
 
 def combiners(op: linalg.Structured) -> Sequence[Combiner]:
     if not all(map.is_projected_permutation for map in op.maps[op.input_count :]):
-        raise refusal(op, "a result is not indexed by a permutation of some of its loops")
+        raise RefusalError("a result is not indexed by a permutation of some of its loops", op)
     if any(op.iterators[loop] != linalg.PARALLEL for map in op.maps[op.input_count :] for loop in map.used_dims):
-        raise refusal(op, "a result is indexed by a reduction loop")
+        raise RefusalError("a result is indexed by a reduction loop", op)
     return [Combiner(op, result) for result in range(len(op.inits))]

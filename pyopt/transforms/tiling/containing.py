@@ -11,7 +11,8 @@ from pyopt.ir.core import BlockArgument, Op, Value
 from pyopt.ir.dominance import is_available
 from pyopt.ir.effects import is_movable
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.tiling.interface import CannotTileError, Tile, Tileable, refusal
+from pyopt.transforms.refusal import RefusalError
+from pyopt.transforms.tiling.interface import Tile, Tileable
 from pyopt.transforms.tiling.partitions import partitions, same_window
 from pyopt.transforms.tiling.producers import carried_values, init_position, leave_trial, tile_for_slice
 from pyopt.transforms.tiling.structured import StructuredTiles
@@ -39,9 +40,9 @@ def fuse_into(producer: Op, container: Op, rewriter: Rewriter) -> Moved:
     for attempt in (_tile_at_slice, _tile_in_place, _copy_to_use):
         try:
             return attempt(producer, container, rewriter)
-        except CannotTileError as refused:
+        except RefusalError as refused:
             reasons.append(refused.message)
-    error = refusal(producer, f"could not fuse '{producer.name}' into '{container.name}'")
+    error = RefusalError(f"could not fuse '{producer.name}' into '{container.name}'", producer)
     for reason in dict.fromkeys(reasons):
         error.note(reason, producer.place())
     raise error
@@ -51,7 +52,7 @@ def _first_slice(values: list[Value], producer: Op, container: Op) -> tensor.Ext
     for user in [user for value in values for user in value.users]:
         if isinstance(user, tensor.ExtractSlice) and container.contains(user):
             return user
-    raise refusal(producer, "the container takes no slice of it")
+    raise RefusalError("the container takes no slice of it", producer)
 
 
 def _tile_at_slice(producer: Op, container: Op, rewriter: Rewriter) -> Moved:
@@ -61,7 +62,7 @@ def _tile_at_slice(producer: Op, container: Op, rewriter: Rewriter) -> Moved:
     rewriter.before(slice)
     try:
         tile = tile_for_slice(tiles, source.index, slice, rewriter)
-    except CannotTileError:
+    except RefusalError:
         if slice.parent and is_loop(slice.parent):
             leave_trial(tiles.op, tiles.operands, rewriter)
         raise
@@ -150,12 +151,14 @@ def _tile_in_place(producer: Op, container: Op, rewriter: Rewriter) -> Moved:
     tiles = tiles_of(producer)
     starts = [value for value in carried_values(container) if _origins(value)[0].producer is producer]
     if not isinstance(container, scf.Forall) or not starts:
-        raise refusal(producer, "it is not a shared output of the container")
+        raise RefusalError("it is not a shared output of the container", producer)
     shared = starts[-1]
     result, slice = _origins(shared)[0].index, _first_slice([shared], producer, container)
     readers = [user for user in shared.users if not isinstance(user, (tensor.Dim, tensor.ParallelInsertSlice))]
     if readers != [slice] or not (_is_own_part(container, shared, slice) and partitions(container, slice)):
-        raise refusal(producer, "the threads do not each read and write one part of their own, and all of it together")
+        raise RefusalError(
+            "the threads do not each read and write one part of their own, and all of it together", producer
+        )
     destinations = tiles.destinations(rewriter)
     tiles.write_into([shared if at == result else value for at, value in enumerate(destinations)])
     if isinstance(tiles, StructuredTiles):
@@ -173,9 +176,9 @@ def _tile_in_place(producer: Op, container: Op, rewriter: Rewriter) -> Moved:
 def _copy_to_use(producer: Op, container: Op, rewriter: Rewriter) -> Moved:
     uses = [use for result in producer.results for use in reversed(result.uses) if container.contains(use[0])]
     if not uses or any(user is container for user, _ in uses):
-        raise refusal(producer, "producer op use by containing op cannot be fused by cloning")
+        raise RefusalError("producer op use by containing op cannot be fused by cloning", producer)
     if not is_movable(producer):
-        raise refusal(producer, "it has effects")
+        raise RefusalError("it has effects", producer)
     user, position = uses[0]
     rewriter.before(user.computation_point if isinstance(user, tensor.SliceInsertion) else user)
     copy = rewriter.clone(producer)

@@ -15,7 +15,8 @@ from pyopt.ir.traits import Trait
 from pyopt.ir.types import DYNAMIC
 from pyopt.rewrite.observers import accept, decline, rewritten
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.tiling.interface import CannotTileError, Tile, refusal
+from pyopt.transforms.refusal import RefusalError
+from pyopt.transforms.tiling.interface import Tile
 from pyopt.transforms.tiling.producers import FUSED, TOPIC, fuse_slice, source_outside
 from pyopt.transforms.tiling.tile import Tiled, Tiling, build_tiled
 
@@ -40,7 +41,7 @@ def tile_contractions(root: Op, sizes: Sequence[int], *, in_parallel: bool = Fal
         if op.block and isinstance(op, Structured) and _is_contraction(op):
             try:
                 _tile_with_epilogue(op, sizes, in_parallel, outcome)
-            except CannotTileError as refused:
+            except RefusalError as refused:
                 decline("tile", refused.message, op)
             else:
                 rewritten("tile_with_epilogue", op)
@@ -120,25 +121,25 @@ def _misses(producer: Op, obstacle: Op, reason: str) -> dict[tuple[Op, Op], str]
 def _loops_of(producer: Op, group: Group) -> tuple[int, ...]:
     """The producer's loop for each loop of the nest. Raises unless each tile has a part of it to itself."""
     if reason := _unfit(producer, next(iter(group))):
-        raise refusal(producer, reason)
+        raise RefusalError(reason, producer)
     assert isinstance(producer, Structured)
     found = set()
     for user, position in producer.result.uses:
         if isinstance(user, tensor.Dim) or (isinstance(producer, Fill) and user not in group):
             continue  # A fill costs no more in each tile than a slice of it would.
         if not isinstance(user, Structured) or user not in group or not group.keys() >= _kept_readers(user):
-            raise refusal(producer, "its result is also used outside the loops")
+            raise RefusalError("its result is also used outside the loops", producer)
         map = user.maps[position]
         axes = zip(map.results, producer.result.type.shape, strict=True)
         if not map.with_results(
             [expr for expr, size in axes if (expr, size) != (Const(0), 1)]
         ).is_projected_permutation:
-            raise refusal(producer, "it is read through a computed subscript, so tiles could overlap")
+            raise RefusalError("it is read through a computed subscript, so tiles could overlap", producer)
         if not set(group[user]) <= map.used_dims:
-            raise refusal(producer, "several tiles read the same part of it, and each would compute that again")
+            raise RefusalError("several tiles read the same part of it, and each would compute that again", producer)
         found.add(tuple([producer.maps[-1].bare_dims[map.result_dims.index(loop)] for loop in group[user]]))
     if len(found) != 1:
-        raise refusal(producer, "a tile reads two different parts of it")
+        raise RefusalError("a tile reads two different parts of it", producer)
     return found.pop()
 
 
@@ -159,7 +160,7 @@ def _group(end: Structured, loops: tuple[int, ...], outcome: _Outcome) -> Group:
         try:
             group[producer] = _loops_of(producer, group)
             newest = producer
-        except CannotTileError as refused:
+        except RefusalError as refused:
             outcome.misses[reader, producer] = refused.message
 
 
@@ -172,11 +173,11 @@ def _cuts(end: Structured, sizes: Sequence[int]) -> dict[int, int]:
 
 def _tile_with_epilogue(contraction: Structured, sizes: Sequence[int], in_parallel: bool, outcome: _Outcome) -> None:
     if reason := _unfit(contraction, contraction):
-        raise refusal(contraction, reason)
+        raise RefusalError(reason, contraction)
     for end in dict.fromkeys([_end_of_epilogue(contraction, outcome), contraction]):
         cuts = _cuts(end, sizes)
         if not cuts:
-            raise refusal(contraction, "its result fits in one tile")
+            raise RefusalError("its result fits in one tile", contraction)
         group = _group(end, tuple(cuts), outcome)
         if contraction in group:
             break

@@ -6,6 +6,7 @@ from pyopt.analysis.bodies import may_access_memory
 from pyopt.analysis.size_conflicts import has_size_conflict
 from pyopt.dialects import affine, linalg, tensor
 from pyopt.dialects.linalg.loops import loop_sources
+from pyopt.families.reassociation import groups_without
 from pyopt.families.slicing import static_sizes
 from pyopt.ir.affine_expr import AffineExpr
 from pyopt.ir.affine_map import AffineMap
@@ -67,15 +68,9 @@ def _fuse_input(consumer: linalg.Structured, position: int, rewriter: Rewriter) 
     value = tile.results[slice.source.index]
     if dropped := slice.dropped_axes:
         value = tensor.cast_to(rewriter, value, value.type.with_shape(static_sizes(slice.mixed_sizes)))
-        value = rewriter.add(tensor.CollapseShape.build(value, _groups_without(dropped, value.type.rank)))
+        value = rewriter.add(tensor.CollapseShape.build(value, groups_without(dropped, value.type.rank)))
     rewriter.set_operand(consumer, position, tensor.cast_to(rewriter, value, slice.result.type))
     return tile
-
-
-def _groups_without(dropped: list[int], rank: int) -> list[range]:
-    """Each dropped axis joins the next that is kept, or else the last."""
-    ends = [axis + 1 for axis in range(rank) if axis not in dropped]
-    return [range(start, rank if end == ends[-1] else end) for start, end in zip([0, *ends], ends, strict=False)]
 
 
 def is_tile_operand(op: Op) -> bool:

@@ -16,15 +16,7 @@ from pyopt.ir.types import DYNAMIC, BufferType, TensorType, Type
 from pyopt.registry import op_class
 from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.support.diagnostics import Error
-
-
-class CannotTileError(Error):
-    """The transformation does not apply, or would change a value. The program still means what it did."""
-
-
-def refusal(op: Op, reason: str) -> CannotTileError:
-    return CannotTileError(reason, op.place())
+from pyopt.transforms.refusal import RefusalError
 
 
 def has_empty_operand(op: Op) -> bool:
@@ -92,10 +84,10 @@ class Tileable:
         return whole(self.loop_sizes(builder))
 
     def require_divisible(self, alignments: Sequence[int], *, in_parallel: bool = False) -> None:
-        """Raise CannotTileError unless boxes whose offsets are multiples of these numbers can be computed apart."""
+        """Raise RefusalError unless boxes whose offsets are multiples of these numbers can be computed apart."""
 
     def require_order_kept(self, cuts: Sequence[tuple[int, Mixed]]) -> None:
-        """Raise CannotTileError if visiting tiles of these loops and sizes, outermost first, could change a value."""
+        """Raise RefusalError if visiting tiles of these loops and sizes, outermost first, could change a value."""
 
     def tile(self, rewriter: Rewriter, box: Box) -> Tile:
         """Insert the ops that compute one box of the loops."""
@@ -114,8 +106,8 @@ class Tileable:
         return False
 
     def tile_of_result(self, rewriter: Rewriter, result: int, part: Box) -> Tile:
-        """Insert the ops that compute a part of one result, or raise CannotTileError."""
-        raise refusal(self.op, f"'{self.op.name}' cannot compute a part of its result alone")
+        """Insert the ops that compute a part of one result, or raise RefusalError."""
+        raise RefusalError(f"'{self.op.name}' cannot compute a part of its result alone", self.op)
 
     def require_not_spare(self, box: Box) -> None:
         """A size that is raised to 0 is that of a thread which may be spare."""
@@ -125,7 +117,7 @@ class Tileable:
                 and isinstance(size.producer, affine.Max)
                 and not self.allows_spare_threads(loop)
             ):
-                raise refusal(self.op, "the slice may be empty and past the end, where no tile of it is")
+                raise RefusalError("the slice may be empty and past the end, where no tile of it is", self.op)
 
     def write_into(self, destinations: Sequence[Value]) -> None:
         """Have tiles start from these tensors, one for each result."""

@@ -12,8 +12,9 @@ from pyopt.ir.affine_expr import AffineExpr
 from pyopt.ir.mixed import Mixed, constant_int, same_mixed
 from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.refusal import RefusalError
 from pyopt.transforms.tiling.indices import D0, D1, S0, alignment, minus, smaller
-from pyopt.transforms.tiling.interface import Box, Tile, Tileable, refusal, slice_of
+from pyopt.transforms.tiling.interface import Box, Tile, Tileable, slice_of
 
 
 class PackTiles(Tileable):
@@ -53,7 +54,7 @@ class PackTiles(Tileable):
         rank = len(self.iterators)
         inner = zip(part.offsets[rank:], part.sizes[rank:], self.op.layout.tiles, strict=True)
         if not all(same_mixed(offset, 0) and same_mixed(size, tile) for offset, size, tile in inner):
-            raise refusal(self.op, "the slice cuts through its inner tiles")
+            raise RefusalError("the slice cuts through its inner tiles", self.op)
         self.require_not_spare(part)
         return self.tile(rewriter, Box(part.offsets[:rank], part.sizes[:rank]))
 

@@ -13,8 +13,9 @@ from pyopt.ir.mixed import Mixed, constant_int, split_mixed
 from pyopt.ir.types import INDEX, RankedTensorType
 from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.refusal import RefusalError
 from pyopt.transforms.tiling.indices import larger, minus, smaller
-from pyopt.transforms.tiling.interface import Box, Tile, Tileable, refusal, slice_of
+from pyopt.transforms.tiling.interface import Box, Tile, Tileable, slice_of
 
 
 class PadTiles(Tileable):
@@ -32,9 +33,9 @@ class PadTiles(Tileable):
     def require_divisible(self, alignments: Sequence[int], *, in_parallel: bool = False) -> None:
         op = self.op
         if not (op.constant_padding or (self._padding.constant and is_effect_free(op))):
-            raise refusal(op, "the padding is not one constant value")
+            raise RefusalError("the padding is not one constant value", op)
         if op.crops:
-            raise refusal(op, "an amount of padding is negative")
+            raise RefusalError("an amount of padding is negative", op)
 
     def tile_of_result(self, rewriter: Rewriter, result: int, part: Box) -> Tile:
         self.require_divisible(())

@@ -10,6 +10,7 @@ from pyopt.ir.affine_simplify import simplify_expr
 from pyopt.ir.core import Value
 from pyopt.ir.mixed import Mixed, as_mixed
 from pyopt.ir.types import DYNAMIC
+from pyopt.support.integers import ceil_div
 
 
 class _Formulas:
@@ -66,7 +67,7 @@ class _Formulas:
         ends = [self.simplified(term + offset) for term in terms if term is not stride]
         match as_mixed(loop.upper), as_mixed(loop.step):
             case int(upper), int(step):
-                ends.append(at(-(-upper // step) * step))
+                ends.append(at(ceil_div(upper, step) * step))
         is_short = any(isinstance(end, Const) and extent != DYNAMIC and end.value < extent for end in ends)
         return stride in terms and not is_short and not any(map(self.varies, ends))
 

@@ -14,7 +14,8 @@ from pyopt.rewrite.driver import apply_within
 from pyopt.rewrite.observers import Listener, accept, decline, listening
 from pyopt.rewrite.pattern import PatternSet
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.tiling.interface import Box, CannotTileError, Tile, Tileable, refusal
+from pyopt.transforms.refusal import RefusalError
+from pyopt.transforms.tiling.interface import Box, Tile, Tileable
 from pyopt.transforms.tiling.tile import Tiled, Tiling, build_tiled, tiles_of
 
 TOPIC = "tile-fuse"
@@ -28,9 +29,9 @@ def tile_for_slice(tiles: Tileable, result: int, slice: tensor.ExtractSlice, rew
     One that asserts stays behind for that.
     """
     if not slice.window.has_unit_strides:
-        raise refusal(tiles.op, "the slice has a stride other than 1")
+        raise RefusalError("the slice has a stride other than 1", tiles.op)
     if may_access_memory(tiles.op):
-        raise refusal(tiles.op, "it has effects")
+        raise RefusalError("it has effects", tiles.op)
     tile = tiles.tile_of_result(rewriter, result, Box(slice.mixed_offsets, slice.mixed_sizes))
     return tile._replace(values=[_like_slice(tile.values[0], slice, rewriter)])
 
@@ -96,7 +97,7 @@ def tile_and_fuse(consumer: Op, tiling: Tiling, rewriter: Rewriter, *, cleanup: 
     The producers stay, for their other users.
     """
     if not consumer.results:
-        raise refusal(consumer, "it has no results, so it reads no tensor that could be fused")
+        raise RefusalError("it has no results, so it reads no tensor that could be fused", consumer)
     tiled = build_tiled(consumer, tiling, rewriter)
     fused, slices = Fused(tiled, [], [tiled.tile.op]), _Slices()
     slices.add(tiled.tile.slices, cleanup)
@@ -110,7 +111,7 @@ def tile_and_fuse(consumer: Op, tiling: Tiling, rewriter: Rewriter, *, cleanup: 
             if position is not None:
                 _require_written_once(consumer, tiled, position)
             tile = fuse_slice(source, slice, position, tiled.loops[0], rewriter)
-        except CannotTileError as refused:
+        except RefusalError as refused:
             if not isinstance(producer, tensor.Empty):
                 decline(TOPIC, refused.message, consumer, producer)
             continue
@@ -139,7 +140,7 @@ def _require_written_once(consumer: Op, tiled: Tiled, position: int) -> None:
     loop = tiled.loops[0]
     result = position - len(loop.operands) + len(loop.results)
     if not tiles_of(consumer).writes_once(result, [cut.loop for cut in tiled.cuts if not cut.makes_one_tile]):
-        raise refusal(consumer, "it starts a result that the loops do not write exactly once, as a tiled sum")
+        raise RefusalError("it starts a result that the loops do not write exactly once, as a tiled sum", consumer)
 
 
 def fuse_slice(source: Value, slice: tensor.ExtractSlice, position: int | None, loop: Op, rewriter: Rewriter) -> Tile:
@@ -156,7 +157,7 @@ def fuse_slice(source: Value, slice: tensor.ExtractSlice, position: int | None, 
         tiles = tiles_of(producer)
         tiles.operands = operands
         tile = tile_for_slice(tiles, source.index, slice, rewriter)
-    except CannotTileError:
+    except RefusalError:
         if copy := leave_trial(producer, operands, rewriter):
             rewriter.clone(slice, {slice.source: copy.results[source.index]})
         raise

@@ -14,9 +14,10 @@ from pyopt.ir.mixed import Mixed
 from pyopt.ir.types import DYNAMIC
 from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.refusal import RefusalError
 from pyopt.transforms.tiling.combiners import combiners
 from pyopt.transforms.tiling.indices import S0, S1
-from pyopt.transforms.tiling.interface import Box, refusal, resolved
+from pyopt.transforms.tiling.interface import Box, resolved
 from pyopt.transforms.tiling.nests import Cut, Part
 from pyopt.transforms.tiling.structured import Reached
 from pyopt.transforms.tiling.tile import Tiling, alignments, plan, tiles_of
@@ -43,10 +44,10 @@ def tile_reduction(
     domain, cuts = plan(tiles, tiling, rewriter)
     by_loop = {cut.loop: cut for cut in cuts}
     if any(op.iterators[loop] == linalg.PARALLEL for loop in by_loop):
-        raise refusal(op, "tiling parallel dimensions is not supported with partial reduction tiling strategies")
+        raise RefusalError("tiling parallel dimensions is not supported with partial reduction tiling strategies", op)
     spread = [loop for loop in dict.fromkeys(reduced) if loop in by_loop]
     if not spread or (tiling.makes_forall and len(spread) < len(cuts)):
-        raise refusal(op, "the loops to cut are not the reduction loops to keep apart")
+        raise RefusalError("the loops to cut are not the reduction loops to keep apart", op)
     tiles.require_divisible(alignments(cuts, op.loop_count))
     maps = [map.with_results([*map.results, *[Dim(loop) for loop in spread]]) for map in op.maps[op.input_count :]]
     sizes = [

@@ -13,8 +13,10 @@ from pyopt.ir.mixed import Mixed, as_mixed, same_mixed
 from pyopt.ir.types import DYNAMIC
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.support.integers import ceil_div
+from pyopt.transforms.refusal import RefusalError
 from pyopt.transforms.tiling.indices import D0, D1
-from pyopt.transforms.tiling.interface import Box, CannotTileError, slice_of
+from pyopt.transforms.tiling.interface import Box, slice_of
 from pyopt.transforms.tiling.producers import tile_for_slice
 from pyopt.transforms.tiling.tile import tiles_of
 
@@ -23,7 +25,7 @@ def _replace_by_tile(op: ExtractSlice, rewriter: Rewriter) -> bool:
     assert op.source.producer is not None
     try:
         tile = tile_for_slice(tiles_of(op.source.producer), op.source.index, op, rewriter)
-    except CannotTileError:
+    except RefusalError:
         return False
     rewriter.replace(op, tile.values)
     return True
@@ -117,7 +119,7 @@ def _spread(offset: Mixed, size: Mixed, shape: Sequence[int]) -> Box | None:
         is_cut |= size < extent
         offsets.append(start)
         sizes.append(min(size, extent))
-        size = -(-size // extent)
+        size = ceil_div(size, extent)
     return Box(offsets[::-1], sizes[::-1])
 
 

@@ -15,8 +15,10 @@ from pyopt.ir.mixed import Mixed, constant_int
 from pyopt.registry import op_class
 from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.support.integers import ceil_div
+from pyopt.transforms.refusal import RefusalError
 from pyopt.transforms.tiling.indices import S0, S1, S2, S3, alignment, minus, smaller
-from pyopt.transforms.tiling.interface import refusal, resolved, whole
+from pyopt.transforms.tiling.interface import resolved, whole
 from pyopt.transforms.tiling.structured import loop_sizes
 from pyopt.transforms.tiling.tile import tiles_of
 
@@ -28,9 +30,9 @@ def split(op: Op, loop: int, point: Mixed, rewriter: Rewriter) -> tuple[Op | Non
     """
     tiles = tiles_of(op)
     if loop in tiles.indivisible_loops or (constant_int(point) or 0) < 0:
-        raise refusal(op, f"loop #{loop} cannot be split there")
+        raise RefusalError(f"loop #{loop} cannot be split there", op)
     if isinstance(point, Value) and not is_available(point, op):
-        raise refusal(op, "the split point is not computed before the op that it splits")
+        raise RefusalError("the split point is not computed before the op that it splits", op)
     rewriter.before(op)
     rewriter.location = op.location
     box = whole(tiles.loop_sizes(rewriter))
@@ -70,7 +72,7 @@ def two_static_sizes(extent: int, target: int, divisor: int) -> TwoSizes | None:
     if min(extent, target, divisor) <= 0 or extent % divisor:
         return None
     units = extent // divisor
-    count = -(-units // -(-target // divisor))
+    count = ceil_div(units, ceil_div(target, divisor))
     low = units // count * divisor
     return TwoSizes(low, low + divisor, low * (count - units % count))
 

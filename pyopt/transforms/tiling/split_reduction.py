@@ -15,8 +15,8 @@ from pyopt.ir.mixed import Mixed, split_mixed
 from pyopt.ir.types import DYNAMIC, I1, RankedTensorType
 from pyopt.registry import op_class
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.refusal import RefusalError
 from pyopt.transforms.tiling.combiners import combiners
-from pyopt.transforms.tiling.interface import refusal
 
 Item = TypeVar("Item")
 
@@ -37,13 +37,13 @@ class _Split:
 
     def __init__(self, op: Structured, factor: int, axis: int) -> None:
         if REDUCTION not in op.iterators or len(op.inits) != 1:
-            raise refusal(op, "it needs a reduction loop and one result")
+            raise RefusalError("it needs a reduction loop and one result", op)
         self.op, self.axis, self.loop = op, axis, op.iterators.index(REDUCTION)
         self.extent = op.static_loop_sizes[self.loop]
         if factor <= 1 or self.extent == DYNAMIC or self.extent % factor:
-            raise refusal(op, "the factor must be above 1 and divide the static size of the reduction loop")
+            raise RefusalError("the factor must be above 1 and divide the static size of the reduction loop", op)
         if not 0 <= axis <= op.inits[0].type.rank:
-            raise refusal(op, "the result has no such position for the new axis")
+            raise RefusalError("the result has no such position for the new axis", op)
         (self.combiner,) = combiners(op)
 
     def start(self, rewriter: Rewriter, count: int, allocates: bool) -> Op:
@@ -100,9 +100,9 @@ def split_reduction(
     split = _Split(op, factor, axis)
     loop, run = split.loop, split.extent // factor
     if op.iterators.count(REDUCTION) != 1:
-        raise refusal(op, "it needs a single reduction loop")
+        raise RefusalError("it needs a single reduction loop", op)
     if any(loop in expr.dims and expr is not Dim(loop) for map in op.maps for expr in map.results):
-        raise refusal(op, "a subscript computes with the reduction loop")
+        raise RefusalError("a subscript computes with the reduction loop", op)
     added = loop + 1 if inner else axis
     renamed: list[AffineExpr] = [Dim(old + (old >= added)) for old in range(op.loop_count)]
     pair, shape = (

@@ -17,9 +17,10 @@ from pyopt.registry import op_class
 from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.generalize import generalize
+from pyopt.transforms.refusal import RefusalError
 from pyopt.transforms.tiling.combiners import ignores_order
 from pyopt.transforms.tiling.indices import D0, D1, S0, alignment, larger
-from pyopt.transforms.tiling.interface import Box, Tile, Tileable, refusal, resolved, slice_of, whole
+from pyopt.transforms.tiling.interface import Box, Tile, Tileable, resolved, slice_of, whole
 from pyopt.transforms.tiling.subscripts import Reach, at_origin, reach
 
 _PREVIOUS, _NEXT = D0 - 1, S0 + 1
@@ -44,13 +45,13 @@ class StructuredTiles(Tileable):
         op = self.op
         cut = {loop for loop, kind in enumerate(op.iterators) if alignments[loop] and kind == linalg.PARALLEL}
         if in_parallel and not all(cut <= map.used_dims for map in op.maps[op.input_count :]):
-            raise refusal(op, "a loop that is called parallel does not index every result, so the tiles overlap")
+            raise RefusalError("a loop that is called parallel does not index every result, so the tiles overlap", op)
         for subscript in [expr for map in op.maps[op.input_count :] for expr in map.results]:
             if reach(subscript, alignments) is Reach.SCATTERED:
-                raise refusal(op, f"cannot tile the output subscript '{subscript}': a tile does not write a slice")
+                raise RefusalError(f"cannot tile the output subscript '{subscript}': a tile does not write a slice", op)
             is_cut = any(alignments[loop] for loop in subscript.dims)
             if in_parallel and is_cut and not _is_strided(subscript):
-                raise refusal(op, f"cannot tile the output subscript '{subscript}' in parallel: the tiles overlap")
+                raise RefusalError(f"cannot tile the output subscript '{subscript}' in parallel: the tiles overlap", op)
 
     def require_order_kept(self, cuts: Sequence[tuple[int, Mixed]]) -> None:
         op, extents = self.op, self.op.known_loop_sizes
@@ -61,7 +62,7 @@ class StructuredTiles(Tileable):
         }
         is_in_order = list(sizes) == reduced[: len(sizes)] and all(size == 1 for size in list(sizes.values())[:-1])
         if not is_in_order and not all(ignores_order(op, result) for result in range(len(op.inits))):
-            raise refusal(op, "the tiles would reorder a reduction whose result depends on the order")
+            raise RefusalError("the tiles would reorder a reduction whose result depends on the order", op)
 
     def tile(self, rewriter: Rewriter, box: Box) -> Tile:
         return self.tile_reaching(rewriter, Reached(rewriter, box, self.op.maps))
@@ -92,7 +93,7 @@ class StructuredTiles(Tileable):
         op = self.op
         map = op.maps[op.input_count + result]
         if not map.is_projected_permutation:
-            raise refusal(op, "its result is not indexed by a permutation of some of its loops")
+            raise RefusalError("its result is not indexed by a permutation of some of its loops", op)
         box = whole(self.loop_sizes(rewriter))
         for loop, offset, size in zip(map.bare_dims, *part, strict=True):
             box = box.along(loop, offset, size)

@@ -15,8 +15,9 @@ from pyopt.ir.mixed import Mixed, as_mixed, constant_int
 from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.support.diagnostics import Error, emit
+from pyopt.transforms.refusal import RefusalError
 from pyopt.transforms.tiling.indices import S0, S1, alignment, larger
-from pyopt.transforms.tiling.interface import Box, Tile, Tileable, has_empty_operand, refusal, tileable
+from pyopt.transforms.tiling.interface import Box, Tile, Tileable, has_empty_operand, tileable
 from pyopt.transforms.tiling.nests import Body, Cut, Part, for_nest, forall_nest
 
 
@@ -59,11 +60,11 @@ class Tiled(NamedTuple):
 def tiles_of(op: Op) -> Tileable:
     found = tileable(op)
     if found is None:
-        raise refusal(op, f"'{op.name}' cannot be tiled")
+        raise RefusalError(f"'{op.name}' cannot be tiled", op)
     if has_empty_operand(op):
-        raise refusal(op, "an operand has no elements")
+        raise RefusalError("an operand has no elements", op)
     if has_size_conflict(op):
-        raise refusal(op, SIZE_CONFLICT)
+        raise RefusalError(SIZE_CONFLICT, op)
     return found
 
 
@@ -72,7 +73,7 @@ def plan(tiles: Tileable, tiling: Tiling, rewriter: Rewriter) -> tuple[Box, list
     op, count = tiles.op, len(tiles.iterators)
     order = [*tiling.order, *range(len(tiling.order), count)]
     if sorted(order) != list(range(len(order))):
-        raise refusal(op, "the interchange is not a permutation of the loops")
+        raise RefusalError("the interchange is not a permutation of the loops", op)
     rewriter.after(op)
     domain = tiles.domain(rewriter)
     numbers = tiling.threads or (tiling.sizes(rewriter) if callable(tiling.sizes) else tiling.sizes)
@@ -86,9 +87,9 @@ def plan(tiles: Tileable, tiling: Tiling, rewriter: Rewriter) -> tuple[Box, list
 
 def _require_usable(op: Op, number: Mixed, builder: Builder) -> None:
     if (constant_int(number) or 0) < 0:
-        raise refusal(op, f"cannot tile by the negative number {constant_int(number)}")
+        raise RefusalError(f"cannot tile by the negative number {constant_int(number)}", op)
     if isinstance(number, Value) and (number.producer is op or not is_available(number, builder.anchor or op)):
-        raise refusal(op, "a tile size is not computed before the op that it tiles")
+        raise RefusalError("a tile size is not computed before the op that it tiles", op)
 
 
 def _cut(tiles: Tileable, loop: int, extent: Mixed, number: Mixed, counts_tiles: bool, builder: Builder) -> Cut:

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from typing import cast
 
 from pyopt import registry
 from pyopt.dialects import linalg, tensor
 from pyopt.dialects.linalg.matmul import MappedContraction
 from pyopt.dialects.memref import reshapes as memref
-from pyopt.families.reassociation import groups_of_lengths
+from pyopt.families.reassociation import groups_without
 from pyopt.ir.attributes import Attributes
 from pyopt.ir.core import Value
 from pyopt.ir.types import MemRefType
@@ -34,15 +33,9 @@ _DEPTHWISE = (
 )
 
 
-def _groups_without(axis: int, rank: int) -> Sequence[Sequence[int]]:
-    """The axis joins the one after it, or the last one that before it."""
-    joined = min(axis, rank - 2)
-    return groups_of_lengths([2 if group == joined else 1 for group in range(rank - 1)])
-
-
 def _collapse(value: Value, axis: int, rewriter: Rewriter) -> Value:
     kind = memref.CollapseShape if isinstance(value.type, MemRefType) else tensor.CollapseShape
-    return rewriter.add(kind.build(value, _groups_without(axis, value.type.rank)))
+    return rewriter.add(kind.build(value, groups_without([axis], value.type.rank)))
 
 
 def _kept_attributes(op: linalg.Named, target: type[linalg.Named]) -> Attributes | None:
@@ -65,7 +58,7 @@ def drop_unit_loop(op: linalg.Named, loop: int, target: type[linalg.Named], rewr
     ]
     results = rewriter.insert(target.build(inputs, init, attributes)).results
     if results:
-        groups = _groups_without(axes[op.input_count], op.result.type.rank)
+        groups = groups_without([axes[op.input_count]], op.result.type.rank)
         results = [tensor.expand(rewriter, results[0], groups, op.result.type)]
     rewriter.replace(op, results)
     return True

@@ -21,6 +21,7 @@ from pyopt.ir.core import Block, Op, Region, Value
 from pyopt.ir.effects import is_removable
 from pyopt.ir.mixed import Mixed, as_mixed, constant_int, same_mixed
 from pyopt.ir.types import DYNAMIC, Type
+from pyopt.rewrite.blocks import move_indexed_body
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.bufferize.buffer_types import any_strides, contiguous, owner_of, with_layout
 from pyopt.transforms.bufferize.bufferizer import Bufferizer
@@ -263,21 +264,11 @@ def _map_into(rewriter: Rewriter, target: Value) -> Op:
     return rewriter.insert(registry.op_class("linalg.map").build([], target, Region(Block([target.type.element]))))
 
 
-def move_indexed_body(rewriter: Rewriter, body: Block, loops: Op) -> Op:
-    """Make a block that computes an element from its indices the body of a structured op, which is returned."""
-    with rewriter.inside(loops.body):
-        indices = [rewriter.add(registry.op_class("linalg.index").build(index.index)) for index in body.arguments]
-        rewriter.inline_block(body, loops.body, None, indices)
-        end = loops.body.terminator
-        rewriter.replace(end, registry.op_class("linalg.yield").build(end.operands))
-    return loops
-
-
 @bufferizes(tensor.Generate)
 class Generate(Bufferizable[tensor.Generate]):
     def rewrite(self, rewriter: Bufferizer) -> None:
         fresh = rewriter.new_tensor(self.op.result, copy=False)
-        rewriter.replace(self.op, move_indexed_body(rewriter, self.op.body, _map_into(rewriter, fresh)))
+        rewriter.replace(self.op, move_indexed_body(self.op.body, _map_into(rewriter, fresh), rewriter))
 
 
 @bufferizes(tensor.Splat)
@@ -324,7 +315,7 @@ class Pad(Bufferizable[tensor.Pad]):
         if not is_removable(op):  # The body is about to run for every element.
             _confine_to_padding(op, rewriter)
         fresh = rewriter.new_tensor(op.result, copy=False)
-        filled = move_indexed_body(rewriter, op.body, _map_into(rewriter, fresh)).result
+        filled = move_indexed_body(op.body, _map_into(rewriter, fresh), rewriter).result
         sizes = tensor.sizes_of(rewriter, op.source)
         window = Window(low, sizes, [1] * len(sizes))
         rewriter.replace(op, tensor.InsertSlice.with_window([op.source, filled], window, [filled.type]))

@@ -1,4 +1,4 @@
-"""How a change of layout says that it does not apply."""
+"""How a transformation says that it does not apply."""
 
 from __future__ import annotations
 
@@ -7,8 +7,7 @@ from pyopt.support.diagnostics import Error
 
 
 class RefusalError(Error):
-    """Raised before anything has changed. It is located at the op, and its message is the reason."""
+    """It does not apply, or would change a value. The program still means what it did, and the message says why."""
 
     def __init__(self, reason: str, op: Op) -> None:
         super().__init__(reason, op.place())
-        self.reason = reason
