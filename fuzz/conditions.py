@@ -153,7 +153,7 @@ PREPROCESSING = {
             "range(op.source.type.rank)",
         ),
     ],
-    "transforms/fold_packing.py": [
+    "transforms/layouts/fold_packing.py": [
         ("a slice only trims the last tiles", " and trims_only_last_tiles(unpack, op)", ""),
         ("the pad and the pack pad alike", " or not same_mixed(op.padding_value or value, value)", ""),
         ("the pad has no low padding", "any(constant_int(low) != 0 for low in pad.mixed_low)", "False"),

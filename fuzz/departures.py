@@ -15,7 +15,7 @@ from pyopt.ir.types import DYNAMIC
 from pyopt.patterns.linalg.fill import _advance
 from pyopt.rewrite.observers import recording
 from pyopt.transforms.collapse_loops import collapse_obstacle
-from pyopt.transforms.specialize import _if_same_body
+from pyopt.transforms.named_ops.specialize import _if_same_body
 from pyopt.transforms.unit_dims.ranks import Reshapes
 
 
@@ -81,16 +81,18 @@ STAND_INS = {
         "dialects.linalg.packing.Pack.pads_only_with": _pads_with_no_other_constant
     },
     "keeps an unpack that may drop elements": {"patterns.linalg.packing.same_extent": _yes},
-    "keeps an unpack of dynamic size": {"transforms.simplify_packing.DYNAMIC": None},
+    "keeps an unpack of dynamic size": {"transforms.layouts.simplify_packing.DYNAMIC": None},
     "takes no slice on an axis of size 0": {"transforms.unit_dims.ranks.Slices.can_squeeze": Reshapes.can_squeeze},
-    "gives a named op the generic's cast and maps": {"transforms.specialize._if_same_body": _without_cast_or_maps},
+    "gives a named op the generic's cast and maps": {
+        "transforms.named_ops.specialize._if_same_body": _without_cast_or_maps
+    },
     "asks an outs for its size": {"dialects.linalg.structured.Structured.reify_shapes": _sizes_through_subscripts},
     "makes no constant of dynamic shape": {
         f"dialects.arith.{module}.filled": _filled_whatever_the_shape for module in ("bitwise", "compare", "integer")
     },
     "takes no size from a product of 0": {
         f"{module}.follows_from_product": lambda sizes: sizes.count(DYNAMIC) < 2
-        for module in ("families.reshaping", "patterns.tensor.regrouping", "transforms.bubble_reshapes")
+        for module in ("families.reshaping", "patterns.tensor.regrouping", "transforms.fusion.bubble_reshapes")
     },
     "scales padding by the insert's stride": {
         "patterns.linalg.fill._advance": lambda rewriter, offset, steps, _: _advance(rewriter, offset, steps, 1)

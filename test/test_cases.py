@@ -16,8 +16,12 @@ from pyopt.ir.types import FunctionType
 from pyopt.patterns import linalg, tensor
 from pyopt.rewrite.observers import recording
 from pyopt.rewrite.pattern import loaded
-from pyopt.transforms import bubble_reshapes, elementwise_op, empty_tensors, simplify_packing, subsets
-from pyopt.transforms.fold_packing import fold_packing_patterns
+from pyopt.transforms import empty_tensors
+from pyopt.transforms.fusion import bubble_reshapes
+from pyopt.transforms.layouts import simplify_packing
+from pyopt.transforms.layouts.fold_packing import fold_packing_patterns
+from pyopt.transforms.named_ops import elementwise_op
+from pyopt.transforms.slices import subsets
 from pyopt.transforms.unit_dims import cleanup, dropping, ranks
 
 PRELUDE = """

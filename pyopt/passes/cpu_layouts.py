@@ -13,9 +13,9 @@ from pyopt.transforms.convolutions import channels_last as images
 from pyopt.transforms.convolutions.img2col import img2col, img2col_obstacle
 from pyopt.transforms.convolutions.loops import window_loops_of
 from pyopt.transforms.fusion.pads import pad_expansion
-from pyopt.transforms.panels import weights_to_panels
+from pyopt.transforms.layouts.panels import weights_to_panels
 from pyopt.transforms.result_dims import RANKED_PATTERNS, SHAPED_PATTERNS
-from pyopt.transforms.transposes import compose_transposes, sinking_patterns
+from pyopt.transforms.transposes.sinking import compose_transposes, sinking_patterns
 
 
 def _puts_channels_first(op: Op, position: int) -> str | None:

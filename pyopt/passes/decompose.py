@@ -27,7 +27,7 @@ def decompose_ops(root: Op, *, remove_dead_args_and_results: bool = False) -> No
 
     remove-dead-args-and-results: drop the operands and results that the pieces do not use.
     """
-    from pyopt.transforms.decompose_generic import peel_first_statement
+    from pyopt.transforms.decomposition.generic import peel_first_statement
     from pyopt.transforms.unused_operands import UNUSED_OPERAND_PATTERNS
 
     tidying = UNUSED_OPERAND_PATTERNS if remove_dead_args_and_results else []
@@ -36,7 +36,7 @@ def decompose_ops(root: Op, *, remove_dead_args_and_results: bool = False) -> No
 
 def pad_fusion(root: Op) -> None:
     """Let a generic whose result is padded write straight into the padded tensor."""
-    from pyopt.transforms.decompose_pad import compute_into_padding
+    from pyopt.transforms.decomposition.pad import compute_into_padding
 
     apply_greedily(root, [compute_into_padding])
 

@@ -10,7 +10,7 @@ from pyopt.patterns.tensor import COLLAPSE_SHAPE_PATTERNS, EXPAND_SHAPE_PATTERNS
 from pyopt.rewrite.driver import apply_greedily
 from pyopt.rewrite.observers import wants_remarks
 from pyopt.rewrite.pattern import Pattern
-from pyopt.transforms import bubble_reshapes
+from pyopt.transforms.fusion import bubble_reshapes
 from pyopt.transforms.fusion.constants import constant_folding, inline_constant_input, read_fill_value
 from pyopt.transforms.fusion.control import Control, single_use
 from pyopt.transforms.fusion.elementwise import elementwise_fusion

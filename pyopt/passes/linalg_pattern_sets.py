@@ -7,9 +7,9 @@ from pyopt.ir.core import Op
 from pyopt.rewrite.driver import apply_greedily
 from pyopt.rewrite.pattern import Pattern, deferred, pattern
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms import simplify_packing
-from pyopt.transforms.decompose_pad import decompose_pad
-from pyopt.transforms.fold_packing import fold_packing_patterns
+from pyopt.transforms.decomposition.pad import decompose_pad
+from pyopt.transforms.layouts import simplify_packing
+from pyopt.transforms.layouts.fold_packing import fold_packing_patterns
 from pyopt.transforms.unused_operands import UNNECESSARY_INPUT_PATTERNS, UNUSED_OPERAND_PATTERNS
 
 _DECOMPOSITION = "pyopt.transforms.layouts.decomposition"

@@ -5,10 +5,10 @@ from __future__ import annotations
 from pyopt.ir.core import Op
 from pyopt.rewrite.driver import apply_greedily
 from pyopt.support.diagnostics import Error
-from pyopt.transforms.elementwise_op import named_to_elementwise, transposes_into_elementwise
-from pyopt.transforms.generalize import generalize_named_op
-from pyopt.transforms.specialize import specialize_generic
-from pyopt.transforms.unfold_maps import unfold_input_maps
+from pyopt.transforms.named_ops.elementwise_op import named_to_elementwise, transposes_into_elementwise
+from pyopt.transforms.named_ops.generalize import generalize_named_op
+from pyopt.transforms.named_ops.specialize import specialize_generic
+from pyopt.transforms.named_ops.unfold_maps import unfold_input_maps
 
 
 def generalize_named_ops(root: Op) -> None:

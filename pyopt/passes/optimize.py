@@ -12,11 +12,11 @@ from pyopt.rewrite.driver import apply_greedily, apply_once
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.fusion.by_cost import reading_patterns
-from pyopt.transforms.generalize import generalize_named_op
 from pyopt.transforms.hoist_invariants import hoist_from_body
+from pyopt.transforms.named_ops.generalize import generalize_named_op
+from pyopt.transforms.named_ops.restore_names import restore_name
 from pyopt.transforms.raising.rotation import concatenated_rotation, inserted_rotation
 from pyopt.transforms.raising.softmax import graph_to_softmax
-from pyopt.transforms.restore_names import restore_name
 from pyopt.transforms.unused_operands import UNUSED_OPERAND_PATTERNS
 
 _SMALL = 1 << 16

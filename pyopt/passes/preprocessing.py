@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pyopt.ir.core import Op
 from pyopt.rewrite.driver import apply_greedily
-from pyopt.transforms.fold_packing import fold_packing_patterns
+from pyopt.transforms.layouts.fold_packing import fold_packing_patterns
 from pyopt.transforms.preprocessing import interchange_elementwise, merge_nested_inserts
 from pyopt.transforms.result_dims import RANKED_PATTERNS
 

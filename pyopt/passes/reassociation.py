@@ -7,7 +7,7 @@ from pyopt.dialects.linalg import Structured
 from pyopt.ir.core import Op
 from pyopt.patterns.linalg.structured import GENERIC_PATTERNS
 from pyopt.rewrite.driver import apply_greedily, apply_once
-from pyopt.transforms.detach_init import init_detaching
+from pyopt.transforms.preparation.detach_init import init_detaching
 from pyopt.transforms.reassociation import dequantisation, scales
 from pyopt.transforms.reassociation.divisions import divide_by_reciprocal
 from pyopt.transforms.reassociation.precision import narrow_wide_sums

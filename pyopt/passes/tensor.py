@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from pyopt.ir.core import Op
 from pyopt.rewrite.driver import apply_greedily
-from pyopt.transforms import bubble_reshapes, rank_expansion, subsets, transfers
+from pyopt.transforms.fusion import bubble_reshapes
+from pyopt.transforms.slices import rank_expansion, subsets, transfers
 
 
 def fold_tensor_subset_ops(root: Op) -> None:

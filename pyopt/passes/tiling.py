@@ -6,8 +6,9 @@ from pyopt.ir.core import Op
 from pyopt.ir.effects import is_hoistable
 from pyopt.rewrite.driver import apply_greedily
 from pyopt.support.diagnostics import Error
-from pyopt.transforms import loop_facts, result_dims
+from pyopt.transforms import result_dims
 from pyopt.transforms.cse import eliminate_common_subexpressions
+from pyopt.transforms.dataflow import loop_facts
 
 
 def tile_and_fuse(root: Op, *, sizes: tuple[int, ...] = (32, 32), forall: bool = False) -> None:
@@ -34,7 +35,7 @@ def greedy_fusion(root: Op) -> None:
     from pyopt.dialects.func import Function
     from pyopt.passes.canonicalize import canonicalize
     from pyopt.patterns.tiling import tiling_canonicalizations
-    from pyopt.transforms.code_motion import hoist_loop_invariants
+    from pyopt.transforms.dataflow.code_motion import hoist_loop_invariants
     from pyopt.transforms.tiling.greedy import fuse_sliced_inputs, is_tile_operand
     from pyopt.transforms.tiling.slices import slice_of_pad
 

@@ -105,7 +105,7 @@ class ApplyDce(InPlaceOp, name="transform.apply_dce"):
 class ApplyLicm(InPlaceOp, name="transform.apply_licm"):
     def apply_to(self, op: Op, rewriter: Rewriter, state: State) -> None:
         from pyopt.analysis.loop_ranges import is_loop
-        from pyopt.transforms.code_motion import hoist_out_of
+        from pyopt.transforms.dataflow.code_motion import hoist_out_of
 
         if not is_loop(op):
             raise self.wrong_kind(op)

@@ -23,9 +23,9 @@ from pyopt.schedules.state import State
 from pyopt.schedules.types import AN_OP_HANDLE, Entity
 from pyopt.transforms.collapse_loops import collapse_loops, collapse_obstacle
 from pyopt.transforms.empty_tensors import fold_into_empty
-from pyopt.transforms.generalize import generalize
 from pyopt.transforms.layouts import constants, decomposition, destinations, transposed
 from pyopt.transforms.layouts.img2col import convolution_to_contraction
+from pyopt.transforms.named_ops.generalize import generalize
 from pyopt.transforms.simplify_extrema import drop_dominated_terms
 
 
@@ -147,4 +147,4 @@ class RewriteAsConstant(PatternsOp, name="transform.apply_patterns.tensor.rewrit
 
 
 pattern_set("linalg.fold_add_into_dest", destinations.fold_add_into_dest)
-pattern_set("tensor.decompose_concat", "pyopt.transforms.decompose_concat:decompose_concat")
+pattern_set("tensor.decompose_concat", "pyopt.transforms.decomposition.concat:decompose_concat")

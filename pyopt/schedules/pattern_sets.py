@@ -38,21 +38,21 @@ class UnitDimsViaSlices(UnitDimsViaReshapes, name="transform.apply_patterns.lina
 
 class FoldIntoPacking(PatternsOp, name="transform.apply_patterns.tensor.fold_into_pack_and_unpack"):
     def patterns(self) -> Iterable[Pattern]:
-        from pyopt.transforms.fold_packing import fold_packing_patterns
+        from pyopt.transforms.layouts.fold_packing import fold_packing_patterns
 
         return fold_packing_patterns()
 
 
 _SOURCES = {
-    "linalg.decompose_pad": ["decompose_pad:decompose_pad"],
+    "linalg.decompose_pad": ["decomposition.pad:decompose_pad"],
     "linalg.erase_unnecessary_inputs": ["unused_operands:UNNECESSARY_INPUT_PATTERNS"],
     "memref.resolve_ranked_shaped_type_result_dims": ["result_dims:RANKED_PATTERNS"],
-    "scf.for_loop_canonicalization": ["loop_facts:PATTERNS"],
-    "tensor.drop_redundant_insert_slice_rank_expansion": ["rank_expansion:RANK_EXPANSION_PATTERNS"],
-    "tensor.fold_tensor_subset_ops": ["transfers:PATTERNS", "subsets:PATTERNS"],
-    "tensor.fold_tensor_subset_ops_into_vector_transfers": ["transfers:PATTERNS"],
-    "tensor.merge_consecutive_insert_extract_slice": ["subsets:CONSECUTIVE_PATTERNS"],
-    "tensor.reassociative_reshape_folding": ["subsets:RESHAPE_PATTERNS"],
+    "scf.for_loop_canonicalization": ["dataflow.loop_facts:PATTERNS"],
+    "tensor.drop_redundant_insert_slice_rank_expansion": ["slices.rank_expansion:RANK_EXPANSION_PATTERNS"],
+    "tensor.fold_tensor_subset_ops": ["slices.transfers:PATTERNS", "slices.subsets:PATTERNS"],
+    "tensor.fold_tensor_subset_ops_into_vector_transfers": ["slices.transfers:PATTERNS"],
+    "tensor.merge_consecutive_insert_extract_slice": ["slices.subsets:CONSECUTIVE_PATTERNS"],
+    "tensor.reassociative_reshape_folding": ["slices.subsets:RESHAPE_PATTERNS"],
 }
 for _name, _sources in _SOURCES.items():
     pattern_set(_name, *[f"pyopt.transforms.{source}" for source in _sources])

@@ -12,7 +12,7 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.schedules.base import GRAMMAR, EachOp, TransformOp
 from pyopt.schedules.state import State
 from pyopt.schedules.types import AN_OP_HANDLE, Results
-from pyopt.transforms.generalize import generalize
+from pyopt.transforms.named_ops.generalize import generalize
 
 
 class _OneForOne(EachOp):
@@ -27,7 +27,7 @@ class Generalize(_OneForOne, name="transform.structured.generalize"):
 
 class Specialize(_OneForOne, name="transform.structured.specialize"):
     def apply_to(self, op: linalg.Structured, rewriter: Rewriter, state: State) -> list[Op]:
-        from pyopt.transforms.specialize import named_form
+        from pyopt.transforms.named_ops.specialize import named_form
 
         named = named_form(op) if isinstance(op, linalg.Generic) else op
         if named is None:
@@ -82,7 +82,7 @@ class DecomposeInterface(_OneForOne, name="transform.structured.decompose_interf
     applies_to = Op
 
     def apply_to(self, op: Op, rewriter: Rewriter, state: State) -> list[Op]:
-        from pyopt.transforms.decompose_softmax import decompose_softmax
+        from pyopt.transforms.decomposition.softmax import decompose_softmax
 
         if isinstance(op, linalg.Softmax) and (last := decompose_softmax(op, rewriter)):
             return [last]

@@ -26,7 +26,7 @@ from pyopt.transforms.tiling.tile import Tiling
 _RESHAPE_PATTERNS = "pyopt.transforms.tiling.slices:RESHAPE_PATTERNS"
 _CLEANUP = [
     deferred("pyopt.patterns.tensor.slices:EXTRACT_SLICE_PATTERNS", Op),
-    deferred("pyopt.transforms.subsets:CONSECUTIVE_PATTERNS", Op),
+    deferred("pyopt.transforms.slices.subsets:CONSECUTIVE_PATTERNS", Op),
     deferred(_RESHAPE_PATTERNS, Op),
 ]
 

@@ -21,9 +21,9 @@ def dim_of_stated_size(op: DimOp, rewriter: Rewriter) -> bool:
 
 _EXTRAS = [
     dim_of_stated_size,
-    deferred("pyopt.transforms.subsets:slice_of_slice", "tensor.extract_slice"),
-    deferred("pyopt.transforms.subsets:insert_of_insert", "tensor.insert_slice", "tensor.parallel_insert_slice"),
-    deferred("pyopt.transforms.subsets:insert_over_everything", "tensor.insert_slice"),
+    deferred("pyopt.transforms.slices.subsets:slice_of_slice", "tensor.extract_slice"),
+    deferred("pyopt.transforms.slices.subsets:insert_of_insert", "tensor.insert_slice", "tensor.parallel_insert_slice"),
+    deferred("pyopt.transforms.slices.subsets:insert_over_everything", "tensor.insert_slice"),
     deferred("pyopt.transforms.lowering.index_arithmetic:lower_map_op", "affine.apply"),
     deferred("pyopt.patterns.arith.later:PATTERNS", Scalar),
 ]

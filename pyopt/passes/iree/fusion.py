@@ -17,7 +17,7 @@ from pyopt.transforms.fusion.control import single_use
 from pyopt.transforms.fusion.elementwise import elementwise_fusion
 from pyopt.transforms.fusion.gathers import gather_fusion
 from pyopt.transforms.fusion.multi_use import fuse_multi_use_producers
-from pyopt.transforms.mapped_layouts import transpose_into_attention
+from pyopt.transforms.transposes.mapped import transpose_into_attention
 from pyopt.transforms.unused_operands import UNUSED_OPERAND_PATTERNS
 
 _NARROWS = "the producer narrows its input, so its result is the cheaper one to store"

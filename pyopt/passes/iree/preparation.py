@@ -14,11 +14,11 @@ from pyopt.rewrite.driver import apply_once
 from pyopt.rewrite.observers import accept, decline
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms import loop_order, zero_extents
-from pyopt.transforms.decompose_concat import concat_along_first_axis, decompose_concat
-from pyopt.transforms.detach_init import detach_init, fill_splat_inits, only_adds_to_init
-from pyopt.transforms.generalize import generalize_with_attributes
-from pyopt.transforms.zero_points import separate_zero_points
+from pyopt.transforms.decomposition.concat import concat_along_first_axis, decompose_concat
+from pyopt.transforms.named_ops.generalize import generalize_with_attributes
+from pyopt.transforms.preparation import loop_order, zero_extents
+from pyopt.transforms.preparation.detach_init import detach_init, fill_splat_inits, only_adds_to_init
+from pyopt.transforms.preparation.zero_points import separate_zero_points
 
 
 @pattern(Structured)

@@ -14,12 +14,12 @@ from pyopt.passes.iree.common import SIZE_PATTERNS, rewrite_greedily, wrong_side
 from pyopt.patterns.tensor import COLLAPSE_SHAPE_PATTERNS, EXPAND_SHAPE_PATTERNS
 from pyopt.patterns.tensor.slices import EXTRACT_SLICE_PATTERNS
 from pyopt.transforms import empty_tensors
-from pyopt.transforms.bubble_expands import expand_before_concat, expand_before_slice
-from pyopt.transforms.bubble_slices import slice_bubbling
+from pyopt.transforms.fusion.attention import attention_expansion
+from pyopt.transforms.fusion.bubble_expands import expand_before_concat, expand_before_slice
 from pyopt.transforms.fusion.collapsing import collapsing_patterns
 from pyopt.transforms.fusion.control import single_use
 from pyopt.transforms.fusion.expansion import expansion_patterns
-from pyopt.transforms.mapped_layouts import attention_expansion
+from pyopt.transforms.tiling.bubble_slices import slice_bubbling
 from pyopt.transforms.tiling.slices import slice_of_any_fill
 
 AT_THE_EDGE = "the reshape is at the edge of the program, where it blocks no fusion"

@@ -14,12 +14,11 @@ from pyopt.patterns.tensor import COLLAPSE_SHAPE_PATTERNS, EMPTY_PATTERNS, EXPAN
 from pyopt.rewrite.driver import apply_once
 from pyopt.support.permutations import inverted, permuted
 from pyopt.transforms import empty_tensors
-from pyopt.transforms import mapped_layouts as mapped
-from pyopt.transforms import transpose_folding as folding
-from pyopt.transforms import transpose_motion as motion
 from pyopt.transforms.fusion.control import always, single_use
 from pyopt.transforms.fusion.expansion import expansion_patterns
-from pyopt.transforms.transposes import map_before, pad_sinking
+from pyopt.transforms.transposes import folding, mapped, motion
+from pyopt.transforms.transposes.building import map_before
+from pyopt.transforms.transposes.sinking import pad_sinking
 
 _TIDYING = [
     *FILL_PATTERNS,

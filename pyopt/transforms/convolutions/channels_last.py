@@ -9,8 +9,8 @@ from pyopt.rewrite.pattern import Pattern, pattern
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.support.permutations import inverted, permuted
 from pyopt.transforms.convolutions.loops import window_loops_of
-from pyopt.transforms.specialize import specialize_generic
-from pyopt.transforms.transposes import transposed
+from pyopt.transforms.named_ops.specialize import specialize_generic
+from pyopt.transforms.transposes.building import transposed
 
 
 def _axes_by_loop(map: AffineMap, loops: list[int]) -> list[int]:

@@ -10,7 +10,7 @@ from pyopt.ir.elements import DenseElements
 from pyopt.ir.mixed import Mixed
 from pyopt.ir.types import I64, RankedTensorType, VectorType
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.specialize import named_form
+from pyopt.transforms.named_ops.specialize import named_form
 
 _SMALLER = {
     "conv_2d": "conv_1d",

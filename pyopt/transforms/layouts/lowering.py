@@ -18,7 +18,7 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.support.permutations import inverted, permuted
 from pyopt.transforms.layouts.padding_values import padding_scalar, zero_of
 from pyopt.transforms.refusal import RefusalError
-from pyopt.transforms.transposes import new_transpose
+from pyopt.transforms.transposes.building import new_transpose
 
 
 class LoweredPack(NamedTuple):

@@ -17,10 +17,10 @@ from pyopt.ir.types import DYNAMIC
 from pyopt.rewrite.observers import accept, decline
 from pyopt.rewrite.pattern import Pattern, pattern
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.generalize import generalize
 from pyopt.transforms.interchange import interchange, interchange_obstacle
 from pyopt.transforms.layouts.packing import Packed, check_packing, pack, transpose_pack
 from pyopt.transforms.layouts.relayouts import divides
+from pyopt.transforms.named_ops.generalize import generalize
 from pyopt.transforms.refusal import RefusalError
 
 _PLAIN_PRODUCTS = [notation_maps(f"mnk: {operands},mn") for operands in ("mk,kn", "km,kn", "mk,nk")]

@@ -12,7 +12,7 @@ from pyopt.ir.core import Block, Region, Value
 from pyopt.ir.mixed import constant_int
 from pyopt.ir.types import INDEX
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.loop_facts import replace_if_decided
+from pyopt.transforms.dataflow.loop_facts import replace_if_decided
 from pyopt.transforms.loops.edits import continue_after, known_trip_count, spans_at_least
 
 _LOWER, _UPPER, _STEP = map(Symbol, range(3))

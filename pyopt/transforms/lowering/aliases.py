@@ -15,7 +15,7 @@ from pyopt.ir.mixed import Mixed, as_mixed
 from pyopt.ir.types import VectorType
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.window_indices import indices_in_source, map_in_source
+from pyopt.transforms.slices.window_indices import indices_in_source, map_in_source
 
 View = memref.SubView | memref.ExpandShape | memref.CollapseShape
 

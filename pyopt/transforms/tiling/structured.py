@@ -16,7 +16,7 @@ from pyopt.ir.types import BufferType
 from pyopt.registry import op_class
 from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.generalize import generalize
+from pyopt.transforms.named_ops.generalize import generalize
 from pyopt.transforms.refusal import RefusalError
 from pyopt.transforms.tiling.combiners import ignores_order
 from pyopt.transforms.tiling.indices import D0, D1, S0, alignment, larger

@@ -25,7 +25,7 @@ from pyopt.support.integers import ceil_div
 from pyopt.support.permutations import inverted
 from pyopt.transforms.fusion.expansion import split_loops
 from pyopt.transforms.pointwise import filled
-from pyopt.transforms.transposes import read_through_transpose, renumber_indices, transposed
+from pyopt.transforms.transposes.building import read_through_transpose, renumber_indices, transposed
 
 _WIDTHS = (16, 24, 8)
 """The first that divides the number of columns is taken."""

@@ -14,9 +14,9 @@ from pyopt.rewrite.pattern import Pattern, pattern
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.support.permutations import permuted
 from pyopt.transforms.fusion.control import Control
-from pyopt.transforms.generalize import generalize, generalize_with_attributes
 from pyopt.transforms.interchange import interchange, interchange_obstacle
-from pyopt.transforms.transposes import map_before, read_through_transpose, transposed_unless_empty
+from pyopt.transforms.named_ops.generalize import generalize, generalize_with_attributes
+from pyopt.transforms.transposes.building import map_before, read_through_transpose, transposed_unless_empty
 
 
 @pattern(Generic)

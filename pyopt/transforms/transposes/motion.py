@@ -14,7 +14,7 @@ from pyopt.rewrite.pattern import Pattern, pattern
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.support.permutations import inverted, permuted
 from pyopt.transforms.fusion.control import Control
-from pyopt.transforms.transposes import in_permuted_order, permuted_empty, transposed_unless_empty
+from pyopt.transforms.transposes.building import in_permuted_order, permuted_empty, transposed_unless_empty
 
 
 @pattern(Transpose)

@@ -8,7 +8,7 @@ from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Value
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.window_indices import indices_in_source, map_in_source
+from pyopt.transforms.slices.window_indices import indices_in_source, map_in_source
 
 
 def _can_leave_slice(transfer: Transfer, slice: ExtractSlice | InsertSlice) -> bool:

@@ -8,7 +8,7 @@ from pyopt.ir.mixed import Mixed
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.support.permutations import inverted
-from pyopt.transforms.transposes import new_transpose
+from pyopt.transforms.transposes.building import new_transpose
 
 
 @pattern(tensor.Concat)

@@ -10,7 +10,7 @@ from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Value
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.specialize import specialize_generic
+from pyopt.transforms.named_ops.specialize import specialize_generic
 
 
 def _is_matmul_without_rows(op: Generic) -> bool:

@@ -1,0 +1,1 @@
+"""Rewrites that follow values through regions, branches and calls."""

@@ -1,0 +1,1 @@
+"""Spells one op out as several simpler ones. One module an op."""

@@ -1,0 +1,1 @@
+"""Conversions between linalg's named, category and generic forms of one op."""

@@ -1,0 +1,1 @@
+"""IREE's rewrites that ready a graph for fusion and for a back end."""

@@ -1,0 +1,1 @@
+"""Merges slices with the ops beside them."""

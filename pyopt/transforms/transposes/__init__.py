@@ -1,0 +1,1 @@
+"""Builds transposes, moves them through a graph, and folds them into indexing maps."""
