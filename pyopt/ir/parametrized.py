@@ -58,7 +58,8 @@ class Parametrized(Interned):
     @classmethod
     def from_attributes(cls, *written: Attribute) -> Any:
         """Build from the default form, in which each parameter is read as an attribute."""
-        hints = _type_hints(cls)
+        kind: type = cls  # mypy takes the class's `__hash__` for that of its instances.
+        hints = _type_hints(kind)
         converted = [_parameter(item, hints[key], key) for item, key in zip(written, cls.__match_args__, strict=False)]
         return cls(*converted, *written[len(converted) :])
 
