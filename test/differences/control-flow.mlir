@@ -335,3 +335,20 @@ func.func @hoisted_pack(%a: tensor<8xf32>, %tiles: tensor<?x2xf32>, %x: f32, %tu
   }
   return %r : tensor<?x2xf32>
 }
+
+// -----
+
+// greedy_fusion_slice: Upstream hoists the slice out of a loop that may not run, though the tensor may be too short.
+// CHECK-LABEL: @greedy_fusion_slice
+// GREEDY: scf.for
+// GREEDY-NEXT: tensor.extract_slice
+func.func @greedy_fusion_slice(%t: tensor<?xf32>, %start: tensor<2xf32>, %turns: index) -> tensor<2xf32> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %r = scf.for %i = %c0 to %turns step %c1 iter_args(%sum = %start) -> tensor<2xf32> {
+    %pair = tensor.extract_slice %t[0] [2] [1] : tensor<?xf32> to tensor<2xf32>
+    %more = linalg.add ins(%sum, %pair : tensor<2xf32>, tensor<2xf32>) outs(%sum : tensor<2xf32>) -> tensor<2xf32>
+    scf.yield %more : tensor<2xf32>
+  }
+  return %r : tensor<2xf32>
+}

@@ -17,7 +17,7 @@ from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.tiling.indices import D0, D1, D2
 from pyopt.transforms.tiling.interface import Box, has_empty_operand, whole
-from pyopt.transforms.tiling.structured import Reached, StructuredTiles
+from pyopt.transforms.tiling.structured import Reached, StructuredTiles, follows_loop
 from pyopt.transforms.tiling.subscripts import Reach, reach
 
 
@@ -74,8 +74,11 @@ def _fuse_input(consumer: linalg.Structured, position: int, rewriter: Rewriter) 
 
 
 def is_tile_operand(op: Op) -> bool:
-    """Whether it is a slice that only structured ops read. Upstream hoists those even if a loop may not run."""
-    return isinstance(op, tensor.ExtractSlice) and _only_tiles_read(op.result)
+    """Whether it is a slice that a loop moves and only structured ops read.
+
+    Upstream hoists those out of the loops inside that one, even if they may not run.
+    """
+    return isinstance(op, tensor.ExtractSlice) and any(map(follows_loop, op.offsets)) and _only_tiles_read(op.result)
 
 
 def _only_tiles_read(value: Value) -> bool:

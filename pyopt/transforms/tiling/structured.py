@@ -105,12 +105,12 @@ class StructuredTiles(Tileable):
 
 def _is_part_of_split(size: Mixed) -> bool:
     """Whether it is computed, and not as what is left of a loop, which is never 0."""
-    return isinstance(size, Value) and isinstance(size.producer, affine.MapOp) and not _follows_loop(size)
+    return isinstance(size, Value) and isinstance(size.producer, affine.MapOp) and not follows_loop(size)
 
 
-def _follows_loop(value: Value) -> bool:
+def follows_loop(value: Value) -> bool:
     op = value.producer
-    return any(map(_follows_loop, op.operands)) if isinstance(op, affine.MapOp) else range_of(value) is not None
+    return any(map(follows_loop, op.operands)) if isinstance(op, affine.MapOp) else range_of(value) is not None
 
 
 def _is_strided(subscript: AffineExpr) -> bool:
