@@ -23,7 +23,7 @@ from pyopt.interpreter.numbers import format_of
 from pyopt.ir.types import ShapedType
 
 LLVM = Path("/usr/lib/llvm-22")
-_BATCH = 25
+_BATCH, _SECONDS = 25, 15
 _LOWERING = """--transform-interpreter --test-transform-dialect-erase-schedule --convert-elementwise-to-linalg
     --one-shot-bufferize=bufferize-function-boundaries,copy-before-write --convert-bufferization-to-memref
     --convert-linalg-to-loops --expand-strided-metadata --lower-affine --convert-scf-to-cf --convert-vector-to-llvm
@@ -127,13 +127,17 @@ def _harness(subject):
 
 
 def _tool(name, text, *flags):
-    done = subprocess.run(
-        [LLVM / "bin" / name, *flags],
-        input=text,
-        capture_output=True,
-        text=True,
-        env={"LLVM_DISABLE_SYMBOLIZATION": "1"},
-    )
+    try:
+        done = subprocess.run(
+            [LLVM / "bin" / name, *flags],
+            input=text,
+            capture_output=True,
+            text=True,
+            env={"LLVM_DISABLE_SYMBOLIZATION": "1"},
+            timeout=_SECONDS,
+        )
+    except subprocess.TimeoutExpired:
+        raise ChildProcessError(f"{name}: still running after {_SECONDS} s") from None
     if done.returncode:
         raise ChildProcessError(f"{name}: {(re.findall('error: (.*)', done.stderr) or ['crash'])[0][:60]}")
     return done.stdout

@@ -56,6 +56,8 @@ def run_round(seeds, options, counts):
                 if options.first:
                     sys.exit(1)
             elif options.compare and re.search(options.compare, pipeline) and parity.is_comparable(pipeline):
+                if outcome.verdict == "unchanged" and not outcome.text:
+                    continue
                 to_compare[pipeline].append((subject, outcome.text))
     for pipeline, cases in to_compare.items():
         for (subject, _), verdict in zip(cases, parity.compare(pipeline, cases), strict=True):

@@ -51,6 +51,7 @@ class Outcome(NamedTuple):
     verdict: str
     detail: str = ""
     text: str = ""
+    """Empty where the pipeline failed, or a schedule had no step to run."""
 
 
 def main_of(module):
@@ -105,8 +106,7 @@ class Subject:
         arguments = draw_arguments(program, self.function)
         with time_limit(TIME_LIMIT):
             self.trial = Trial(arguments, Machine().run(self.function, arguments))
-        self.text = pyopt.to_text(self.module)
-        self.outcomes = {self.text: Outcome("unchanged")}
+        self.outcomes = {pyopt.to_text(self.module): Outcome("unchanged")}
         """By text, so that what several passes make is executed once."""
 
     def check(self, pipeline, seconds=TIME_LIMIT):
@@ -119,7 +119,7 @@ class Subject:
     def _check(self, pipeline):
         draft = schedules.draft_for(self.module, self.program.seed, pipeline)
         if draft and draft.is_empty:
-            return Outcome("unchanged", text=self.text)
+            return Outcome("unchanged")
         module, passes = draft.marked_payload() if draft else self.module.clone(), schedules.passes_of(pipeline)
         if draft:
             self.outcomes[pyopt.to_text(module)] = Outcome("unchanged")
