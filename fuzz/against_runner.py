@@ -25,9 +25,10 @@ from pyopt.ir.types import ShapedType
 LLVM = Path("/usr/lib/llvm-22")
 _BATCH, _SECONDS = 25, 15
 _LOWERING = """--transform-interpreter --test-transform-dialect-erase-schedule --convert-elementwise-to-linalg
-    --one-shot-bufferize=bufferize-function-boundaries,copy-before-write --convert-bufferization-to-memref
+    --one-shot-bufferize=bufferize-function-boundaries --convert-bufferization-to-memref
     --convert-linalg-to-loops --expand-strided-metadata --lower-affine --convert-scf-to-cf --convert-vector-to-llvm
-    --convert-math-to-llvm --convert-math-to-libm --convert-to-llvm --reconcile-unrealized-casts"""
+    --convert-complex-to-standard --convert-math-to-llvm --convert-math-to-libm
+    --convert-to-llvm --reconcile-unrealized-casts"""
 _LOWER_PACKS = """
 transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
   %packs = transform.structured.match ops{["linalg.pack"]} in %root
@@ -109,6 +110,12 @@ def _using_every_argument(text):
     return re.sub(r"\^bb0\(.*\):", with_uses, text)
 
 
+def _without_complex_constants(text):
+    """LLVM folds `x * 1` and the like while it lowers them, which loses a sign or a NaN."""
+    made = r"\1_re = arith.constant \2\n\1_im = arith.constant \3\n\1 = complex.create \1_re, \1_im"
+    return re.sub(r"(%\w+) = complex\.constant \[(.*?), (.*?)\]", made, text)
+
+
 def _harness(subject):
     """The program under names of its own, and a function that calls it and prints its outputs."""
     program, signature = subject.program, subject.function.signature
@@ -119,10 +126,11 @@ def _harness(subject):
         f"{results}{' = ' * bool(results)}func.call @main({commas(names)}) : {signature}",
         *(_print(f"%{name}", type) for name, type in named_outputs(subject.function)),
     ]
+    text = _using_every_argument(_without_complex_constants(program.text))
     return re.sub(
         r"@(\w+)",
         rf"@\1_{program.seed}",
-        "\n".join([_using_every_argument(program.text), "func.func @run() {", *lines, "return }"]),
+        "\n".join([text, "func.func @run() {", *lines, "return }"]),
     )
 
 
