@@ -251,3 +251,17 @@ func.func @f(%x: f32) -> i32 {
   // expected-error @below {{type of return operand 0}}
   return %x : f32 loc("model.py":3:1)
 }
+
+// -----
+
+// generic_without_operands: Upstream leaves out the empty dictionary, and then reads the body as one.
+// CHECK-LABEL: @generic_without_operands
+// CHECK: linalg.generic {indexing_maps = [], iterator_types = []} attrs = {} {
+func.func private @effect()
+func.func @generic_without_operands() {
+  linalg.generic {indexing_maps = [], iterator_types = []} attrs = {} {
+    func.call @effect() : () -> ()
+    linalg.yield
+  }
+  return
+}

@@ -125,6 +125,8 @@ class Generic(Structured, name="linalg.generic"):
         traits["iterator_types"] = _as_strings(self.iterator_types)
         head = f" {p.attribute(DictionaryAttr(traits))}{self.write_operands(p)}"
         extra = f" attrs = {p.attributes(self, *traits)}" if len(self.attributes) > len(traits) else ""
+        if not (self.operands or extra):
+            extra = " attrs = {}"  # Or the body would be read as a dictionary.
         return f"{head}{extra} {p.region(self.regions[0])}{p.arrow(self.result_types)}"
 
     def argument_names(self, region: Region) -> Sequence[str]:
