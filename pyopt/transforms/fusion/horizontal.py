@@ -104,6 +104,8 @@ def _depth_first(users: Sequence[Op], wanted: set[Op]) -> list[Op]:
 def _merge(members: Sequence[_Member], rewriter: Rewriter) -> None:
     ops = [member.op for member in members]
     first = ops[0]
+    if any(op.is_before(first) for op in ops[1:]):  # An earlier merge has moved it up, to above a user.
+        return
     hoisted = _preparation(ops)
     if hoisted is None:  # An earlier merge has made one member depend on another.
         return
