@@ -14,7 +14,7 @@ from pyopt.ir.types import DYNAMIC, BufferType
 def poison(op: Op, frame: Frame) -> Array | Buffer:
     """A poison memref is like one that has been freed: it may be passed on, but not used."""
     type = op.result.type
-    if type.has_rank and not op.result.uses:  # Nothing can ask for its size.
+    if DYNAMIC in type.shape and not op.result.uses:  # Nothing can ask for its size.
         type = type.with_shape([0 if size == DYNAMIC else size for size in type.shape])
     if not isinstance(type, BufferType):
         return constant(POISON, type)
