@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 from pyopt.support.diagnostics import Error, Place, Source
 
-RECORDER = 'call=$(mktemp -d "$PYOPT_CHECKS_CALLS/XXXXXX") && printf "%s\\0" "$@" >"$call/words" && cat >"$call/input"'
-"""The shell script that stands in for FileCheck."""
+RECORDER = 'call=$PYOPT_CHECKS_CALLS/$$ && mkdir "$call" && printf "%s\\0" "$@" >"$call/words" && cat >"$call/input"'
+"""The shell script that stands in for FileCheck. It needs only POSIX utilities."""
 
 _RUN = re.compile(r"\bRUN:(.*)")
 _SUBSTITUTION = re.compile(r"%(%|[sSpt]|basename_t)")
