@@ -201,6 +201,15 @@ class FunctionReturn(Terminator):
                 )
 
 
+def verify_passed_types(call: Op, inputs: Sequence[Type]) -> None:
+    for index, (expected, found) in enumerate(zip(inputs, call.operand_types, strict=True)):
+        if expected is not found:
+            raise call.error(
+                f"operand type mismatch: expected operand type '{expected}', "
+                f"but provided '{found}' for operand number {index}"
+            )
+
+
 class DirectCall(HasArgumentAttributes):
     syntax = GRAMMAR.rule("call_op")
     format = "$callee($arguments) $attributes : $signature"
@@ -228,12 +237,7 @@ class DirectCall(HasArgumentAttributes):
         inputs, results = function.signature.inputs, function.signature.results
         if len(inputs) != len(self.operands):
             raise self.error("incorrect number of operands for callee")
-        for index, (expected, found) in enumerate(zip(inputs, self.operand_types, strict=True)):
-            if expected is not found:
-                raise self.error(
-                    f"operand type mismatch: expected operand type '{expected}', "
-                    f"but provided '{found}' for operand number {index}"
-                )
+        verify_passed_types(self, inputs)
         if len(results) != len(self.results):
             raise self.error("incorrect number of results for callee")
         for result, expected in zip(self.results, results, strict=True):

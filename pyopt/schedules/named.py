@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from pyopt.dialects.func import FunctionForm, HasArgumentAttributes
+from pyopt.dialects.func import FunctionForm, HasArgumentAttributes, verify_passed_types
 from pyopt.ir import field
 from pyopt.ir.attributes import Attribute, DictionaryAttr, SymbolRef
 from pyopt.ir.core import Effects, Op, Value
@@ -129,12 +129,7 @@ class Include(HasArgumentAttributes, TransformOp, name="transform.include"):
         inputs, results = callee.signature.inputs, callee.signature.results
         if len(inputs) != len(self.operands):
             raise self.plain_error("incorrect number of operands for callee")
-        for number, (wanted, found) in enumerate(zip(inputs, self.operand_types, strict=True)):
-            if wanted is not found:
-                raise self.error(
-                    f"operand type mismatch: expected operand type '{wanted}', but provided '{found}' "
-                    f"for operand number {number}"
-                )
+        verify_passed_types(self, inputs)
         if len(results) != len(self.results):
             raise self.plain_error("incorrect number of results for callee")
         for result, wanted in zip(self.results, results, strict=True):

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pyopt.dialects import affine, tensor
 from pyopt.dialects.linalg import Copy, Fill, Generic, Index, Structured, Transpose
 from pyopt.families.reassociation import Groups, GroupsLike, groups_of_lengths
+from pyopt.families.reshaping import Regroup
 from pyopt.ir.affine_expr import Dim, Symbol
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Value
@@ -25,7 +26,8 @@ from pyopt.transforms.fusion.scheduling import ops_to_hoist
 if TYPE_CHECKING:
     from pyopt.dialects.iree_linalg_ext.base import Mapped
 
-_SIZES_DISAGREE = "operands disagree on which sizes are static"
+SIZES_DISAGREE = "operands disagree on which sizes are static"
+SIZES_COME_LATE = "the reshape's sizes are not known before the producer"
 _MOST_LOOPS = 32
 """An op that reads both a tensor and its expansion can be split without end, one more unit loop each time."""
 
@@ -40,8 +42,9 @@ def parts_of_loops(
     return parts
 
 
-def _obstacle(op: Structured, position: int, groups: GroupsLike, shape: Sequence[int]) -> str | None:
+def _obstacle(op: Structured, position: int, reshape: Regroup, shape: Sequence[int]) -> str | None:
     """Every subscript must be a plain loop, and each operand's type must agree with the split sizes."""
+    groups = reshape.groups
     if not op.on_tensors or not groups:
         return "no tensor axis to split"
     if not all(map.is_projected_permutation for map in op.maps):
@@ -52,7 +55,7 @@ def _obstacle(op: Structured, position: int, groups: GroupsLike, shape: Sequence
     sizes = [DYNAMIC if DYNAMIC in part else math.prod(part) for part in parts]
     for value, map in zip(op.operands, op.maps, strict=True):
         if map.results and value.type.shape != tuple([sizes[loop] for loop in map.bare_dims]):
-            return _SIZES_DISAGREE
+            return SIZES_DISAGREE
         if isinstance(value.type, RankedTensorType) and value.type.encoding:
             return "an operand has an encoding"
     return None
@@ -115,55 +118,75 @@ def _linearize(index: Index, loops: Sequence[int], sizes: Sequence[Mixed], rewri
         rewriter.replace(index, rewriter.index(linear))
 
 
-def expansion_patterns(control: Control) -> list[Pattern]:
+class Splitting(NamedTuple):
+    """How the loops of one kind of op are split. Each function takes the op first."""
+
+    kind: type[Structured | Mapped]
+    obstacle: Callable[[Any, int, Regroup, Sequence[int]], str | None]
+    """Why a reshape cannot split them, so that the operand at some position gets some shape."""
+    loop_sizes: Callable[[Any, Rewriter], Sequence[Mixed]]
+    split: Callable[[Any, list[list[Mixed]], dict[int, Value], Rewriter], list[Value]]
+    """Does what `split_loops` does for a structured op."""
+    builds_sizes_first: bool = False
+    """Whether upstream builds the split sizes before it compares them with the operands' types."""
+
+
+_STRUCTURED = Splitting(Structured, _obstacle, Structured.loop_sizes, split_loops, builds_sizes_first=True)
+
+
+def splitting_patterns(splitting: Splitting, control: Control) -> tuple[Pattern, Pattern]:
     @pattern(tensor.ExpandShape)
     def expand_producer(reshape: tensor.ExpandShape, rewriter: Rewriter) -> bool:
         """expand(op(x)) is op(expand(x)), if the new sizes can be had before the op."""
         result = reshape.src
         op = result.producer
-        if not isinstance(op, Structured):
+        if not isinstance(op, splitting.kind):
             return False
-        position, sizes = op.input_count + result.index, reshape.mixed_output_shape
+        position, sizes = op.init_positions[result.index], reshape.mixed_output_shape
         shape, dynamic_sizes = split_mixed(sizes)
-        if reason := control(reshape, 0) or _obstacle(op, position, reshape.groups, shape):
+        if reason := control(reshape, 0) or splitting.obstacle(op, position, reshape, shape):
             return decline("fuse", reason, reshape, op)
         if reshape.block is not op.block and not reshape.is_speculatable():
             return decline("fuse", "the reshape might not run, and its sizes might not fit", reshape, op)
         hoisted = ops_to_hoist(dynamic_sizes, op, lambda size: not size.regions)
         if hoisted is None or shape != reshape.result.type.shape:
-            return decline("fuse", "the reshape's sizes are not known before the producer", reshape, op)
+            return decline("fuse", SIZES_COME_LATE, reshape, op)
         accept("fuse", "reshape, by expansion", reshape, op)
         for size in hoisted:
             rewriter.move_before(size, op)
         rewriter.before(op)
         rewriter.location = op.location
-        parts = parts_of_loops(op, position, reshape.groups, sizes, op.loop_sizes(rewriter))
-        results = split_loops(op, parts, {}, rewriter)
+        parts = parts_of_loops(op, position, reshape.groups, sizes, splitting.loop_sizes(op, rewriter))
+        results = splitting.split(op, parts, {}, rewriter)
         collapse = results[result.index].producer
         rewriter.replace(reshape, collapse.src if isinstance(collapse, tensor.CollapseShape) else results[result.index])
         rewriter.replace(op, results)
         return True
 
-    @pattern(Structured)
-    def expand_consumer(op: Structured, rewriter: Rewriter) -> bool:
+    @pattern(splitting.kind)
+    def expand_consumer(op: Structured | Mapped, rewriter: Rewriter) -> bool:
         """op(collapse(x)) is collapse(op(x))."""
-        for position, value in enumerate(op.inputs):
+        for position, value in enumerate(op.operands[: op.init_positions.start]):
             reshape = value.producer
             if not isinstance(reshape, tensor.CollapseShape):
                 continue
             source = reshape.src
-            reason = control(op, position) or _obstacle(op, position, reshape.groups, source.type.shape)
-            if reason in (None, _SIZES_DISAGREE):
-                # Upstream builds the sizes before it compares them. Until they are erased they count as uses,
-                # which decides what fuses next.
+            reason = control(op, position) or splitting.obstacle(op, position, reshape, source.type.shape)
+            if reason is None or (reason == SIZES_DISAGREE and splitting.builds_sizes_first):
+                # Until they are erased, sizes that were built in vain count as uses, which decides what fuses next.
                 sizes = tensor.sizes_of(rewriter, source)
-                parts = parts_of_loops(op, position, reshape.groups, sizes, op.loop_sizes(rewriter))
+                parts = parts_of_loops(op, position, reshape.groups, sizes, splitting.loop_sizes(op, rewriter))
             if reason:
                 decline("fuse", reason, op, reshape)
                 continue
             accept("fuse", "reshape, by expansion", op, reshape)
-            rewriter.replace(op, split_loops(op, parts, {position: source}, rewriter))
+            rewriter.replace(op, splitting.split(op, parts, {position: source}, rewriter))
             return True
         return False
 
+    return expand_producer, expand_consumer
+
+
+def expansion_patterns(control: Control) -> list[Pattern]:
+    expand_producer, expand_consumer = splitting_patterns(_STRUCTURED, control)
     return [expand_producer, *pad_expansion(control), expand_consumer]
