@@ -14,7 +14,7 @@ import numpy as np
 
 from pyopt.checking.tracing import Trace
 from pyopt.dialects.linalg.structured import Structured
-from pyopt.interpreter.machine import ROUNDING, Frame, Machine, Rule
+from pyopt.interpreter.machine import Frame, Machine, Rule, may_round
 from pyopt.interpreter.numbers import Data, Floats, floats_of
 from pyopt.interpreter.values import Array
 from pyopt.ir.core import Op, Value
@@ -50,7 +50,7 @@ class Jitterer(Machine):
 
     def _is_jittered(self, op: Op) -> bool:
         gives_floats = bool(op.results) and isinstance(op.results[0].type.element, (FloatType, ComplexType))
-        return op.name in ROUNDING and gives_floats and (self.ops is None or op in self.ops)
+        return may_round(op) and gives_floats and (self.ops is None or op in self.ops)
 
     def rule_of(self, op: Op) -> Rule:
         rule = super().rule_of(op)
@@ -119,14 +119,14 @@ def _rounding_producers(values: Sequence[Value]) -> Iterator[Op]:
             pending += [owner.operands[value.index]] if isinstance(owner, Structured) else []
         elif isinstance(op, Structured):
             pending.append(op.yielded[value.index])
-        elif op.name in ROUNDING:
+        elif may_round(op):
             yield op
         elif op.traits & Trait.CAST or not op.traits & Trait.ELEMENTWISE:
             pending += op.operands[:1]
 
 
 def ops_to_jitter(before: Trace, new: Op, after: Trace) -> set[Op]:
-    ops = latest = {op for op in unshared_ops(before, new, after) if op.name in ROUNDING}
+    ops = latest = {op for op in unshared_ops(before, new, after) if may_round(op)}
     for _ in range(_OPS_UPSTREAM):
         latest = set(_rounding_producers([value for op in latest for value in op.operands])) - ops
         ops = ops | latest

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyopt.interpreter.machine import ROUNDING, Frame, Machine, Rule
+from pyopt.interpreter.machine import Frame, Machine, Rule, may_round
 from pyopt.interpreter.numbers import Data
 from pyopt.interpreter.values import Array, Buffer
 from pyopt.ir.core import Op, Value
@@ -102,7 +102,7 @@ class Tracer(Machine):
 
     def rule_of(self, op: Op) -> Rule:
         rule, parent = super().rule_of(op), op.parent
-        is_summed = op.name in ROUNDING or bool(op.traits & Trait.ELEMENTWISE)
+        is_summed = may_round(op) or bool(op.traits & Trait.ELEMENTWISE)
 
         def traced(op: Op, frame: Frame, *operands: Any) -> Any:
             is_outermost = parent is self.function and self.depth == 1

@@ -41,11 +41,17 @@ the reference does. backward: commutative reductions go in reverse, and casts th
 reference: element by element.
 """
 
-RULES: dict[str, Rule] = {}
-LANEWISE: set[str] = set()
-"""The ops whose rules take each scalar operand as an array over a loop nest, and respect `Frame.active`."""
-ROUNDING: set[str] = set()
-"""The ops that round what they compute from floats, so that another way to compute it may give other last bits."""
+
+class Execution(NamedTuple):
+    rule: Rule
+    is_lanewise: bool
+    """Whether the rule takes each scalar operand as an array over a loop nest, and respects `Frame.active`."""
+    rounds: bool
+    """Whether it rounds what it computes from floats, so that another way to compute it may give other last bits."""
+
+
+RULES: dict[str, Execution] = {}
+"""By op name, so that registering a rule loads no op class."""
 MAX_CALL_DEPTH = 1000
 
 
@@ -54,9 +60,7 @@ def evaluates(*ops: type[Op] | str, lanewise: bool = False, rounds: bool = False
     names = [op if isinstance(op, str) else op.name for op in ops]
 
     def register(rule: ARule) -> ARule:
-        RULES.update(dict.fromkeys(names, rule))
-        LANEWISE.update(names if lanewise else ())
-        ROUNDING.update(names if rounds else ())
+        RULES.update(dict.fromkeys(names, Execution(rule, lanewise, rounds)))
         return rule
 
     return register
@@ -70,11 +74,22 @@ def _load_rules(dialect: Dialect) -> None:
             evaluates(kind, lanewise=bool(kind.traits & Trait.ELEMENTWISE), rounds=True)(numpy_rule(rule))
 
 
-def find_rule(name: str) -> Rule | None:
+def _find_execution(name: str) -> Execution | None:
     namespace = name.partition(".")[0]
     if dialect := registry.find_dialect(namespace):
         _load_rules(dialect)
     return RULES.get(name) or RULES.get(f"{namespace}.*")
+
+
+def find_rule(name: str) -> Rule | None:
+    execution = _find_execution(name)
+    return execution.rule if execution else None
+
+
+def may_round(op: Op) -> bool:
+    """Whether its execution rule says that it rounds. The checker excuses no other op's last bits."""
+    execution = _find_execution(op.name)
+    return execution is not None and execution.rounds and not _has_unknown_properties(op)
 
 
 def no_rule(op: Op, *_: object) -> NoReturn:
@@ -97,7 +112,8 @@ def runs_on_lanes(op: Op) -> bool:
     if op.traits & Trait.TERMINATOR:
         return not op.traits & Trait.UNREGISTERED and not op.regions
     gives_scalars = op.traits & Trait.CONSTANT or _all_scalars(op.result_types)
-    return bool(find_rule(op.name) and op.name in LANEWISE and gives_scalars)
+    execution = _find_execution(op.name)
+    return bool(execution and execution.is_lanewise and gives_scalars)
 
 
 def is_lanewise(op: Op) -> bool:

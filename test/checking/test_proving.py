@@ -67,6 +67,22 @@ CASES = {
         scalar("%r = math.cos %a : T", "f32"),
         "undecided",
     ),
+    "another rounding mode": (
+        scalar("%r = arith.addf %a, %b : T", "f16"),
+        scalar("%r = arith.addf %a, %b upward : T", "f16"),
+        "undecided",
+    ),
+    "one rounding mode": (
+        scalar("%r = arith.addf %a, %b upward : T", "f16"),
+        scalar("%s = arith.negf %a : T; %t = arith.negf %s : T; %r = arith.addf %t, %b upward : T", "f16"),
+        "agree",
+    ),
+    "an unknown function with other attributes": (
+        scalar("%c = arith.convertf %a upward : T to bf16; %r = arith.convertf %c : bf16 to T", "f16"),
+        scalar("%c = arith.convertf %a downward : T to bf16; %r = arith.convertf %c : bf16 to T", "f16"),
+        "undecided",
+    ),
+    "an unknown property": (SUM, scalar('%r = "arith.addi"(%a, %b) <{saturates}> : (T, T) -> T'), "undecided"),
     "nothing defined": (scalar("%r = ub.poison : T"), SUM, "undecided"),
     "dynamic shapes": (*[scalar("%r = arith.addi %a, %a : T", "tensor<?xi8>")] * 2, "undecided"),
     "a loop of unknown length": (
@@ -116,6 +132,7 @@ OPS = [
     *ops("arith.OP %a, %b exact : S", "divsi divui shrsi shrui", "i3"),
     *ops("math.OP %a : S", "absi ctpop ctlz cttz", "i3"),
     *ops("arith.OP %a, %b : S", "addf divf maximumf minimumf maxnumf minnumf", "f16"),
+    *ops("arith.mulf %a, %b OP : S", "upward downward toward_zero", "f16"),
     *ops("math.OP %a : S", "round roundeven floor ceil trunc sqrt", "bf16"),
     *ops("arith.cmpf OP, %a, %b : S", "oeq one ueq une olt uge ord uno", "f32", "i1"),
     *ops("arith.OP %a : S to R", "fptosi fptoui", "f16", "i3"),

@@ -10,11 +10,11 @@ from typing import Any
 import numpy as np
 import z3
 
-from pyopt.checking.proving.scalars import MEANINGS, broken_fast_math, some_function
+from pyopt.checking.proving.scalars import broken_fast_math, meaning_of
 from pyopt.checking.proving.terms import TRUE, Formula, Term, any_of, as_term, choose
 from pyopt.dialects import arith, cf, scf, tensor
 from pyopt.interpreter.errors import UndefinedBehaviour, Unsupported
-from pyopt.interpreter.machine import ROUNDING, Frame, Machine, Rule
+from pyopt.interpreter.machine import Frame, Machine, Rule
 from pyopt.interpreter.numbers import Data, format_of
 from pyopt.interpreter.values import Array
 from pyopt.ir.core import Op
@@ -99,7 +99,7 @@ class SymbolicMachine(Machine):
             return self._assert
         if isinstance(op, tensor.Extract) and any(map(_is_unknown, operands[1:])):
             return self._extract
-        return self._elementwise if op.name in MEANINGS or op.traits & Trait.ELEMENTWISE else None
+        return self._elementwise if meaning_of.is_attached(op) or op.traits & Trait.ELEMENTWISE else None
 
     def _elementwise(self, op: Op, frame: Frame, *operands: Array) -> list[Array]:
         shape = operands[-1].shape
@@ -114,11 +114,9 @@ class SymbolicMachine(Machine):
             chosen = choose(terms[0].value == 1, terms[1], terms[2])
             return [Term(chosen.value, any_of([terms[0].poison, chosen.poison]))]
         values, inherited = [term.value for term in terms], any_of([term.poison for term in terms])
-        if op.name not in MEANINGS:
-            if op.name not in ROUNDING:
-                raise Unsupported(f"nothing can be proved about '{op.name}'")
+        meaning = meaning_of(op, *values)
+        if not meaning_of.is_attached(op):
             self.approximated[op.name] = None
-        meaning = MEANINGS.get(op.name, some_function)(op, *values)
         if not z3.is_false(meaning.undefined_behaviour):
             # A divisor that is poison might be zero. A dividend that is poison only gives poison.
             self.forbid(terms[1].poison)

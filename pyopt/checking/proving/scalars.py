@@ -10,7 +10,13 @@ from typing import NamedTuple
 import z3
 
 from pyopt.checking.proving.terms import FALSE, Formula, any_of, as_bit, from_bits, sort_of, to_bits, width_of
-from pyopt.dialects import arith
+from pyopt.dialects import arith, math
+from pyopt.dialects.arith.later import with_rounding_mode
+from pyopt.dialects.index import Cmp
+from pyopt.dialects.index import arithmetic as index
+from pyopt.interfaces import interface
+from pyopt.interpreter.errors import Unsupported
+from pyopt.interpreter.machine import may_round
 from pyopt.interpreter.pointwise import flags
 from pyopt.ir.attributes import IntegerAttr
 from pyopt.ir.core import Op
@@ -25,14 +31,24 @@ class Meaning(NamedTuple):
 
 Rule = Callable[..., Meaning]
 """Takes the op and its operands' formulas."""
-MEANINGS: dict[str, Rule] = {}
 _NEAREST = z3.RNE()
 
 
-def _define(dialect: str, kernels: Mapping[str, Callable[..., Formula]]) -> None:
+@interface
+def meaning_of(op: Op, *operands: Formula) -> Meaning:
+    """Of an op such as `math.exp`, all that is known is that equal operands and attributes give equal results."""
+    if not may_round(op):
+        raise Unsupported(f"nothing can be proved about '{op.name}'")
+    attributes = sorted([f"{name} = {value}" for name, value in op.attributes.items() if name != "fastmath"])
+    sorts = [operand.sort() for operand in operands]
+    functions = [z3.Function(f"{op.name}{attributes}#{r.index}", *sorts, sort_of(r.type)) for r in op.results]
+    return Meaning([function(*operands) for function in functions])
+
+
+def _define(kernels: Mapping[type[Op], Callable[..., Formula]]) -> None:
     """Ops that are plain functions of their operands."""
-    for name, kernel in kernels.items():
-        MEANINGS[f"{dialect}.{name}"] = partial(_plain, kernel)
+    for kind, kernel in kernels.items():
+        meaning_of.of(kind)(partial(_plain, kernel))
 
 
 def _plain(kernel: Callable[..., Formula], op: Op, *operands: Formula) -> Meaning:
@@ -86,38 +102,40 @@ def _divide_and_step(step: int, a: Formula, b: Formula) -> Formula:
     return z3.If(z3.And(z3.SRem(a, b) != 0, has_that_sign), a / b + step, a / b)
 
 
+def _divide_upward(a: Formula, b: Formula) -> Formula:
+    return z3.If(z3.URem(a, b) == 0, z3.UDiv(a, b), z3.UDiv(a, b) + 1)
+
+
 def _pick(prefers_first: Callable[..., Formula], a: Formula, b: Formula) -> Formula:
     return z3.If(prefers_first(a, b), a, b)
 
 
-_INTEGER_RULES: dict[str, Rule] = {
-    "addi": partial(_wrapping, operator.add),
-    "subi": partial(_wrapping, operator.sub),
-    "muli": partial(_wrapping, operator.mul),
-    "andi": partial(_plain, operator.and_),
-    "ori": partial(_plain, operator.or_),
-    "xori": partial(_plain, operator.xor),
-    "maxsi": partial(_plain, partial(_pick, operator.gt)),
-    "minsi": partial(_plain, partial(_pick, operator.lt)),
-    "maxui": partial(_plain, partial(_pick, z3.UGT)),
-    "minui": partial(_plain, partial(_pick, z3.ULT)),
-    "shli": partial(_shift, operator.lshift),
-    "shrsi": partial(_shift, operator.rshift),
-    "shrui": partial(_shift, z3.LShR),
-    "divsi": partial(_division, operator.truediv, True),
-    "floordivsi": partial(_division, partial(_divide_and_step, -1), True),
-    "ceildivsi": partial(_division, partial(_divide_and_step, 1), True),
-    "divui": partial(_division, z3.UDiv, False),
-    "ceildivui": partial(_division, lambda a, b: z3.If(z3.URem(a, b) == 0, z3.UDiv(a, b), z3.UDiv(a, b) + 1), False),
-    "remsi": partial(_division, z3.SRem, False),
-    "remui": partial(_division, z3.URem, False),
+_INTEGER_RULES: dict[tuple[type[Op], ...], Rule] = {
+    (arith.AddI, index.Add): partial(_wrapping, operator.add),
+    (arith.SubI, index.Sub): partial(_wrapping, operator.sub),
+    (arith.MulI, index.Mul): partial(_wrapping, operator.mul),
+    (arith.AndI, index.And): partial(_plain, operator.and_),
+    (arith.OrI, index.Or): partial(_plain, operator.or_),
+    (arith.XOrI, index.XOr): partial(_plain, operator.xor),
+    (arith.MaxSI, index.MaxS): partial(_plain, partial(_pick, operator.gt)),
+    (arith.MinSI, index.MinS): partial(_plain, partial(_pick, operator.lt)),
+    (arith.MaxUI, index.MaxU): partial(_plain, partial(_pick, z3.UGT)),
+    (arith.MinUI, index.MinU): partial(_plain, partial(_pick, z3.ULT)),
+    (arith.ShLI, index.Shl): partial(_shift, operator.lshift),
+    (arith.ShRSI, index.ShrS): partial(_shift, operator.rshift),
+    (arith.ShRUI, index.ShrU): partial(_shift, z3.LShR),
+    (arith.DivSI, index.DivS): partial(_division, operator.truediv, True),
+    (arith.FloorDivSI, index.FloorDivS): partial(_division, partial(_divide_and_step, -1), True),
+    (arith.CeilDivSI, index.CeilDivS): partial(_division, partial(_divide_and_step, 1), True),
+    (arith.DivUI, index.DivU): partial(_division, z3.UDiv, False),
+    (arith.CeilDivUI, index.CeilDivU): partial(_division, _divide_upward, False),
+    (arith.RemSI, index.RemS): partial(_division, z3.SRem, False),
+    (arith.RemUI, index.RemU): partial(_division, z3.URem, False),
+    (arith.ExtSI, arith.TruncI, arith.IndexCast, index.CastS): partial(_integer_cast, z3.SignExt),
+    (arith.ExtUI, arith.IndexCastUI, index.CastU): partial(_integer_cast, z3.ZeroExt),
 }
-for _name, _rule in _INTEGER_RULES.items():
-    MEANINGS[f"arith.{_name}"] = MEANINGS[f"index.{_name.removesuffix('i')}"] = _rule
-for _name in "arith.extsi", "arith.trunci", "arith.index_cast", "index.casts":
-    MEANINGS[_name] = partial(_integer_cast, z3.SignExt)
-for _name in "arith.extui", "arith.index_castui", "index.castu":
-    MEANINGS[_name] = partial(_integer_cast, z3.ZeroExt)
+for _kinds, _rule in _INTEGER_RULES.items():
+    meaning_of.of(*_kinds)(_rule)
 
 
 def _full_product(extend: Callable[..., Formula], op: Op, a: Formula, b: Formula) -> Meaning:
@@ -125,16 +143,28 @@ def _full_product(extend: Callable[..., Formula], op: Op, a: Formula, b: Formula
     return Meaning([a * b, z3.Extract(2 * width - 1, width, extend(width, a) * extend(width, b))])
 
 
-MEANINGS["arith.mulsi_extended"] = partial(_full_product, z3.SignExt)
-MEANINGS["arith.mului_extended"] = partial(_full_product, z3.ZeroExt)
-MEANINGS["arith.addui_extended"] = lambda op, a, b: Meaning([a + b, as_bit(z3.ULT(a + b, a))])
+meaning_of.of(arith.MulSIExtended)(partial(_full_product, z3.SignExt))
+meaning_of.of(arith.MulUIExtended)(partial(_full_product, z3.ZeroExt))
+
+
+@meaning_of.of(arith.AddUIExtended)
+def _sum_and_carry(op: Op, *operands: Formula) -> Meaning:
+    a, b = operands
+    return Meaning([a + b, as_bit(z3.ULT(a + b, a))])
+
 
 _ORDERINGS = {"eq": operator.eq, "ne": operator.ne, "ult": z3.ULT, "ule": z3.ULE, "ugt": z3.UGT, "uge": z3.UGE}
 _ORDERINGS |= {"slt": operator.lt, "sle": operator.le, "sgt": operator.gt, "sge": operator.ge}
-MEANINGS["arith.cmpi"] = lambda op, a, b: Meaning(
-    [as_bit(_ORDERINGS[arith.INTEGER_PREDICATES[_number(op, "predicate")]](a, b))]
-)
-MEANINGS["index.cmp"] = lambda op, a, b: Meaning([as_bit(_ORDERINGS[op.predicate](a, b))])
+
+
+@meaning_of.of(arith.CmpI)
+def _compare_integers(op: Op, *operands: Formula) -> Meaning:
+    return Meaning([as_bit(_ORDERINGS[arith.INTEGER_PREDICATES[_number(op, "predicate")]](*operands))])
+
+
+@meaning_of.of(Cmp)
+def _compare_indices(op: Cmp, *operands: Formula) -> Meaning:
+    return Meaning([as_bit(_ORDERINGS[op.predicate](*operands))])
 
 
 def _first_set_bit(a: Formula, positions: list[int]) -> Formula:
@@ -146,12 +176,11 @@ def _first_set_bit(a: Formula, positions: list[int]) -> Formula:
 
 
 _define(
-    "math",
     {
-        "absi": lambda a: z3.If(a < 0, -a, a),
-        "ctpop": lambda a: reduce(operator.add, [z3.LShR(a, position) & 1 for position in range(a.size())]),
-        "ctlz": lambda a: _first_set_bit(a, list(reversed(range(a.size())))),
-        "cttz": lambda a: _first_set_bit(a, list(range(a.size()))),
+        math.AbsI: lambda a: z3.If(a < 0, -a, a),
+        math.CtPop: lambda a: reduce(operator.add, [z3.LShR(a, position) & 1 for position in range(a.size())]),
+        math.CountLeadingZeros: lambda a: _first_set_bit(a, list(reversed(range(a.size())))),
+        math.CountTrailingZeros: lambda a: _first_set_bit(a, list(range(a.size()))),
     },
 )
 
@@ -167,36 +196,37 @@ def _copysign(a: Formula, b: Formula) -> Formula:
     return z3.If(to_bits(b) < 0, z3.fpNeg(z3.fpAbs(a)), z3.fpAbs(a))
 
 
+def _rounding(op: Op) -> Formula:
+    return (_NEAREST, z3.RTN(), z3.RTP(), z3.RTZ(), z3.RNA())[_number(op, "roundingmode")]
+
+
+def _rounded(kernel: Callable[..., Formula], op: Op, *operands: Formula) -> Meaning:
+    return Meaning([kernel(_rounding(op), *operands)])
+
+
+_ROUNDED = {arith.AddF: z3.fpAdd, arith.SubF: z3.fpSub, arith.MulF: z3.fpMul, arith.DivF: z3.fpDiv, math.Fma: z3.fpFMA}
+for _kind, _kernel in _ROUNDED.items():
+    meaning_of.of(_kind, with_rounding_mode(_kind))(partial(_rounded, _kernel))
+
 _define(
-    "arith",
     {
-        "addf": partial(z3.fpAdd, _NEAREST),
-        "subf": partial(z3.fpSub, _NEAREST),
-        "mulf": partial(z3.fpMul, _NEAREST),
-        "divf": partial(z3.fpDiv, _NEAREST),
-        "negf": z3.fpNeg,
-        "maximumf": partial(_extreme, True, True),
-        "minimumf": partial(_extreme, False, True),
-        "maxnumf": partial(_extreme, True, False),
-        "minnumf": partial(_extreme, False, False),
-    },
-)
-_define(
-    "math",
-    {
-        "absf": z3.fpAbs,
-        "copysign": _copysign,
-        "fma": partial(z3.fpFMA, _NEAREST),
-        "sqrt": partial(z3.fpSqrt, _NEAREST),
-        "ceil": partial(z3.fpRoundToIntegral, z3.RTP()),
-        "floor": partial(z3.fpRoundToIntegral, z3.RTN()),
-        "trunc": partial(z3.fpRoundToIntegral, z3.RTZ()),
-        "round": partial(z3.fpRoundToIntegral, z3.RNA()),
-        "roundeven": partial(z3.fpRoundToIntegral, _NEAREST),
-        "isnan": lambda a: as_bit(z3.fpIsNaN(a)),
-        "isinf": lambda a: as_bit(z3.fpIsInf(a)),
-        "isnormal": lambda a: as_bit(z3.fpIsNormal(a)),
-        "isfinite": lambda a: as_bit(z3.Not(z3.Or(z3.fpIsNaN(a), z3.fpIsInf(a)))),
+        arith.NegF: z3.fpNeg,
+        arith.MaximumF: partial(_extreme, True, True),
+        arith.MinimumF: partial(_extreme, False, True),
+        arith.MaxNumF: partial(_extreme, True, False),
+        arith.MinNumF: partial(_extreme, False, False),
+        math.AbsF: z3.fpAbs,
+        math.CopySign: _copysign,
+        math.Sqrt: partial(z3.fpSqrt, _NEAREST),
+        math.Ceil: partial(z3.fpRoundToIntegral, z3.RTP()),
+        math.Floor: partial(z3.fpRoundToIntegral, z3.RTN()),
+        math.Trunc: partial(z3.fpRoundToIntegral, z3.RTZ()),
+        math.Round: partial(z3.fpRoundToIntegral, z3.RNA()),
+        math.RoundEven: partial(z3.fpRoundToIntegral, _NEAREST),
+        math.IsNaN: lambda a: as_bit(z3.fpIsNaN(a)),
+        math.IsInf: lambda a: as_bit(z3.fpIsInf(a)),
+        math.IsNormal: lambda a: as_bit(z3.fpIsNormal(a)),
+        math.IsFinite: lambda a: as_bit(z3.Not(z3.Or(z3.fpIsNaN(a), z3.fpIsInf(a)))),
     },
 )
 
@@ -224,28 +254,21 @@ def _to_integer(is_signed: bool, op: Op, a: Formula) -> Meaning:
 
 
 def _float_cast(op: Op, a: Formula) -> Meaning:
-    mode = (_NEAREST, z3.RTN(), z3.RTP(), z3.RTZ(), z3.RNA())[_number(op, "roundingmode")]
-    return Meaning([z3.fpFPToFP(mode, a, sort_of(op.result.type))])
+    return Meaning([z3.fpFPToFP(_rounding(op), a, sort_of(op.result.type))])
 
 
-MEANINGS |= {
-    "arith.cmpf": _compare_floats,
-    "arith.fptosi": partial(_to_integer, True),
-    "arith.fptoui": partial(_to_integer, False),
-    "arith.sitofp": lambda op, a: Meaning([z3.fpSignedToFP(_NEAREST, a, sort_of(op.result.type))]),
-    "arith.uitofp": lambda op, a: Meaning([z3.fpUnsignedToFP(_NEAREST, a, sort_of(op.result.type))]),
-    "arith.extf": _float_cast,
-    "arith.truncf": _float_cast,
-    "arith.bitcast": lambda op, a: Meaning([from_bits(to_bits(a), sort_of(op.result.type))]),
+_FLOAT_RULES: dict[type[Op], Rule] = {
+    arith.CmpF: _compare_floats,
+    arith.FPToSI: partial(_to_integer, True),
+    arith.FPToUI: partial(_to_integer, False),
+    arith.SIToFP: lambda op, a: Meaning([z3.fpSignedToFP(_NEAREST, a, sort_of(op.result.type))]),
+    arith.UIToFP: lambda op, a: Meaning([z3.fpUnsignedToFP(_NEAREST, a, sort_of(op.result.type))]),
+    arith.ExtF: _float_cast,
+    arith.TruncF: _float_cast,
+    arith.Bitcast: lambda op, a: Meaning([from_bits(to_bits(a), sort_of(op.result.type))]),
 }
-
-
-def some_function(op: Op, *operands: Formula) -> Meaning:
-    """For an op such as `math.exp`: all that is known is that equal operands give equal results."""
-    sorts = [operand.sort() for operand in operands]
-    return Meaning(
-        [z3.Function(f"{op.name}#{result.index}", *sorts, sort_of(result.type))(*operands) for result in op.results]
-    )
+for _class, _rule in _FLOAT_RULES.items():
+    meaning_of.of(_class)(_rule)
 
 
 def broken_fast_math(op: Op, values: list[Formula]) -> Formula:
