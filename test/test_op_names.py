@@ -1,4 +1,7 @@
-"""Code asks an op what it is, by its class or an interface. A test of its name would be silently wrong for a new op."""
+"""Code asks an op what it is, by its class or an interface.
+
+A test of its name, or of its dialect's, would be silently wrong for a new op.
+"""
 
 import ast
 import re
@@ -9,12 +12,15 @@ import pytest
 from pyopt import registry
 
 PACKAGE = Path(__file__).parents[1] / "pyopt"
-OP_NAME = re.compile(rf"({'|'.join(registry.DIALECTS)})\.[\w.]*")
+DIALECT_NAME = re.compile("|".join(registry.DIALECTS))
+OP_NAME = re.compile(rf"({DIALECT_NAME.pattern})\.[\w.]*")
+DISPATCH = {"RULES", "OP_CLASSES"}
+"""The tables that find an op's class and its rules. An op that they lack is an error, and gets no default."""
 
 
-def spells_an_op_name(tree, tables=()):
+def spells(name, tree, tables=()):
     return any(
-        (isinstance(node, ast.Constant) and isinstance(node.value, str) and OP_NAME.fullmatch(node.value))
+        (isinstance(node, ast.Constant) and isinstance(node.value, str) and name.fullmatch(node.value))
         or (isinstance(node, ast.Name) and node.id in tables)
         for node in ast.walk(tree)
     )
@@ -32,23 +38,46 @@ def sides(node):
     return []
 
 
-def lines_that_test_a_name(source, may_look_up=False):
-    tree = ast.parse(source)
+def is_attribute(node, name):
+    return isinstance(node, ast.Attribute) and node.attr == name
+
+
+def reads_a_dialect(node):
+    """`op.dialect`, or the same cut from the op's name."""
+    match node:
+        case ast.Subscript(ast.Call(ast.Attribute(text, "partition" | "split"))):
+            return is_attribute(text, "name")
+    return is_attribute(node, "dialect")
+
+
+def keys_a_table_by_op_name(node):
+    """Such a table may be filled anywhere, so its keys cannot be seen."""
+    is_key = any(ast.unparse(side) == "op.name" for side in sides(node))
+    return is_key and any(isinstance(s, ast.Name) and s.id.isupper() and s.id not in DISPATCH for s in sides(node))
+
+
+def comparisons(tree, reads_it, name):
+    """Where what `reads_it` accepts meets a literal that fits `name`, or a table that holds one."""
     assignments = [node for node in tree.body if isinstance(node, (ast.Assign, ast.AnnAssign))]
     targets = [
         target
         for node in assignments
-        if spells_an_op_name(node)
+        if spells(name, node)
         for target in getattr(node, "targets", None) or [node.target]
     ]
     tables = {target.id for target in targets if isinstance(target, ast.Name)}
     return [
-        node.lineno
+        node
         for node in ast.walk(tree)
-        if not (may_look_up and isinstance(node, ast.Subscript))
-        and any(isinstance(side, ast.Attribute) and side.attr == "name" for side in sides(node))
-        and any(spells_an_op_name(side, tables) for side in sides(node))
+        if any(map(reads_it, sides(node))) and any(spells(name, side, tables) for side in sides(node))
     ]
+
+
+def lines_that_test_a_name(source, may_look_up=False):
+    tree = ast.parse(source)
+    found = comparisons(tree, lambda side: is_attribute(side, "name"), OP_NAME)
+    found += [*comparisons(tree, reads_a_dialect, DIALECT_NAME), *filter(keys_a_table_by_op_name, ast.walk(tree))]
+    return sorted({node.lineno for node in found if not (may_look_up and isinstance(node, ast.Subscript))})
 
 
 @pytest.mark.parametrize(
@@ -60,6 +89,13 @@ def lines_that_test_a_name(source, may_look_up=False):
         "FIRST = {'memref.view': 2}\nFIRST.get(op.name, 0)",
         "{'affine.load': 1}[op.name]",
         "match op.name:\n case 'scf.for': pass",
+        "op.dialect != 'math'",
+        "op.dialect in ('arith', 'math')",
+        "SCALAR = {'arith', 'math'}\nop.dialect in SCALAR",
+        "match op.dialect:\n case 'affine': pass",
+        "op.name.partition('.')[0] == 'linalg'",
+        "from elsewhere import ROUNDING\nop.name in ROUNDING",
+        "MEANINGS.get(op.name, unknown)",
     ],
 )
 def test_the_search_finds_each_way_to_do_it(source):

@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from pyopt.analysis.work import is_heavy, only_moves_data
 from pyopt.dialects import tensor
-from pyopt.dialects.linalg import Index, Structured, Yield
+from pyopt.dialects.linalg import Structured
+from pyopt.interfaces.scalars import is_arithmetic
 from pyopt.interfaces.work import Work, kernel_work
 from pyopt.ir.core import Op, Value
-from pyopt.ir.traits import Trait
 from pyopt.ir.types import DYNAMIC, BufferType, ComplexType, FloatType, IntegerType, TensorType, Type, bit_width
 
 _WORD_BYTES = 8
@@ -44,16 +44,16 @@ def is_fill(op: Op) -> bool:
 
 
 def is_kernel(op: Op) -> bool:
-    """A linalg op, pad, concat, or op that states its work. Back ends fold a fill into its reader, so it is none."""
-    if op.dialect == "linalg":
-        return not isinstance(op, (Yield, Index)) and not is_fill(op)
+    """A structured op, pad, concat, or op that states its work. A fill is none: back ends fold it into its reader."""
+    if isinstance(op, Structured):
+        return not is_fill(op)
     return isinstance(op, (tensor.Pad, tensor.Concat)) or kernel_work.is_attached(op)
 
 
 def scalar_work(op: Op) -> list[Op]:
     """The arithmetic of a kernel's body."""
     inside = op.walk()[1:] if isinstance(op, Structured) or kernel_work.is_attached(op) else ()
-    return [scalar for scalar in inside if scalar.dialect in ("arith", "math") and not scalar.traits & Trait.CONSTANT]
+    return [*filter(is_arithmetic, inside)]
 
 
 def _points(sizes: Iterable[int]) -> int:

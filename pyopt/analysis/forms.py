@@ -8,7 +8,7 @@ from __future__ import annotations
 from pyopt.analysis.loop_roles import scaled_loop
 from pyopt.analysis.work import only_moves_data
 from pyopt.dialects.linalg import PARALLEL, Generic, Structured
-from pyopt.interfaces.scalars import added_product
+from pyopt.interfaces.scalars import added_product, is_library_call
 from pyopt.ir.affine_expr import Add
 from pyopt.ir.core import Op, Value
 from pyopt.ir.effects import is_effect_free
@@ -91,7 +91,7 @@ def _width_gained(op: Op | None) -> int:
 
 def extends_bits(op: Op | None) -> bool:
     """Whether it is like a dequantisation: cheap enough to repeat in each reader, which then loads less."""
-    return op is not None and _width_gained(op) > 0 and all(scalar.dialect != "math" for scalar in op.body.ops)
+    return op is not None and _width_gained(op) > 0 and not any(map(is_library_call, op.body.ops))
 
 
 def truncates_bits(op: Op | None) -> bool:

@@ -11,6 +11,7 @@ from pyopt.analysis.work import is_heavy
 from pyopt.dialects import memref
 from pyopt.dialects.affine import accesses
 from pyopt.dialects.func import DirectCall
+from pyopt.interfaces.scalars import is_arithmetic
 from pyopt.ir.core import Op, Value
 from pyopt.ir.traits import Trait
 
@@ -30,7 +31,7 @@ def kernel_loops(op: Op) -> list[Op]:
 def nest_cost(innermost: Op, trips: Mapping[Value, int | None]) -> Cost:
     """`trips` has the trip count of each counter. An element that is stored many times counts once."""
     inside = innermost.walk()[1:]
-    scalars = [op for op in inside if op.dialect in ("arith", "math") and not op.traits & Trait.CONSTANT]
+    scalars = [*filter(is_arithmetic, inside)]
     if not scalars and not any(isinstance(op, (memref.Load, accesses.Load)) for op in inside):
         return Cost()  # It is a fill.
     counters = {counter: {counter} for counter in trips}

@@ -15,7 +15,7 @@ from pyopt.dialects.tensor.slices import Slice
 from pyopt.families.reshaping import Collapse, Expand, Regroup
 from pyopt.families.shaped import DimOp
 from pyopt.interfaces.handles import forwarded
-from pyopt.interfaces.loops import continuation_condition
+from pyopt.interfaces.loops import continuation_condition, follows_affine_rules
 from pyopt.interfaces.memory import accessed_element, is_shape_cast, viewed
 from pyopt.interfaces.results import DestinationStyle
 from pyopt.interfaces.scalars import ScalarKind, needs_positive_operand, rounds, scalar_kind
@@ -96,17 +96,15 @@ class Roles:
     def __init__(self, function: Op) -> None:
         ops = _with_callees(function)
 
-        def is_arithmetic(op: Op) -> bool:
+        def is_no_comparison(op: Op) -> bool:
             return scalar_kind(op) is not ScalarKind.COMPARISON
 
-        self.bounds = _reach([pair for op in ops for pair in _subscripts(op)], is_arithmetic)
+        self.bounds = _reach([pair for op in ops for pair in _subscripts(op)], is_no_comparison)
         """Values that become subscripts, with the smallest extent that they index."""
-        self.sizes = _reach([(value, 0) for op in ops for value in size_operands(op)], is_arithmetic)
+        self.sizes = _reach([(value, 0) for op in ops for value in size_operands(op)], is_no_comparison)
         """Values that become sizes, offsets or loop bounds."""
-        self.moderate = _reach(
-            [(value, 0) for op in ops if op.dialect == "affine" or continuation_condition(op) for value in op.operands],
-            lambda op: True,
-        )
+        delicate = [op for op in ops if follows_affine_rules(op) or continuation_condition(op)]
+        self.moderate = _reach([(value, 0) for op in delicate for value in op.operands], lambda op: True)
         """Values that must not be huge: affine arithmetic assumes no overflow, and a loop has to end."""
         self.positive = _reach([(op.operands[0], 0) for op in ops if needs_positive_operand(op)], _keeps_sign)
         """Such as a batch norm's variance."""

@@ -22,7 +22,7 @@ from pyopt.dialects.arith.base import (
 )
 from pyopt.dialects.arith.flags import GRAMMAR, fastmath_field
 from pyopt.dialects.arith.folding import fold_bits, fold_floats, fold_signed, uniform_bits, uniform_int
-from pyopt.interfaces.scalars import ScalarKind, needs_positive_operand, scalar_kind
+from pyopt.interfaces.scalars import ScalarKind, is_arithmetic, is_library_call, needs_positive_operand, scalar_kind
 from pyopt.ir import field
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.core import OP_CLASSES, Folded, Op, Value
@@ -319,3 +319,5 @@ class IPowI(Binary, name="math.ipowi"):
 
 scalar_kind.always(ScalarKind.FUNCTION, *[kind for kind in OP_CLASSES.values() if kind.dialect == Sqrt.dialect])
 needs_positive_operand.always(True, OfNonNegative, Rsqrt)
+is_arithmetic.throughout(DIALECT, True)
+is_library_call.throughout(DIALECT, True)

@@ -8,7 +8,7 @@ from typing import Any, Concatenate, Generic, ParamSpec, TypeVar
 
 from pyopt import registry
 from pyopt.ir.core import Op
-from pyopt.ir.dialect import load
+from pyopt.ir.dialect import Dialect, load
 from pyopt.ir.interned import Memo
 
 Arguments = ParamSpec("Arguments")
@@ -21,7 +21,7 @@ class Interface(Generic[Arguments, Answer]):
     def __init__(self, default: Callable[Concatenate[Op, Arguments], Answer]) -> None:
         update_wrapper(self, default)
         self.default = default
-        self._attached: dict[type, Callable[..., Answer]] = {}
+        self._attached: dict[type | Dialect, Callable[..., Answer]] = {}
         self._resolved = Memo(self._resolve)
 
     def __call__(self, op: Op, /, *arguments: Arguments.args, **options: Arguments.kwargs) -> Answer:
@@ -43,14 +43,21 @@ class Interface(Generic[Arguments, Answer]):
         """Give one answer for every op of these classes."""
         self.of(*kinds)(lambda op, /, *arguments, **options: answer)
 
+    def throughout(self, dialect: Dialect, answer: Answer) -> None:
+        """Give one answer for every op of a dialect whose class has none, even an op that pyopt does not know."""
+        self._attached[dialect] = lambda op, /, *arguments, **options: answer
+        self._resolved.clear()
+
     def is_attached(self, op: Op) -> bool:
         """Whether the op has an answer of its own."""
         return self._resolved[type(op)] is not self.default
 
     def _resolve(self, kind: type[Op]) -> Callable[..., Answer]:
+        owners: list[type | Dialect] = [*kind.__mro__]
         if dialect := registry.find_dialect(kind.dialect):
             load(dialect.interfaces)
-        return next((self._attached[base] for base in kind.__mro__ if base in self._attached), self.default)
+            owners.append(dialect)
+        return next((self._attached[owner] for owner in owners if owner in self._attached), self.default)
 
 
 def interface(default: Callable[Concatenate[Op, Arguments], Answer]) -> Interface[Arguments, Answer]:

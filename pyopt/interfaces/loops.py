@@ -9,6 +9,12 @@ from pyopt.ir.core import Op, Value
 
 
 @interface
+def follows_affine_rules(op: Op) -> bool:
+    """Whether its indices must be dims and symbols where it stands, and its arithmetic is taken never to overflow."""
+    return False
+
+
+@interface
 def affine_counters(op: Op) -> Sequence[Value]:
     """The induction variables of a loop that affine maps may take as dims."""
     return ()

@@ -30,6 +30,12 @@ def viewed(op: Op) -> Value | None:
 
 
 @interface
+def only_places_elements(op: Op) -> bool:
+    """Whether its job is to make a tensor or to move elements between tensors, and not to compute them."""
+    return False
+
+
+@interface
 def is_shape_cast(op: Op) -> bool:
     """Whether its result is its one operand, under a type that knows more or less of the sizes and layout."""
     return False

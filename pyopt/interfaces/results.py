@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from pyopt.interfaces import interface
 from pyopt.ir.core import Block, Op, Value
 from pyopt.ir.mixed import Mixed
 from pyopt.ir.types import TensorType, Type
@@ -51,3 +52,15 @@ class ReifiesShapes(Op):
     def reify_shapes(self, builder: Builder) -> list[list[Mixed]] | None:
         """One list of sizes for each result: a number where the type is static, otherwise a value."""
         raise NotImplementedError
+
+
+@interface
+def is_tensor_computation(op: Op) -> bool:
+    """Whether it can become part of a kernel, unlike a constant, a call or an op that passes a tensor in or out."""
+    return False
+
+
+@interface
+def extends_linalg(op: Op) -> bool:
+    """Whether it is no linalg op, but IREE tiles it and prepares its `outs` as if it were one."""
+    return False

@@ -42,6 +42,18 @@ def scalar_kind(op: Op) -> ScalarKind:
 
 
 @interface
+def is_arithmetic(op: Op) -> bool:
+    """Whether it computes with integers or real floats, and so counts as one step of a kernel's work."""
+    return False
+
+
+@interface
+def is_library_call(op: Op) -> bool:
+    """Whether back ends may leave it to a math library, even in a form that no rewrite takes for a `FUNCTION`."""
+    return False
+
+
+@interface
 def needs_positive_operand(op: Op) -> bool:
     """Whether it gives NaN for a negative number, as a square root or a logarithm does."""
     return False

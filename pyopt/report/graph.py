@@ -10,6 +10,7 @@ from pyopt.analysis.cost import Cost, is_fill, is_kernel, kernel_cost
 from pyopt.analysis.dataflow import behind_views, is_node, outside_kernels, shaped_reads
 from pyopt.analysis.work import is_contraction, only_moves_data
 from pyopt.dialects.linalg import Structured
+from pyopt.interfaces.memory import only_places_elements
 from pyopt.ir.core import BlockArgument, Op, Value
 from pyopt.ir.symbols import symbol_name
 from pyopt.ir.traits import Trait
@@ -38,7 +39,7 @@ class Node(NamedTuple):
 
 def _kind(op: Op) -> str:
     if not isinstance(op, Structured):
-        return "data movement" if op.dialect == "tensor" else "other"
+        return "data movement" if only_places_elements(op) else "other"
     if not op.is_all_parallel:
         return "contraction" if is_contraction(op) else "reduction"
     return "data movement" if only_moves_data(op) else "elementwise"

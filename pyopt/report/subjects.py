@@ -8,6 +8,7 @@ from pyopt.analysis.cost import bytes_of, scalar_work
 from pyopt.analysis.dataflow import VIEWS, is_node
 from pyopt.analysis.work import is_contraction, is_heavy
 from pyopt.dialects.linalg import REDUCTION, Generic
+from pyopt.interfaces.scalars import is_library_call
 from pyopt.ir.core import Op
 from pyopt.ir.locations import Location, WrittenLocation
 from pyopt.ir.types import DYNAMIC, spell_size
@@ -76,7 +77,7 @@ def gist(op: Op) -> str:
         return op.name
     if is_contraction(op) and not any(map(is_heavy, op.body.ops)):
         return f"generic: {_contraction_name(op)}"
-    scalars = sorted(scalar_work(op), key=lambda scalar: (scalar.dialect != "math", not is_heavy(scalar)))
+    scalars = sorted(scalar_work(op), key=lambda scalar: (not is_library_call(scalar), not is_heavy(scalar)))
     names = list(dict.fromkeys([scalar.name.partition(".")[2] for scalar in scalars]))
     if not names:
         return "generic: " + ("copy" if op.body.first is op.body.last else op.body.ops[-2].name)

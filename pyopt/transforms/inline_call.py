@@ -5,6 +5,7 @@ from __future__ import annotations
 from pyopt import registry
 from pyopt.analysis.call_graph import calls_in
 from pyopt.dialects.func import DirectCall, Function, FunctionReturn
+from pyopt.interfaces.loops import follows_affine_rules
 from pyopt.ir.attributes import OpaqueAttr
 from pyopt.ir.core import Block, Op, Region
 from pyopt.ir.effects import is_effect_free
@@ -28,10 +29,10 @@ def can_inline(call: DirectCall, callee: Function) -> bool:
         return False
     if any(op.traits & Trait.ALLOCATES_ON_STACK for op in ops) and _may_repeat(call):
         return False  # Each return frees the callee's stack. Inlined, it would grow with each turn.
-    if parent.dialect == "affine":
+    if follows_affine_rules(parent):
         return all(_stays_affine(op, call, callee) for op in callee.body.ops)
     # Affine ops take their symbols from the top level of a function.
-    return bool(parent.traits & Trait.AFFINE_SCOPE) or not any(op.dialect == "affine" for op in ops)
+    return bool(parent.traits & Trait.AFFINE_SCOPE) or not any(map(follows_affine_rules, ops))
 
 
 def _may_repeat(op: Op) -> bool:
@@ -73,7 +74,7 @@ def _stays_affine(op: Op, call: DirectCall, callee: Function) -> bool:
     from pyopt.dialects.affine.accesses import Load, Store
 
     if not isinstance(op, (affine.Apply, Load, Store)):
-        return is_effect_free(op) and not any(inner.dialect == "affine" for inner in op.walk())
+        return is_effect_free(op) and not any(follows_affine_rules(inner) for inner in op.walk())
     inputs, map = op.map_operands if isinstance(op, affine.Apply) else op.indices, op.map
     for position, value in enumerate(inputs):
         is_valid = affine.is_valid_dim if position < map.dim_count else affine.is_valid_symbol

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from pyopt.dialects import arith
+from pyopt.interfaces.loops import follows_affine_rules
 from pyopt.ir.dialect import Dialect, lazy_exports
 
 __all__ = [
@@ -49,3 +50,4 @@ DIALECT = Dialect(
     execution="pyopt.interpreter.rules.affine",
     is_complete=True,
 )
+follows_affine_rules.throughout(DIALECT, True)

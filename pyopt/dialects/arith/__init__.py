@@ -34,6 +34,7 @@ from pyopt.dialects.arith.integer import (
     Overflowing,
     SubI,
 )
+from pyopt.interfaces.scalars import is_arithmetic
 from pyopt.ir.dialect import Dialect, lazy_exports
 
 __all__ = [
@@ -168,3 +169,5 @@ DIALECT = Dialect(
     op_modules=_MODULES,
     is_complete=True,
 )
+is_arithmetic.throughout(DIALECT, True)
+is_arithmetic.always(False, Constant)

@@ -11,6 +11,7 @@ from pyopt.dialects.linalg.indexed import Contraction, Convolution, Pooling, Sli
 from pyopt.dialects.linalg.movement import Broadcast, Transpose
 from pyopt.dialects.linalg.named import ENUMERATIONS, Copy, Elementwise, Fill, Named, Pointwise
 from pyopt.dialects.linalg.structured import PARALLEL, REDUCTION, Index, Structured, Yield
+from pyopt.interfaces.results import is_tensor_computation
 from pyopt.ir.dialect import Dialect, lazy_exports
 
 __all__ = [
@@ -65,3 +66,4 @@ DIALECT = Dialect(
     execution="pyopt.interpreter.rules.linalg",
     is_complete=True,
 )
+is_tensor_computation.throughout(DIALECT, True)

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 from pyopt.families.shaped import sizes_of
 from pyopt.interfaces.results import DestinationStyle, ReifiesShapes
 from pyopt.interfaces.sizes import index_operands, size_operands
+from pyopt.interfaces.work import Work, kernel_work
 from pyopt.ir import field
 from pyopt.ir.attributes import Attribute, Attributes, DenseArray
 from pyopt.ir.constraints import A_RANKED_TENSOR, AN_INDEX
@@ -245,3 +246,4 @@ OP_CLASSES.update({"tensor.pack": Pack, "tensor.unpack": UnPack})
 
 
 size_operands.of(Relayout)(index_operands)
+kernel_work.always(Work(), Relayout)

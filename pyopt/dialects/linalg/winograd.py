@@ -5,6 +5,7 @@ from __future__ import annotations
 from pyopt.dialects.linalg.structured import GRAMMAR, verify_destinations
 from pyopt.interfaces.results import DestinationStyle
 from pyopt.interfaces.sizes import accepts_refined_operands
+from pyopt.interfaces.work import Work, kernel_work
 from pyopt.ir import field
 from pyopt.ir.constraints import Constraint
 from pyopt.ir.types import DYNAMIC, I32, RankedTensorType, Type, shapes_compatible
@@ -95,3 +96,4 @@ class WinogradOutputTransform(Transform, name="linalg.winograd_output_transform"
 
 
 accepts_refined_operands.always(True, Transform)
+kernel_work.always(Work(), Transform)

@@ -22,6 +22,8 @@ from pyopt.dialects.tensor.reshapes import CollapseShape, ExpandShape, Reshape, 
 from pyopt.dialects.tensor.sizes import Dim, Rank
 from pyopt.dialects.tensor.slices import ExtractSlice, InsertSlice, ParallelInsertSlice, SliceInsertion
 from pyopt.families.shaped import dim_of, size_of, sizes_of
+from pyopt.interfaces.memory import only_places_elements
+from pyopt.interfaces.results import is_tensor_computation
 from pyopt.ir.attributes import Attribute
 from pyopt.ir.core import Op
 from pyopt.ir.dialect import Dialect, lazy_exports
@@ -92,3 +94,5 @@ DIALECT = Dialect(
     op_modules=_MODULES,
     is_complete=True,
 )
+is_tensor_computation.throughout(DIALECT, True)
+only_places_elements.throughout(DIALECT, True)

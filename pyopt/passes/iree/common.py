@@ -6,6 +6,7 @@ from functools import partial
 
 from pyopt.dialects import arith
 from pyopt.dialects.flow.dispatches import Dispatch
+from pyopt.dialects.hal.tensors import Placed
 from pyopt.families.shaped import DimOp
 from pyopt.ir.core import Op
 from pyopt.rewrite.driver import apply_greedily
@@ -25,8 +26,7 @@ rewrite_greedily = partial(apply_greedily, may_fold=_folds_in_iree)
 @pattern(DimOp)
 def dim_of_computed_result(op: DimOp, rewriter: Rewriter) -> bool:
     """IREE leaves the sizes of an imported tensor to its canonicalisation."""
-    producer = op.source.producer
-    return producer is not None and producer.dialect != "hal" and dim_of_result.rewrite(op, rewriter)
+    return not isinstance(op.source.producer, Placed) and dim_of_result.rewrite(op, rewriter)
 
 
 SIZE_PATTERNS = [dim_of_computed_result, dim_of_shared_output]

@@ -6,7 +6,7 @@ from pyopt.analysis.forms import has_contraction_form
 from pyopt.dialects import tensor
 from pyopt.dialects.linalg import Contraction, Fill, SlidingWindow, Structured
 from pyopt.dialects.linalg.indexed import Indexed
-from pyopt.interfaces.results import DestinationStyle
+from pyopt.interfaces.results import DestinationStyle, extends_linalg
 from pyopt.ir.core import Op
 from pyopt.ir.elements import DenseElements
 from pyopt.passes.iree.common import SIZE_PATTERNS, outside_dispatches, rewrite_greedily
@@ -38,7 +38,7 @@ def detach_computed_init(op: Structured, rewriter: Rewriter) -> bool:
 
 @pattern(DestinationStyle)
 def fill_constant_inits(op: DestinationStyle, rewriter: Rewriter) -> bool:
-    return (isinstance(op, Structured) or op.dialect == "iree_linalg_ext") and fill_splat_inits(op, rewriter)
+    return (isinstance(op, Structured) or extends_linalg(op)) and fill_splat_inits(op, rewriter)
 
 
 def detach_from_named_ops(root: Op) -> None:

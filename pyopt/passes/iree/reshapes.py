@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from functools import partial
 
 from pyopt.analysis.forms import extends_bits
@@ -9,6 +10,7 @@ from pyopt.dialects import tensor
 from pyopt.dialects.linalg import PARALLEL, Generic, Softmax, Structured, UnPack
 from pyopt.families.reassociation import split_by_group
 from pyopt.families.reshaping import Regroup
+from pyopt.interfaces.results import extends_linalg, is_tensor_computation
 from pyopt.ir.core import Op
 from pyopt.passes.iree.common import SIZE_PATTERNS, rewrite_greedily, wrong_side
 from pyopt.patterns.tensor import COLLAPSE_SHAPE_PATTERNS, EXPAND_SHAPE_PATTERNS
@@ -26,8 +28,8 @@ AT_THE_EDGE = "the reshape is at the edge of the program, where it blocks no fus
 _TIDYING = [*empty_tensors.PATTERNS, *EXPAND_SHAPE_PATTERNS, *COLLAPSE_SHAPE_PATTERNS, *SIZE_PATTERNS]
 
 
-def is_tensor_computation(op: Op | None) -> bool:
-    return op is not None and op.dialect in ("linalg", "tensor", "iree_linalg_ext")
+def is_at_the_edge(neighbours: Iterable[Op | None]) -> bool:
+    return not any(op is not None and is_tensor_computation(op) for op in neighbours)
 
 
 def _moves_unit_axes(reshape: Regroup) -> bool:
@@ -46,7 +48,7 @@ def _expansion_policy(across_reductions: bool, consumer: Op, position: int) -> s
     if _moves_unit_axes(reshape):
         if len(op.results) > 1 or (moves_up and op.use_count > 1):
             return "splitting off unit axes could go on without end"
-        if not any(map(is_tensor_computation, neighbours)):
+        if is_at_the_edge(neighbours):
             return AT_THE_EDGE
     if isinstance(op, Generic):
         return None if across_reductions or op.is_all_parallel else "the op has a reduction"
@@ -79,8 +81,8 @@ def bubble_up_expand_shapes(root: Op, *, enable_reshape_movement_across_reductio
     rewrite_greedily(root, patterns, max_iterations=-1)
 
 
-def _can_be_tiled_with_readers(op: Op | None) -> bool:
-    return isinstance(op, (Structured, Softmax, UnPack)) or (op is not None and op.dialect == "iree_linalg_ext")
+def _can_be_tiled_with_readers(op: Op) -> bool:
+    return isinstance(op, (Structured, Softmax, UnPack)) or extends_linalg(op)
 
 
 def _is_better_partner(rival: Structured, hidden: Op, consumer: Generic) -> bool:

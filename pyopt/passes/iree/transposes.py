@@ -8,7 +8,7 @@ from pyopt.dialects.linalg import Generic, Structured, Transpose
 from pyopt.ir.core import Op
 from pyopt.ir.mixed import Mixed
 from pyopt.passes.iree.common import SIZE_PATTERNS, outside_dispatches, rewrite_greedily, wrong_side
-from pyopt.passes.iree.reshapes import AT_THE_EDGE, is_tensor_computation
+from pyopt.passes.iree.reshapes import AT_THE_EDGE, is_at_the_edge
 from pyopt.patterns.linalg.fill import FILL_PATTERNS
 from pyopt.patterns.tensor import COLLAPSE_SHAPE_PATTERNS, EMPTY_PATTERNS, EXPAND_SHAPE_PATTERNS
 from pyopt.rewrite.driver import apply_once
@@ -89,7 +89,7 @@ class _Policy:
         return None if list(loops) == sorted(loops) else "the reduction would read its input out of order"
 
     def _at_the_edge(self, *neighbours: Op | None) -> str | None:
-        return None if self.moves_edge_reshapes or any(map(is_tensor_computation, neighbours)) else AT_THE_EDGE
+        return AT_THE_EDGE if not self.moves_edge_reshapes and is_at_the_edge(neighbours) else None
 
     def past_expand(self, expand: Op, position: int) -> str | None:
         return single_use(expand, position) or self._at_the_edge(*expand.result.users)

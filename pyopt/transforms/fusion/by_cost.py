@@ -19,7 +19,7 @@ from pyopt.analysis.work import (
 )
 from pyopt.dialects import tensor
 from pyopt.dialects.linalg import REDUCTION, Generic, Structured
-from pyopt.interfaces.scalars import added_product
+from pyopt.interfaces.scalars import added_product, is_arithmetic, is_library_call
 from pyopt.ir.core import Op
 from pyopt.ir.types import DYNAMIC
 from pyopt.rewrite.observers import accept, decline
@@ -55,7 +55,7 @@ def _waste(producer: Structured, consumer: Structured, position: int) -> str | N
         return None
     times = reads_per_element(consumer, position)
     if times != 1:
-        name = max(producer.body.ops, key=lambda op: (is_heavy(op), op.dialect == "math", op.dialect == "arith")).name
+        name = max(producer.body.ops, key=lambda op: (is_heavy(op), is_library_call(op), is_arithmetic(op))).name
         return f"would evaluate {name} {'many' if times == DYNAMIC else times} times over"
     if is_contraction(consumer):
         return "the consumer would no longer be a plain contraction"
