@@ -17,7 +17,6 @@ from pyopt.rewrite.rewriter import Rewriter
 from pyopt.schedules.failures import Silenceable, joined
 from pyopt.schedules.state import State
 from pyopt.schedules.types import Entity, Results
-from pyopt.support.diagnostics import Error
 from pyopt.syntax.forms import CustomOp
 from pyopt.syntax.grammar import Grammar
 
@@ -66,9 +65,6 @@ class TransformOp(CustomOp):
 
     def failed_on(self, target: Op) -> Silenceable:
         return self.silenceable(f"{self.name} failed to apply").note("when applied to this op", target.place())
-
-    def failed_definitely_on(self, target: Op) -> Error:
-        return self.plain_error(f"{self.name} failed to apply").note("attempted to apply to this op", target.place())
 
 
 class QueryOp(TransformOp):
