@@ -145,6 +145,42 @@ def test_the_search_goes_on_past_a_change_of_type(hunt):
     assert status == 3 and "and from the dump after 'widen' (log:7) to the dump after 'c'" in output
 
 
+UPDATE = """
+func.func private @update(%a: T, %acc: T) -> (T, T) {
+  %sum = linalg.add ins(%acc, %a : T, T) outs(%acc : T) -> T
+  %gap = linalg.sub ins(%acc, %sum : T, T) outs(%a : T) -> T
+  return %sum, %gap : T, T
+}
+func.func @f(%a: T, %acc: T) -> (T, T) {
+  %r:2 = call @update(%a, %acc) : (T, T) -> (T, T)
+  return %r#0, %r#1 : T, T
+}
+""".replace("T", "tensor<4x6xf32>")
+STRIDED = "memref<4x6xf32, strided<[?, ?], offset: ?>>"
+LOWERING = "one-shot-bufferize{bufferize-function-boundaries},drop-equivalent-buffer-results,"
+LOWERING += "func.func(convert-linalg-to-loops,cse)"
+
+
+@pytest.mark.parametrize("flags", [[], ["--function", "update"]])
+@pytest.mark.parametrize(
+    ("culprit", "right", "wrong", "shown"),
+    [
+        ("one-shot-bufferize", "outs(%alloc : memref<4x6xf32>", f"outs(%arg1 : {STRIDED}", "linalg.add"),
+        ("drop-equivalent-buffer-results", "linalg.sub", "linalg.mul", "+linalg.mul"),
+        ("convert-linalg-to-loops", "to %c6", "to %c4", "to %c4"),
+    ],
+)
+def test_it_follows_tensors_into_buffers_and_loops(hunt, pyopt, tmp_path, flags, culprit, right, wrong, shown):
+    (tmp_path / "update.mlir").write_text(UPDATE)
+    pipeline = f"--pass-pipeline=builtin.module({LOWERING})"
+    log = pyopt(tmp_path / "update.mlir", pipeline, "--mlir-print-ir-after-all").stderr
+    status, output = hunt(log, input=UPDATE, flags=flags)
+    assert status == 0 and "could not" not in output
+    start = log.index(f"({culprit})")
+    outcome = hunt(log[:start] + log[start:].replace(right, wrong), input=UPDATE, flags=flags)
+    assert blamed(outcome) == f"pass '{culprit}'" and shown in outcome[1].partition("what changed there")[2]
+
+
 def test_the_earliest_fault_of_any_function_is_named(hunt):
     log = dump("a", RIGHT), dump("b", function("muli", "g")), dump("c", WRONG)
     input = RIGHT + function(name="g")

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 
 from pyopt.checking.correspondence import values_read
 from pyopt.checking.locating import Origin
+from pyopt.dialects.func import Function
 from pyopt.ir.core import Op
 from pyopt.report.diffs import unified_diff
 from pyopt.report.listing import familiar_printer
@@ -25,6 +26,12 @@ def _with_producers(op: Op) -> list[Op]:
     producers = dict.fromkeys([value.producer for value in values_read(op) if value.producer])
     order = {other: position for position, other in enumerate(op.block.ops if op.block else ())}
     return [*sorted(producers, key=lambda producer: order.get(producer, -1)), op]
+
+
+def _suspects(op: Op, inner: Op | None) -> list[Op]:
+    """The op and those that feed it; for a call, likewise the op of the callee that holds `inner`."""
+    holders = [holder for holder in (inner, *inner.ancestors()) if isinstance(holder.parent, Function)] if inner else []
+    return [*dict.fromkeys([suspect for each in (*holders[:1], op) for suspect in _with_producers(each)])]
 
 
 def _anonymous(line: str) -> str:
@@ -47,11 +54,11 @@ def _diff(old: list[str], new: list[str]) -> list[str]:
 
 
 def diff_around(origin: Origin | None, before: Op, after: Op) -> list[str]:
-    """Of the op and those that feed it. If they are as they were, as a call is, then of the whole program."""
+    """Of the ops around the origin. If they are as they were, then of the whole program."""
     lines = []
     if origin:
-        old, new = _lines(before, _with_producers(origin.old)), _lines(after, _with_producers(origin.new))
-        lines = _diff(old, new)
+        old, new = _suspects(origin.old, origin.old_inner), _suspects(origin.new, origin.new_inner)
+        lines = _diff(_lines(before, old), _lines(after, new))
     lines = lines or _diff(_lines(before, [before]), _lines(after, [after]))
     if len(lines) > _MOST_LINES:
         lines[_MOST_LINES:] = [f"... and {len(lines) - _MOST_LINES} more lines"]

@@ -50,8 +50,8 @@ class Search:
     def follow(self, function: str, before: Version | None = None) -> list[Stretch]:
         """Only the last stretch can hold a fault.
 
-        Once a pass changes the function's type, as bufferization does, nothing later compares with the input. The
-        first such version then becomes the reference for the rest.
+        Once a pass changes the function's type in a way that the checker cannot see through, as by adding an argument,
+        nothing later compares with the input. The first such version then becomes the reference for the rest.
         """
         versions = self.history.versions(function)
         versions = [version for version in versions if before is None or version.number < before.number]
