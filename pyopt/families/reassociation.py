@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
+from functools import cache
 from itertools import accumulate, pairwise
 from typing import TypeAlias
 
@@ -16,6 +17,11 @@ Shape: TypeAlias = Sequence[int]
 
 def groups_of_lengths(lengths: Iterable[int]) -> Groups:
     """Groups of consecutive axes with these lengths: (2, 1) gives ((0, 1), (2,))."""
+    return _consecutive_groups(tuple(lengths))
+
+
+@cache
+def _consecutive_groups(lengths: tuple[int, ...]) -> Groups:
     return tuple([tuple(range(start, stop)) for start, stop in pairwise(accumulate(lengths, initial=0))])
 
 

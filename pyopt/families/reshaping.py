@@ -108,7 +108,7 @@ class Regroup(CustomOp):
     def collapsed_type(self) -> Type:
         return self.src.type if isinstance(self, Expand) else self.result.type
 
-    def verify(self) -> None:
+    def verify_types(self) -> None:
         if message := _misfit(self.groups, self.expanded_type, self.collapsed_type):
             raise self.error(message)
 
@@ -230,7 +230,7 @@ class Expand(Regroup):
         head = f" {p.value(self.src)} {p.attribute(self.reassociation)}{sizes}{p.attributes(self, *self.inherent)}"
         return f"{head} : {p.type(self.src.type)} into {p.type(self.result.type)}"
 
-    def verify(self) -> None:
+    def verify_types(self) -> None:
         static, rank = self.static_output_shape, self.result.type.rank
         if len(static) != rank:
             raise self.error(
@@ -242,7 +242,7 @@ class Expand(Regroup):
                 "mismatch in dynamic dims in output_shape and static_output_shape: static_output_shape has "
                 f"{static.count(DYNAMIC)} dynamic dims while output_shape has {len(self.output_shape)} values"
             )
-        super().verify()
+        super().verify_types()
 
 
 size_operands.of(Expand)(index_operands)

@@ -32,6 +32,7 @@ class DestinationStyle(Op):
         try:
             trial.verify_types()
             trial.verify()
+            trial.verify_body_types()
             trial.verify_regions()
         except Error:
             return False

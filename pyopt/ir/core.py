@@ -80,7 +80,7 @@ class BlockArgument(Value):
     __slots__ = ("location", "owner")
 
     def __init__(self, type: Type, owner: Block, index: int, location: Location) -> None:
-        super().__init__(type, None, index)
+        Value.__init__(self, type, None, index)
         self.owner = owner
         self.location = location
 
@@ -200,6 +200,9 @@ class Op:
 
     def verify(self) -> None:
         """Raise `self.error(...)` if the op is invalid. Its declared fields are already checked."""
+
+    def verify_body_types(self) -> None:
+        """Like `verify_types`, but may also read each block's argument types and its last op's class. Runs later."""
 
     def verify_regions(self) -> None:
         """Like `verify`, but runs once the ops inside are known to be valid."""

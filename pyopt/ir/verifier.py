@@ -48,6 +48,7 @@ class _Verifier:
         self.current = root
         self.valid_signatures: dict[Hashable, bool] = {}
         """Whether ops with each signature also need `check_place`."""
+        self.valid_bodies: set[Hashable] = set()
         self.symbols = SymbolTables()
         self.symbol_users: list[Op] = []
         self.visible: set[Value] = set()
@@ -77,7 +78,7 @@ class _Verifier:
         if not self.visible.issuperset(operands):
             self.unproven_uses += [(op, index) for index, value in enumerate(operands) if value not in self.visible]
         if op.regions:
-            self.check_regions(op)
+            self.check_regions(op, signature)
 
     def check_place(self, op: Op) -> None:
         if op.parents and (op.parent is None or op.parent.name not in op.parents):
@@ -91,15 +92,20 @@ class _Verifier:
             _check_symbol(op)
         self.symbol_users.append(op)
 
-    def check_regions(self, op: Op) -> None:
+    def check_regions(self, op: Op, signature: list[object]) -> None:
         outer = self.visible
         if op.traits & Trait.ISOLATED:
             self.visible = set()
         for region in op.regions:
             for block in region.blocks:
                 self.check_block(block, op, needs_end=len(region.blocks) > 1 or not op.traits & _MAY_LACK_TERMINATOR)
+                signature += *block.argument_types, type(block.last)
+            signature.append(None)
         self.visible = outer
         self.current = op
+        if (key := tuple(signature)) not in self.valid_bodies:
+            op.verify_body_types()
+            self.valid_bodies.add(key)
         op.verify_regions()
         if op.traits & Trait.SYMBOL_TABLE:
             self.symbols.tables[op]

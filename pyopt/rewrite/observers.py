@@ -79,7 +79,8 @@ def recording() -> Iterator[Recording]:
 
 def wants_remarks() -> bool:
     """Whether work done only to explain a decision would reach anyone."""
-    return any(type(listener).remarked is not Listener.remarked for listener in listeners())
+    present = listeners()
+    return bool(present) and any(type(listener).remarked is not Listener.remarked for listener in present)
 
 
 def rewritten(name: str, op: Op) -> None:

@@ -44,8 +44,11 @@ def _iterator_attribute(names: tuple[str, ...]) -> ArrayAttr:
 
 
 @cache
-def _as_strings(array: ArrayAttr) -> ArrayAttr:
-    return ArrayAttr(map(StringAttr, _iterator_names(array)))
+def _written_traits(*inherent: tuple[str, Attribute]) -> DictionaryAttr:
+    """Custom form spells the iterators as strings."""
+    traits = dict(inherent)
+    names = _iterator_names(traits["iterator_types"])
+    return DictionaryAttr({**traits, "iterator_types": ArrayAttr(map(StringAttr, names))})
 
 
 @cache
@@ -121,10 +124,9 @@ class Generic(Structured, name="linalg.generic"):
         return p.create(cls, inputs + inits, result_types or (), attributes, [region], (), (len(inputs), len(inits)))
 
     def write(self, p: Printer) -> str:
-        traits: dict[str, Attribute] = {name: value for name, value in self.attributes.items() if name in self.inherent}
-        traits["iterator_types"] = _as_strings(self.iterator_types)
-        head = f" {p.attribute(DictionaryAttr(traits))}{self.write_operands(p)}"
-        extra = f" attrs = {p.attributes(self, *traits)}" if len(self.attributes) > len(traits) else ""
+        traits = _written_traits(*[item for item in self.attributes.items() if item[0] in self.inherent])
+        head = f" {p.attribute(traits)}{self.write_operands(p)}"
+        extra = f" attrs = {p.attributes(self, *self.inherent)}" if len(self.attributes) > len(traits.items) else ""
         if not (self.operands or extra):
             extra = " attrs = {}"  # Or the body would be read as a dictionary.
         return f"{head}{extra} {p.region(self.regions[0])}{p.arrow(self.result_types)}"

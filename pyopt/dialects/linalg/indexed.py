@@ -93,7 +93,6 @@ class Contraction(Indexed):
     arity, formula = 2, staticmethod(bodies.multiply_add)
 
     def verify_regions(self) -> None:
-        super().verify_regions()
         if not all(map.is_projected_permutation for map in self.maps):
             raise self.plain_error("expected indexing maps to be projected permutations")
         if added_product(_before_casts(self.yielded[0]), _before_casts) is None:

@@ -102,7 +102,7 @@ class Transpose(Movement, name="linalg.transpose"):
     def maps(self) -> Maps:
         return _transpose_maps(self.permutation)
 
-    def verify(self) -> None:
+    def verify_types(self) -> None:
         permutation, source, target = self.permutation, self.input.type.shape, self.init.type.shape
         if sorted(permutation) != list(range(len(permutation))):
             raise self.error("permutation is not valid")
@@ -136,7 +136,7 @@ class Broadcast(Movement, name="linalg.broadcast"):
         rank = self.init.type.rank
         return map_without(rank, self.dimensions), AffineMap.identity(rank)
 
-    def verify(self) -> None:
+    def verify_types(self) -> None:
         added, source, target = self.dimensions, self.input.type.shape, self.init.type.shape
         if len(source) + len(added) != len(target):
             raise self.error(

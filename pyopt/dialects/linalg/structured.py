@@ -198,7 +198,7 @@ class Structured(CustomOp, DestinationStyle, ReifiesShapes):
             return None
         return absorb_casts(self, fits=lambda types: not loops.indexing_fault(self.maps, tuple(types), self.loop_count))
 
-    def verify_regions(self) -> None:
+    def verify_body_types(self) -> None:
         types = tuple([value.type for value in self.operands])
         verify_destinations(self)
         if any(isinstance(type, BufferType) for type in types) and self.on_tensors:

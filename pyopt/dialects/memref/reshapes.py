@@ -98,7 +98,7 @@ class CollapseShape(Collapse, name="memref.collapse_shape"):
         assert type is not None, "the axes are not contiguous"
         return type
 
-    def verify(self) -> None:
+    def verify_types(self) -> None:
         source, type = self.src.type, self.collapsed.type
         if source.rank < type.rank:
             raise self.error(
@@ -123,7 +123,7 @@ class ExpandShape(Expand, ReifiesShapes, name="memref.expand_shape"):
     src, output_shape = field.operand(A_STRIDED_MEMREF), field.operands(AN_INDEX)
     expanded = field.result(A_STRIDED_MEMREF)
 
-    def verify(self) -> None:
+    def verify_types(self) -> None:
         source, type, static = self.src.type, self.expanded.type, self.static_output_shape
         if source.rank > type.rank:
             raise self.error(
@@ -138,7 +138,7 @@ class ExpandShape(Expand, ReifiesShapes, name="memref.expand_shape"):
                 f"expected number of static shape bounds to be equal to the output rank ({type.rank}) "
                 f"but found {len(static)} inputs instead"
             )
-        super().verify()
+        super().verify_types()
         for axis, size in enumerate(type.shape):
             if size not in (DYNAMIC, static[axis]):
                 raise self.error(f"invalid output shape provided at pos {axis}")

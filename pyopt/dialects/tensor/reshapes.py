@@ -39,10 +39,10 @@ class CollapseShape(Collapse, ReifiesShapes, name="tensor.collapse_shape"):
     def infer_type(source: Type, groups: GroupsLike) -> Type:
         return source.with_shape(collapsed_shape(source.shape, groups))
 
-    def verify(self) -> None:
+    def verify_types(self) -> None:
         if not all(self.groups):
             raise self.error("reassociation indices must not be empty")
-        super().verify()
+        super().verify_types()
         _verify_element(self)
 
     def reify_shapes(self, builder: Builder) -> list[list[Mixed]]:
@@ -63,8 +63,8 @@ class ExpandShape(Expand, ReifiesShapes, name="tensor.expand_shape"):
     src, output_shape = field.operand(A_TENSOR), field.operands(AN_INDEX)
     expanded = field.result(A_TENSOR)
 
-    def verify(self) -> None:
-        super().verify()
+    def verify_types(self) -> None:
+        super().verify_types()
         _verify_element(self)
 
     def reify_shapes(self, builder: Builder) -> list[list[Mixed]]:
