@@ -122,6 +122,11 @@ class Op:
     has_segments: ClassVar[bool] = False
     inherent: ClassVar[Mapping[str, field.Inherent]] = {}
 
+    successors: Sequence[Block] = ()
+    block: Block | None = None
+    previous: Op | None = None
+    next: Op | None = None
+    _order = 0.0
     authors: tuple[str, ...] = ()
     """The last few patterns that built or changed this op, for the verifier to name if it is invalid."""
 
@@ -147,24 +152,20 @@ class Op:
         self.operands = operands = list(operands)
         for index, value in enumerate(operands):
             value.uses[self, index] = None
-        self.results: list[Value] = []
+        results: list[Value] = []
         for type in result_types:
-            self.results.append(Value(type, self, len(self.results)))
+            results.append(Value(type, self, len(results)))
+        self.results = results
         self.attributes = attributes or NO_ATTRIBUTES
         """Inherent and discardable alike. Ops share these mappings, so replace, never mutate."""
         self.regions = regions
         for region in regions:
             region.parent = self
-        self.successors: Sequence[Block] = ()
         if successors:
             self.set_successors(successors)
         self.segments = segments
         """The size of each operand group, where `has_segments`."""
         self.location = location
-        self.block: Block | None = None
-        self.previous: Op | None = None
-        self.next: Op | None = None
-        self._order = 0.0
 
     @classmethod
     def from_groups(
@@ -447,7 +448,9 @@ class Block:
     __slots__ = ("_numbered", "arguments", "first", "last", "name", "region", "uses")
 
     def __init__(self, argument_types: Iterable[Type] = (), ops: Iterable[Op] = ()) -> None:
-        self.arguments = [BlockArgument(type, self, index, UNKNOWN) for index, type in enumerate(argument_types)]
+        self.arguments: list[BlockArgument] = []
+        for type in argument_types:
+            self.add_argument(type)
         self.first: Op | None = None
         self.last: Op | None = None
         self.region: Region | None = None

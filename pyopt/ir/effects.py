@@ -10,15 +10,14 @@ from pyopt.ir.traits import Effect, Trait
 
 def _effects_by_op(root: Op) -> Iterator[Effects]:
     """Last op first, and lazily: the driver asks again about a loop after each change to its body."""
-    pending = [root]
-    while pending:
-        op = pending.pop()
-        if op is not root and op.previous is not None:
-            pending.append(op.previous)
-        if not op.traits & Trait.PURE:
-            yield op.effects()
-            if op.traits & Trait.RECURSIVE_EFFECTS:
-                pending += [block.last for region in op.regions for block in region.blocks if block.last]
+    yield root.effects()
+    for region in reversed(root.regions) if root.traits & Trait.RECURSIVE_EFFECTS else ():
+        for block in reversed(region.blocks):
+            op = block.last
+            while op is not None:
+                if not op.traits & Trait.PURE:
+                    yield from _effects_by_op(op)
+                op = op.previous
 
 
 def all_effects(op: Op) -> list[tuple[str, Value | None]] | None:
@@ -59,8 +58,8 @@ def is_removable(op: Op) -> bool:
 
 
 def _leave_no_trace(effects: Effects) -> bool:
-    if effects is None:
-        return False
+    if not effects:
+        return effects is not None
     own = [value for effect, value in effects if effect == Effect.ALLOCATE and value and value.producer]
     return all(effect == Effect.READ or value in own for effect, value in effects)
 

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from pyopt import registry
 from pyopt.ir.attributes import Attribute, IntegerAttr
-from pyopt.ir.core import Block, CloneMap, InPlace, Op, Value
+from pyopt.ir.core import Block, CloneMap, Op, Value
 from pyopt.ir.locations import UNKNOWN, Location
 from pyopt.ir.mixed import Mixed
 from pyopt.ir.traits import Trait
@@ -117,9 +117,7 @@ class Builder:
 
     def insert_folded(self, op: Op) -> list[Value]:
         self._link(op)
-        folded = None if op.traits & Trait.CONSTANT else folding.fold(op)
-        while isinstance(folded, InPlace):
-            folded = folding.fold(op)
+        folded = None if op.traits & Trait.CONSTANT else folding.fold_fully(op)
         replacement = None if folded is None else folding.materialize(op, folded)
         if replacement is None:
             self._finish(op)

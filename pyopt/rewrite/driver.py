@@ -137,8 +137,9 @@ class _Driver(Rewriter):
         while (holder := region.parent) and (block := holder.block) and (region := block.region):
             chain.append(holder)
             if region is self.scope:
+                worklist, depth = self.worklist, self.depth
                 for op in chain:
-                    self.worklist[op] = self.depth
+                    worklist[op] = depth
                 return
 
     def inserted(self, op: Op) -> None:
@@ -182,12 +183,13 @@ class _Driver(Rewriter):
         iteration, changed = 0, True
         while changed and iteration != max_iterations:
             iteration += 1
-            self.seed(top_down)
+            ops = self.scope.collect([])
+            self.seed(ops if top_down else self.scope.collect_post_order([]), top_down)
             if iteration == 1:
                 self.depth_limit += _DEPTH_PER_OP * len(self.worklist)
             elif iteration == _SUSPECT_ITERATION and max_iterations < 0:
                 self.depth_limit = 0
-            changed = erase_unreachable_blocks(self.scope, self)
+            changed = erase_unreachable_blocks(self.scope, ops, self)
             changed |= self.drain(max_rewrites)
             if simplify != "disabled" and simplify_regions(self.scope, self, simplify == "aggressive"):
                 changed = True
@@ -195,10 +197,10 @@ class _Driver(Rewriter):
                     rewritten("simplify_regions", self.scope.parent)
         return not changed
 
-    def seed(self, top_down: bool) -> None:
+    def seed(self, ops: list[Op], top_down: bool) -> None:
         self.worklist = {}
         constants = ConstantPool(self)
-        for op in self.scope.collect([]) if top_down else self.scope.collect_post_order([]):
+        for op in ops:
             if op.traits & Trait.CONSTANT and self.shares_constants and not constants.keep(op):
                 continue
             if top_down:  # Its ancestors are queued already.
@@ -263,15 +265,7 @@ class _Driver(Rewriter):
         if isinstance(folded, InPlace):
             self.modified(op)
             return True
-        replacement = folding.materialize(op, folded)
-        if replacement is None:
-            return False
-        values, constants = replacement
-        self.before(op)
-        for constant in constants:
-            self.insert(constant)
-        self.replace(op, values)
-        return True
+        return self.replace_by_fold(op, folded)
 
 
 class _StrictDriver(_Driver):

@@ -27,6 +27,14 @@ def fold(op: Op) -> Sequence[Value | Attribute] | InPlace | None:
     return folded
 
 
+def fold_fully(op: Op) -> Sequence[Value | Attribute] | None:
+    """Fold again and again while the op changes in place."""
+    folded = fold(op)
+    while isinstance(folded, InPlace):
+        folded = fold(op)
+    return folded
+
+
 def fold_assuming(op: Op, known: Mapping[Value, Attribute]) -> Sequence[Value | Attribute] | None:
     """What the op would fold to if these operands were these constants. A fold may change its op, so it gets a copy."""
     if not has_fold(type(op)) or op.block is None:
@@ -53,19 +61,25 @@ class _Guess(Op):
         return self.attributes["value"]
 
 
-def _is_constant(value: Value) -> bool:
-    return value.producer is not None and bool(value.producer.traits & Trait.CONSTANT)
+def any_constant(values: Sequence[Value]) -> bool:
+    """Most ops have no constant operand, and this is the quickest way to tell."""
+    for value in values:  # noqa: SIM110
+        if value.producer and value.producer.traits & Trait.CONSTANT:
+            return True
+    return False
 
 
 def _fold_traits(op: Op) -> Folded:
     traits, operands = op.traits, op.operands
-    if traits & Trait.COMMUTATIVE and any(map(_is_constant, operands[:-1])):
-        ordered = sorted(operands, key=_is_constant)
+    if traits & Trait.COMMUTATIVE and any_constant(operands[:-1]):
+        ordered = sorted(operands, key=lambda value: value.constant is not None)
         if ordered != operands:
             op.set_operands(ordered)
             return IN_PLACE
     if traits & Trait.CAST and operands and op.operand_types == op.result_types:
         return list(operands)
+    if not traits & (Trait.IDEMPOTENT | Trait.INVOLUTION):
+        return None
     inner = operands[0].producer if len(operands) == 1 else None
     repeated = inner is not None and type(inner) is type(op)
     if traits & Trait.IDEMPOTENT and (repeated or (len(operands) == 2 and operands[0] is operands[1])):

@@ -14,9 +14,10 @@ def _with_branches(root: Region, ops: list[Op]) -> list[Region]:
     return [root, *nested] if len(root.blocks) > 1 else nested
 
 
-def erase_unreachable_blocks(root: Region, rewriter: Rewriter) -> bool:
+def erase_unreachable_blocks(root: Region, ops: list[Op], rewriter: Rewriter) -> bool:
+    """`ops` are all those inside the root, parents first."""
     changed = False
-    for region in _with_branches(root, root.collect([])):
+    for region in _with_branches(root, ops):
         reachable = set(post_order(region))
         for block in [block for block in region.blocks if block not in reachable]:
             rewriter.erase_block(block)
@@ -37,7 +38,7 @@ def simplify_regions(root: Region, rewriter: Rewriter, merge_blocks: bool) -> bo
 
     from pyopt.rewrite import block_merging, liveness
 
-    changed = erase_unreachable_blocks(root, rewriter)
+    changed = erase_unreachable_blocks(root, ops, rewriter)
     changed |= liveness.erase_dead_code(root, rewriter)
     if merge_blocks:
         for region in _with_branches(root, root.collect([])):

@@ -8,6 +8,7 @@ from pyopt.ir.attributes import Attribute
 from pyopt.ir.core import Block, Op, Region, Value
 from pyopt.ir.dominance import post_order
 from pyopt.ir.locations import UNKNOWN, Location
+from pyopt.rewrite import folding
 from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.observers import listeners
 
@@ -100,6 +101,18 @@ class Rewriter(Builder):
             self.replace_uses(old, value)
         self.drop(op)
 
+    def replace_by_fold(self, op: Op, folded: Sequence[Value | Attribute]) -> bool:
+        """Replace the op by what it folds to; False, with nothing changed, if its dialect cannot build a constant."""
+        replacement = folding.materialize(op, folded)
+        if replacement is None:
+            return False
+        values, constants = replacement
+        self.before(op)
+        for constant in constants:
+            self.insert(constant)
+        self.replace(op, values)
+        return True
+
     def erase(self, op: Op) -> None:
         """Erase an op that nothing uses any more."""
         op.require_unused()
@@ -109,12 +122,8 @@ class Rewriter(Builder):
         """Erase an op whose users are going too, in whatever order."""
         if self.anchor is op:
             self.anchor = op.next
-        for region in reversed(op.regions):
-            blocks = region.blocks
-            if len(blocks) > 1:
-                blocks = list(dict.fromkeys(post_order(region) + blocks))
-            for block in blocks:
-                self._erase_contents(block)
+        if op.regions:
+            self._erase_regions(op)
         for listener in listeners():
             listener.erased(op)
         self.erased(op)
@@ -122,6 +131,14 @@ class Rewriter(Builder):
         if op.successors:
             op.set_successors(())
         op.detach()
+
+    def _erase_regions(self, op: Op) -> None:
+        for region in reversed(op.regions):
+            blocks = region.blocks
+            if len(blocks) > 1:
+                blocks = list(dict.fromkeys(post_order(region) + blocks))
+            for block in blocks:
+                self._erase_contents(block)
 
     def _erase_contents(self, block: Block) -> None:
         while block.last is not None:

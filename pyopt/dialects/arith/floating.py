@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import math
+from functools import partial
 from typing import ClassVar
 
 from pyopt.dialects.arith.base import COMMUTATIVE, FLOAT_LIKE, Binary, FloatUnary, RoundsToNearest, format_of
 from pyopt.dialects.arith.flags import FASTMATH, GRAMMAR, fastmath_field
-from pyopt.dialects.arith.folding import fold_floats, has_constant_operand, is_float, scalar_constant, uniform_bits
+from pyopt.dialects.arith.folding import fold_bits, fold_floats, is_float, scalar_constant, uniform_bits
 from pyopt.interfaces.scalars import ScalarKind, scalar_kind
 from pyopt.ir import field
 from pyopt.ir.attributes import FloatAttr
 from pyopt.ir.core import Folded
+from pyopt.rewrite.folding import any_constant
 from pyopt.support import float_arithmetic
 from pyopt.support.floats import FloatFormat
 
@@ -37,11 +39,11 @@ class Arithmetic(FloatBinary):
     """The right operand that changes nothing."""
 
     def fold(self) -> Folded:
-        if not has_constant_operand(self):
+        if not any_constant(self.operands):
             return None
         if self.neutral is not None and is_float(self.rhs, self.neutral):
             return self.lhs
-        return fold_floats(self, self.compute)
+        return fold_bits(self, partial(self.compute, format_of(self.lhs)))
 
 
 class BasicArithmetic(Arithmetic, RoundsToNearest):
@@ -62,8 +64,10 @@ class MulF(BasicArithmetic, name="arith.mulf"):
     compute, neutral = staticmethod(float_arithmetic.multiply), 1.0
 
     def fold(self) -> Folded:
-        is_zero = isinstance(factor := scalar_constant(self.rhs), FloatAttr) and factor.value == 0
-        return self.rhs if is_zero and {"nnan", "nsz"} <= FASTMATH.members(self.fastmath) else super().fold()
+        ignores_corners = self.attributes and {"nnan", "nsz"} <= FASTMATH.members(self.fastmath)
+        if ignores_corners and isinstance(factor := scalar_constant(self.rhs), FloatAttr) and factor.value == 0:
+            return self.rhs
+        return super().fold()
 
 
 class DivF(BasicArithmetic, name="arith.divf"):

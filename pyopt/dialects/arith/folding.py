@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from itertools import repeat
 
 from pyopt.dialects.arith.base import format_of, width_of
 from pyopt.ir.attributes import POISON, Attribute, FloatAttr, IntegerAttr, scalar_from_bits
 from pyopt.ir.core import Op, Value
 from pyopt.ir.elements import DenseElements, SparseElements, storage_bytes
-from pyopt.ir.traits import Trait
 from pyopt.ir.types import ShapedType, Type, bit_width
+from pyopt.rewrite.folding import any_constant
 from pyopt.support.integers import signed
 
 Compute = Callable[..., "int | None"]
@@ -96,20 +97,12 @@ def map_constants(operands: Sequence[Value], type: Type, compute: Compute) -> At
     return scalar_from_bits(answers[0], type)
 
 
-def has_constant_operand(op: Op) -> bool:
-    """Most ops have none, and this is the quickest way to tell."""
-    for value in op.operands:  # noqa: SIM110
-        if value.producer and value.producer.traits & Trait.CONSTANT:
-            return True
-    return False
-
-
 def fold_bits(op: Op, compute: Compute) -> Attribute | None:
     return map_constants(op.operands, op.results[0].type, compute)
 
 
 def fold_signed(op: Op, compute: Compute) -> Attribute | None:
-    if not has_constant_operand(op):
+    if not any_constant(op.operands):
         return None
     width = width_of(op.operands[0])
     return fold_bits(op, lambda *elements: compute(*[signed(bits, width) for bits in elements]))
@@ -117,7 +110,4 @@ def fold_signed(op: Op, compute: Compute) -> Attribute | None:
 
 def fold_floats(op: Op, compute: Compute) -> Attribute | None:
     """`compute` takes the operands' format, then their bit patterns."""
-    if not has_constant_operand(op):
-        return None
-    format = format_of(op.operands[0])
-    return fold_bits(op, lambda *elements: compute(format, *elements))
+    return fold_bits(op, partial(compute, format_of(op.operands[0]))) if any_constant(op.operands) else None

@@ -293,7 +293,7 @@ def _always_take(edge: tuple[Op, int]) -> None:
     if passed is not None and block and block.region:
         block.insert(cf.Branch.build(branch.successors[number], [branch.operands[at] for at in passed]))
         _replace(branch, [])
-        erase_unreachable_blocks(block.region, Rewriter())
+        erase_unreachable_blocks(block.region, block.region.collect([]), Rewriter())
 
 
 def _generics(root: Op) -> list[linalg.Generic]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
 
-from pyopt.ir.core import InPlace, Op, Value
+from pyopt.ir.core import Op, Value
 from pyopt.rewrite import folding
 from pyopt.rewrite.driver import try_patterns
 from pyopt.rewrite.observers import rewritten
@@ -36,21 +36,13 @@ def _fold_away(op: Op, is_lowered: bool, rewriter: Rewriter) -> bool:
     if not folding.has_fold(type(op)):
         return False
     operands, segments, attributes = list(op.operands), op.segments, op.attributes
-    folded = folding.fold(op)
-    while isinstance(folded, InPlace):
-        folded = folding.fold(op)
-    replacement = None if folded is None else folding.materialize(op, folded)
-    if replacement is None:
-        if not is_lowered and (operands, attributes) != (op.operands, op.attributes):
-            op.set_operands(operands, segments)
-            op.attributes = attributes
-        return False
-    values, constants = replacement
-    rewriter.before(op)
-    for constant in constants:
-        rewriter.insert(constant)
-    rewriter.replace(op, values)
-    return True
+    folded = folding.fold_fully(op)
+    if folded is not None and rewriter.replace_by_fold(op, folded):
+        return True
+    if not is_lowered and (operands, attributes) != (op.operands, op.attributes):
+        op.set_operands(operands, segments)
+        op.attributes = attributes
+    return False
 
 
 def convert(root: Op, lowerings: Iterable[Pattern], untouched: Collection[str]) -> None:
