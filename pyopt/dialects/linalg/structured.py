@@ -138,6 +138,8 @@ class Structured(CustomOp, DestinationStyle, ReifiesShapes):
         return not loops.indexing_fault(maps, types, self.loop_count) and loops.sizes_agree(maps, types)
 
     def loop_sizes(self, builder: Builder) -> list[Mixed]:
+        if has_static_shapes(self):
+            return [*self.static_loop_sizes]
         sizes = self._operand_sizes(builder)
         return [sizes[operand][axis] for operand, axis in loops.loop_sources(self.maps) or ()]
 

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pyopt.dialects import affine, tensor
 from pyopt.dialects.linalg import Copy, Fill, Generic, Index, Structured, Transpose
-from pyopt.families.reassociation import Groups, GroupsLike, groups_of_lengths
+from pyopt.dialects.linalg.loops import Maps, static_loop_sizes
+from pyopt.families.reassociation import Groups, GroupsLike, collapsed_shape, groups_of_lengths
 from pyopt.families.reshaping import Regroup
 from pyopt.ir.affine_expr import Dim, Symbol
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Value
 from pyopt.ir.mixed import Mixed, split_mixed
-from pyopt.ir.types import DYNAMIC, RankedTensorType
+from pyopt.ir.types import RankedTensorType, Type
 from pyopt.patterns.linalg.structured import with_operands
 from pyopt.rewrite.observers import accept, decline
 from pyopt.rewrite.pattern import Pattern, pattern
@@ -47,34 +48,46 @@ def _obstacle(op: Structured, position: int, reshape: Regroup, shape: Sequence[i
     groups = reshape.groups
     if not op.on_tensors or not groups:
         return "no tensor axis to split"
-    if not all(map.is_projected_permutation for map in op.maps):
+    return _misfit(op.maps, tuple(op.operand_types), position, groups, tuple(shape))
+
+
+@cache
+def _misfit(maps: Maps, types: tuple[Type, ...], position: int, groups: Groups, shape: tuple[int, ...]) -> str | None:
+    if not all(map.is_projected_permutation for map in maps):
         return "a map is not a projected permutation"
-    parts = [split_mixed(part)[0] for part in parts_of_loops(op, position, groups, shape, op.static_loop_sizes)]
-    if sum(len(part) for part in parts) > _MOST_LOOPS:
+    sizes = list(static_loop_sizes(maps, types))
+    if len(sizes) + len(shape) - len(groups) > _MOST_LOOPS:
         return f"would make more than {_MOST_LOOPS} loops"
-    sizes = [DYNAMIC if DYNAMIC in part else math.prod(part) for part in parts]
-    for value, map in zip(op.operands, op.maps, strict=True):
-        if map.results and value.type.shape != tuple([sizes[loop] for loop in map.bare_dims]):
+    for loop, size in zip(maps[position].bare_dims, collapsed_shape(shape, groups), strict=True):
+        sizes[loop] = size
+    for type, map in zip(types, maps, strict=True):
+        if map.results and type.shape != tuple([sizes[loop] for loop in map.bare_dims]):
             return SIZES_DISAGREE
-        if isinstance(value.type, RankedTensorType) and value.type.encoding:
+        if isinstance(type, RankedTensorType) and type.encoding:
             return "an operand has an encoding"
     return None
 
 
+@cache
+def _split_maps(maps: Maps, counts: tuple[int, ...]) -> tuple[Maps, tuple[Groups, ...]]:
+    """The maps once each loop has become so many loops, and how that splits each operand's axes."""
+    loops = groups_of_lengths(counts)
+    split = [AffineMap.projection(sum(counts), [new for old in map.bare_dims for new in loops[old]]) for map in maps]
+    return tuple(split), tuple([groups_of_lengths([counts[loop] for loop in map.bare_dims]) for map in maps])
+
+
 def split_operands(
     op: Structured | Mapped, parts: list[list[Mixed]], expanded: dict[int, Value], rewriter: Rewriter
-) -> tuple[list[Value], list[AffineMap], list[Groups]]:
+) -> tuple[list[Value], Maps, tuple[Groups, ...]]:
     """For each operand, over split loops: its value, its map, and how its axes were split."""
-    loops = groups_of_lengths([len(part) for part in parts])
-    loop_count = sum(len(part) for part in parts)
-    axes = [groups_of_lengths([len(parts[loop]) for loop in map.bare_dims]) for map in op.maps]
-    maps = [AffineMap.projection(loop_count, [new for loop in map.bare_dims for new in loops[loop]]) for map in op.maps]
+    maps, axes = _split_maps(op.maps, tuple(map(len, parts)))
+    loop_sizes = [size for part in parts for size in part]
     operands = []
     for position, value in enumerate(op.operands):
-        sizes = [size for loop in op.maps[position].bare_dims for size in parts[loop]]
         if position in expanded:
             value = expanded[position]
-        elif len(sizes) > len(axes[position]):
+        elif len(maps[position].results) > len(axes[position]):
+            sizes = [loop_sizes[loop] for loop in maps[position].bare_dims]
             type = value.type.with_shape(split_mixed(sizes)[0])
             value = rewriter.add(tensor.ExpandShape.build(value, axes[position], type, sizes))
         operands.append(value)
@@ -85,7 +98,6 @@ def split_loops(
     op: Structured, parts: list[list[Mixed]], expanded: dict[int, Value], rewriter: Rewriter
 ) -> list[Value]:
     """Build the op over split loops, and give values for its results. `expanded` has operands that need no reshape."""
-    loops = groups_of_lengths([len(part) for part in parts])
     operands, maps, axes = split_operands(op, parts, expanded, rewriter)
     new: Structured
     if isinstance(op, Transpose):
@@ -99,6 +111,7 @@ def split_loops(
         new = rewriter.insert(Generic.build(inputs, inits, maps, iterators, op.regions[0].take()))
         rewriter.revisit(new.body)
         for index in new.index_ops:
+            loops = groups_of_lengths(map(len, parts))
             _linearize(index, loops[index.dim.value], parts[index.dim.value], rewriter)
     return [
         result if result.type is old.type else rewriter.add(tensor.CollapseShape.build(result, groups, old.type))
@@ -142,13 +155,12 @@ def splitting_patterns(splitting: Splitting, control: Control) -> tuple[Pattern,
         op = result.producer
         if not isinstance(op, splitting.kind):
             return False
-        position, sizes = op.init_positions[result.index], reshape.mixed_output_shape
-        shape, dynamic_sizes = split_mixed(sizes)
+        position, shape = op.init_positions[result.index], reshape.static_output_shape
         if reason := control(reshape, 0) or splitting.obstacle(op, position, reshape, shape):
             return decline("fuse", reason, reshape, op)
         if reshape.block is not op.block and not reshape.is_speculatable():
             return decline("fuse", "the reshape might not run, and its sizes might not fit", reshape, op)
-        hoisted = ops_to_hoist(dynamic_sizes, op, lambda size: not size.regions)
+        hoisted = ops_to_hoist(reshape.output_shape, op, lambda size: not size.regions)
         if hoisted is None or shape != reshape.result.type.shape:
             return decline("fuse", SIZES_COME_LATE, reshape, op)
         accept("fuse", "reshape, by expansion", reshape, op)
@@ -156,6 +168,7 @@ def splitting_patterns(splitting: Splitting, control: Control) -> tuple[Pattern,
             rewriter.move_before(size, op)
         rewriter.before(op)
         rewriter.location = op.location
+        sizes = reshape.mixed_output_shape
         parts = parts_of_loops(op, position, reshape.groups, sizes, splitting.loop_sizes(op, rewriter))
         results = splitting.split(op, parts, {}, rewriter)
         collapse = results[result.index].producer
