@@ -76,10 +76,12 @@ def apply_within(ops: Sequence[Op], patterns: PatternSet) -> None:
 
 def apply_once(root: Op, patterns: Iterable[Pattern], *, reverse: bool = False) -> None:
     """Offer each op inside `root` to the patterns once, in post-order or its reverse, with no folding or clean-up."""
-    indexed, rewriter = PatternSet(patterns), Rewriter()
+    indexed, rewriter = PatternSet(patterns), _Signer()
     ops = root.walk_post_order()[:-1]
     for op in reversed(ops) if reverse else ops:
+        rewriter.touched.clear()
         if op.block is not None and (name := try_patterns(op, indexed[type(op)], rewriter)):
+            rewriter.sign(name)
             rewritten(name, op)
 
 
@@ -108,22 +110,49 @@ def _invalidity(op: Op) -> Error | None:
     return None
 
 
-class _Driver(Rewriter):
+class _Signer(Rewriter):
+    """Notes on each op which patterns built or changed it, for the verifier to name if the op is invalid."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.listeners = listeners()
+        self.touched: list[Op] = []
+        """The ops that the current rewrite has built or changed."""
+
+    def push(self, op: Op) -> None:
+        """Called for each op that deserves another look."""
+
+    def inserted(self, op: Op) -> None:
+        self.push(op)
+        self.touched.append(op)
+        for listener in self.listeners:
+            listener.inserted(op)
+
+    def modified(self, op: Op) -> None:
+        self.push(op)
+        self.touched.append(op)
+        for listener in self.listeners:
+            listener.modified(op)
+
+    def sign(self, pattern: str) -> None:
+        for op in self.touched:
+            if pattern not in op.authors:
+                op.authors = (*op.authors[-_EARLIER_AUTHORS:], pattern)
+
+
+class _Driver(_Signer):
     def __init__(self, scope: Region, patterns: PatternSet) -> None:
         super().__init__()
         self.scope = scope
         self.patterns = patterns
         self.may_fold: Callable[[Op], bool] | None = None
         self.shares_constants = True
-        self.listeners = listeners()
         self.worklist: dict[Op, int] = {}
         """A stack: assignment leaves a queued op where it is, and `popitem` takes the newest. Values are depths."""
         self.depth = 0
         """The length of the chain of rewrites, each caused by the one before, that ends in the current one."""
         self.depth_limit = _BASE_DEPTH
         self.suspects: list[str] = []
-        self.touched: list[Op] = []
-        """The ops that the current rewrite has built or changed."""
 
     def push(self, op: Op) -> None:
         """Queue the op and then its ancestors, provided that it lies within the scope."""
@@ -141,18 +170,6 @@ class _Driver(Rewriter):
                 for op in chain:
                     worklist[op] = depth
                 return
-
-    def inserted(self, op: Op) -> None:
-        self.push(op)
-        self.touched.append(op)
-        for listener in self.listeners:
-            listener.inserted(op)
-
-    def modified(self, op: Op) -> None:
-        self.push(op)
-        self.touched.append(op)
-        for listener in self.listeners:
-            listener.modified(op)
 
     def postpone(self, block: Block) -> None:
         for op in block.ops:
@@ -219,7 +236,7 @@ class _Driver(Rewriter):
             self.depth = depth + 1
             self.touched.clear()
             has_fold, patterns = plans[type(op)]
-            if not (op.results and op.results[0].uses) and not op.traits & Trait.TERMINATOR and is_dead(op):
+            if is_dead(op):
                 self.erase(op)
                 name: str | None = "erase_dead_op"
             elif has_fold and self.fold(op):
@@ -237,11 +254,6 @@ class _Driver(Rewriter):
             if depth >= self.depth_limit and max_rewrites < 0 and name:
                 self.suspect(name, op)
         return changed
-
-    def sign(self, pattern: str) -> None:
-        for op in self.touched:
-            if pattern not in op.authors:
-                op.authors = (*op.authors[-_EARLIER_AUTHORS:], pattern)
 
     def suspect(self, name: str, op: Op) -> None:
         """Let a runaway go on for long enough to show which rewrites take part in it, then stop it."""

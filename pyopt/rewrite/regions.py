@@ -31,7 +31,7 @@ def simplify_regions(root: Region, rewriter: Rewriter, merge_blocks: bool) -> bo
     if not _with_branches(root, ops):
         changed = False
         for op in reversed(ops):
-            if not (op.results and op.results[0].uses) and is_dead(op):
+            if is_dead(op):
                 rewriter.erase(op)
                 changed = True
         return changed

@@ -6,6 +6,7 @@ import pytest
 
 import pyopt
 from pyopt import registry
+from pyopt.rewrite.driver import apply_once
 
 AddI, MulI, SubI = map(pyopt.op_class, ["arith.addi", "arith.muli", "arith.subi"])
 SUM = "func.func @f(%x: i32, %y: i32) -> i32 {\n  %r = arith.addi %x, %y : i32\n  return %r : i32\n}"
@@ -80,9 +81,10 @@ def test_semantics_are_verified_from_python(as_pass):
     assert any("'to_product'" in message for message, _ in caught.value.notes)
 
 
-def test_an_invalid_op_names_the_pattern_that_built_it(as_pass):
+@pytest.mark.parametrize("driver", [pyopt.apply_greedily, apply_once])
+def test_an_invalid_op_names_the_pattern_that_built_it(as_pass, driver):
     widen, module = turn("widen", AddI, MulI, pyopt.parse_type("i64")), pyopt.parse(SUM)
-    pyopt.apply_greedily(module, [widen])
+    driver(module, [widen])
     with pytest.raises(pyopt.Error, match="built or changed by pattern 'widen'"):
         pyopt.verify(module)
     with pytest.raises(Exception, match=r"pass 'mine' left invalid IR: .* pattern 'widen'"):
