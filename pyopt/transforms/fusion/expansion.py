@@ -80,7 +80,7 @@ def split_operands(
     op: Structured | Mapped, parts: list[list[Mixed]], expanded: dict[int, Value], rewriter: Rewriter
 ) -> tuple[list[Value], Maps, tuple[Groups, ...]]:
     """For each operand, over split loops: its value, its map, and how its axes were split."""
-    maps, axes = _split_maps(op.maps, tuple(map(len, parts)))
+    maps, axes = _split_maps(tuple(op.maps), tuple(map(len, parts)))
     loop_sizes = [size for part in parts for size in part]
     operands = []
     for position, value in enumerate(op.operands):
