@@ -51,7 +51,8 @@ class Names:
             if not self._unique:
                 self._number, self._argument, self._clash = counters
             claimed: list[str] = []
-            self._name_regions(self._name_region(region, claimed))
+            if nested := self._name_region(region, claimed):
+                self._name_regions(nested)
             self._taken.difference_update(claimed)
 
     def _name_region(self, region: Region, claimed: list[str]) -> list[Region]:
@@ -60,7 +61,8 @@ class Names:
         nested: list[Region] = []
         if region.blocks and region.parent and not self._generic:
             for argument, name in zip(region.blocks[0].arguments, region.parent.argument_names(region), strict=False):
-                values[argument] = self._claim(self._located(argument.location) or sanitized(name), claimed)
+                located = self._name_in and self._located(argument.location)
+                values[argument] = self._claim(located or sanitized(name), claimed)
         for position, block in enumerate(region.blocks):
             self.blocks[block] = f"^bb{position}"
             for argument in block.arguments:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
 
 from pyopt.ir.attributes import Attribute, DenseArray
@@ -38,6 +39,7 @@ class PrintOptions(NamedTuple):
     """By default, that of the file which the op was read from."""
 
 
+_type_of = attrgetter("type")
 _BULK_SIZE = 4096
 _BULK_MARK = "\0"
 """Holds a weight's place while the text around it is joined and joined again. The parser lets none through."""
@@ -139,7 +141,7 @@ class Printer(Speller):
         return ", ".join(map(self.value, values))
 
     def types_of(self, values: Iterable[Value]) -> str:
-        return ", ".join([self.type(value.type) for value in values])
+        return ", ".join(map(self.type, map(_type_of, values)))
 
     def typed_values(self, values: Sequence[Value]) -> str:
         """`%a, %b : f32, i1`"""
@@ -169,10 +171,9 @@ class Printer(Speller):
 
     def attributes(self, op: Op, *elided: str, keyword: bool = False) -> str:
         """` {a = 1}`, or nothing if every attribute is elided."""
-        if not op.attributes:
+        if not op.attributes or not (names := op.attributes.keys() - elided):
             return ""
-        shown = [item for item in op.attributes.items() if item[0] not in elided]
-        return f"{' attributes' if keyword else ''} {self.dictionary(shown)}" if shown else ""
+        return f"{' attributes' if keyword else ''} {self.dictionary([(name, op.attributes[name]) for name in names])}"
 
     def region(self, region: Region, *, arguments: bool = True, terminator: bool = True, empty: bool = False) -> str:
         """The flags show the entry block's arguments, its terminator, and its label when it has no ops."""
@@ -195,7 +196,7 @@ class Printer(Speller):
         return "".join(pieces)
 
     def _label(self, block: Block) -> str:
-        arguments = ", ".join([self.argument(argument) for argument in block.arguments])
+        arguments = ", ".join(map(self.argument, block.arguments))
         return f"{self.successor(block)}({arguments}):" if arguments else f"{self.successor(block)}:"
 
     def _predecessors(self, edges: list[Use]) -> str:
@@ -206,7 +207,7 @@ class Printer(Speller):
 
     def op(self, op: Op) -> str:
         results = op.results
-        defined = "" if not results else f"{self.names.result_lists[op] if results[1:] else self.value(results[0])} = "
+        defined = "" if not results else f"{self.names.result_lists.get(op) or self.value(results[0])} = "
         location = ""
         if self.locates_ops:  # First, because it takes its alias before anything inside the op does.
             location = self.attribute(op.location.resolved())
