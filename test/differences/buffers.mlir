@@ -318,17 +318,3 @@ func.func @conflict_numbers(%x: f32, %i: index) -> (!v, f32) {
   %old = tensor.extract %t[%i] : !v
   return %new, %old : !v, f32
 }
-
-// -----
-
-// empty_before_copy: Upstream fills the copy's destination in place of the empty tensor. pyopt lacks that for
-// `linalg.copy`.
-// CHECK-LABEL: @empty_before_copy
-// EMPTY: linalg.fill {{.*}} outs(%0
-!v = tensor<4xf32>
-func.func @empty_before_copy(%x: f32, %t: !v) -> !v {
-  %e = tensor.empty() : !v
-  %f = linalg.fill ins(%x : f32) outs(%e : !v) -> !v
-  %r = linalg.copy ins(%f : !v) outs(%t : !v) -> !v
-  return %r : !v
-}

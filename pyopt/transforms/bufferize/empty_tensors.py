@@ -63,11 +63,11 @@ def eliminate_before_insertions(root: Op, rewriter: Rewriter) -> None:
     analysis = analyze(root, Options(allow_return_allocs_from_loops=True, bufferize_function_boundaries=is_module))
     for op in root.walk_post_order():
         rule, source = analysis.rule(op), (op, Insertion.SOURCE)
-        if not isinstance(rule, Insertion) or not analysis.is_in_place(source):
+        if not isinstance(rule, Insertion) or not is_tensor(used(source)) or not analysis.is_in_place(source):
             continue
         for empty, (user, index) in _empty_starts(source, analysis, keeps_type).items():
             assert empty.producer is not None
-            is_alike = empty.type.element is used(source).type.element
+            is_alike = empty.type.element is op.operands[Insertion.DESTINATION].type.element
             place = _first_place(empty.producer, user, rule.part_operands(), rewriter) if is_alike else None
             if place is None:
                 continue

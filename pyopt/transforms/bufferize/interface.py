@@ -155,13 +155,16 @@ class BufferizableView(Bufferizable[AnOp]):
 
 
 class Insertion(Bufferizable[AnOp]):
-    """The rule of an op that puts its first operand into a part of its second, and keeps the rest."""
+    """The rule of an op that puts its first operand into a part of its second, and keeps the rest.
+
+    Unless a subclass says otherwise, the part is the whole.
+    """
 
     SOURCE, DESTINATION = 0, 1
 
     def is_same_part(self, value: Value) -> bool:
         """Whether the value is that very part of the destination, as it was before."""
-        raise NotImplementedError
+        return value is self.op.operands[self.DESTINATION] and value.producer is not None
 
     def is_simultaneous_with(self, op: Op) -> bool:
         """Whether the op is sure to have read its operands before this one writes."""
@@ -177,7 +180,7 @@ class Insertion(Bufferizable[AnOp]):
 
     def extract_part(self, rewriter: Rewriter) -> Value | None:
         """Build the part as a tensor, if that can be done."""
-        raise NotImplementedError
+        return self.op.operands[self.DESTINATION]
 
 
 def has_tensors(op: Op) -> bool:

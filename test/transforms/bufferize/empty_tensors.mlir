@@ -25,3 +25,21 @@ func.func @destination_needs_the_source(%x: f32) -> tensor<4xf32> {
   %r = tensor.insert_slice %f into %t[1] [2] [1] : tensor<2xf32> into tensor<4xf32>
   return %r : tensor<4xf32>
 }
+
+// CHECK-LABEL: func @before_copy
+// CHECK: linalg.fill {{.*}} outs(%arg1
+func.func @before_copy(%x: f32, %t: tensor<4xf32>) -> tensor<4xf32> {
+  %e = tensor.empty() : tensor<4xf32>
+  %f = linalg.fill ins(%x : f32) outs(%e : tensor<4xf32>) -> tensor<4xf32>
+  %r = linalg.copy ins(%f : tensor<4xf32>) outs(%t : tensor<4xf32>) -> tensor<4xf32>
+  return %r : tensor<4xf32>
+}
+
+// CHECK-LABEL: func @before_converting_copy
+// CHECK: linalg.fill {{.*}} outs(%0
+func.func @before_converting_copy(%x: f16, %t: tensor<4xf32>) -> tensor<4xf32> {
+  %e = tensor.empty() : tensor<4xf16>
+  %f = linalg.fill ins(%x : f16) outs(%e : tensor<4xf16>) -> tensor<4xf16>
+  %r = linalg.copy ins(%f : tensor<4xf16>) outs(%t : tensor<4xf32>) -> tensor<4xf32>
+  return %r : tensor<4xf32>
+}

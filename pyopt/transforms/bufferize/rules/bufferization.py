@@ -90,9 +90,6 @@ class Materialize(Insertion[bufferization.Materialize]):
     def is_elementwise(self, read: int, written: int) -> bool:
         return True
 
-    def is_same_part(self, value: Value) -> bool:
-        return value is self.op.dest and value.producer is not None
-
     def extract_part(self, rewriter: Rewriter) -> Value | None:
         op = self.op
         if is_tensor(op.dest):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pyopt.analysis.coverage import reaches_every_element
 from pyopt.dialects import linalg
-from pyopt.transforms.bufferize.interface import Bufferizable, bufferizes
+from pyopt.transforms.bufferize.interface import Bufferizable, Insertion, bufferizes
 
 
 @bufferizes(linalg.Structured)
@@ -17,6 +17,11 @@ class Structured(Bufferizable[linalg.Structured]):
     def is_elementwise(self, read: int, written: int) -> bool:
         maps = self.op.maps
         return self.op.is_all_parallel and maps[read].is_identity and maps[written].is_identity
+
+
+@bufferizes(linalg.Copy)
+class Copy(Structured, Insertion[linalg.Structured]):
+    """It inserts its input into the whole of its init."""
 
 
 @bufferizes(linalg.Softmax)
