@@ -73,6 +73,10 @@ class Bounds:
                 pending += op.operands
 
     @property
+    def symbol_count(self) -> int:
+        return len(self.symbols)
+
+    @property
     def has_quotients(self) -> bool:
         return bool(self._quotients)
 
@@ -87,7 +91,7 @@ class Bounds:
 
     def highest(self, expr: AffineExpr) -> int | None:
         """A number that the expression never exceeds."""
-        goal = Symbol(len(self.symbols))
+        goal = Symbol(self.symbol_count)
         reaches = self._difference(expr, goal)
         rows = _eliminate([*self._rows, reaches], keep=goal) or []
         return min([row.get(_ONE, 0) for row in rows if row[goal] < 0], default=None)

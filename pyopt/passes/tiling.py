@@ -36,15 +36,18 @@ def greedy_fusion(root: Op) -> None:
     from pyopt.passes.canonicalize import canonicalize
     from pyopt.patterns.tiling import tiling_canonicalizations
     from pyopt.transforms.dataflow.code_motion import hoist_loop_invariants
-    from pyopt.transforms.tiling.greedy import fuse_sliced_inputs, is_tile_operand
+    from pyopt.transforms.tiling.greedy import fuse_sliced_inputs, is_tile_operand, may_hoist_tiles
     from pyopt.transforms.tiling.slices import slice_of_pad
+
+    def is_tile_or_hoistable(op: Op) -> bool:
+        return is_tile_operand(op) or is_hoistable(op)
 
     patterns = [*tiling_canonicalizations(), slice_of_pad, *loop_facts.PATTERNS]
     for function in [op for op in root.walk() if isinstance(op, Function)]:
-        has_changed = True
+        has_changed, is_harmless = True, is_tile_or_hoistable if may_hoist_tiles(function) else is_hoistable
         while has_changed:
             apply_greedily(function, patterns)
-            hoist_loop_invariants(function, lambda op: is_tile_operand(op) or is_hoistable(op))
+            hoist_loop_invariants(function, is_harmless)
             canonicalize(function)
             eliminate_common_subexpressions(function)
             has_changed = fuse_sliced_inputs(function)

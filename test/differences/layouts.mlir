@@ -411,3 +411,50 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// padded_longer_image: Upstream pads the 9 elements to 6, which is by -3.
+// CHECK-LABEL: @padded_longer_image
+// CHECK: %[[CROPPED:.+]] = scf.if
+// CHECK: tensor.pad %[[CROPPED]]
+!d = tensor<?xf32>
+func.func private @padded_longer_image(%image: !d, %filter: tensor<3xf32>, %init: !d) -> !d {
+  %r = linalg.conv_1d ins(%image, %filter : !d, tensor<3xf32>) outs(%init : !d) -> !d
+  return %r : !d
+}
+func.func @nine(%image: tensor<9xf32>, %filter: tensor<3xf32>, %init: tensor<3xf32>) -> !d {
+  %a = tensor.cast %image : tensor<9xf32> to !d
+  %b = tensor.cast %init : tensor<3xf32> to !d
+  %r = call @padded_longer_image(%a, %filter, %b) : (!d, tensor<3xf32>, !d) -> !d
+  return %r : !d
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %op = transform.structured.match ops{["linalg.conv_1d"]} in %root : (!transform.any_op) -> !transform.any_op
+    %padded, %pads = transform.structured.pad_tiling_interface %op to padding_sizes [4] pad_to_multiple_of
+      {padding_values = [0.0 : f32, 0.0 : f32, 0.0 : f32]} : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+    transform.yield
+  }
+}
+
+// -----
+
+// padded_below_tile: Upstream pads tiles of 5 to 4, which is by -1.
+!v = tensor<8xf32>
+func.func @padded_below_tile(%x: !v) -> !v {
+  // expected-note @below {{target op}}
+  %r = linalg.add ins(%x, %x : !v, !v) outs(%x : !v) -> !v
+  return %r : !v
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %op = transform.structured.match ops{["linalg.add"]} in %root : (!transform.any_op) -> !transform.any_op
+    %tile, %loop = transform.structured.tile_using_for %op tile_sizes [5]
+      : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+    // expected-error @below {{loop 0 does not fit in a size of 4}}
+    %padded, %pads = transform.structured.pad_tiling_interface %tile to padding_sizes [4]
+      {padding_values = [0.0 : f32, 0.0 : f32, 0.0 : f32]} : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+    transform.yield
+  }
+}

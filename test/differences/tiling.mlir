@@ -460,3 +460,69 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// two_sizes_of_nothing: Upstream divides by the number of tiles, which is 0 for an empty tensor.
+// CHECK-LABEL: @two_sizes_of_nothing
+// CHECK: arith.cmpi ne
+// CHECK: scf.if
+// CHECK: cf.assert
+!d = tensor<?xi32>
+func.func @two_sizes_of_nothing(%a: !d) -> !d {
+  %r = linalg.add ins(%a, %a : !d, !d) outs(%a : !d) -> !d
+  return %r : !d
+}
+func.func @nothing() -> index {
+  %c0 = arith.constant 0 : index
+  %empty = tensor.empty(%c0) : !d
+  %r = call @two_sizes_of_nothing(%empty) : (!d) -> !d
+  %size = tensor.dim %r, %c0 : !d
+  return %size : index
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %op = transform.structured.match ops{["linalg.add"]} in %root : (!transform.any_op) -> !transform.any_op
+    %low, %high, %point = transform.structured.multitile_sizes %op {dimension = 0, target_size = 3}
+      : (!transform.any_op) -> !transform.any_op
+    %parts = transform.structured.split %op after %point {dimension = 0} : !transform.any_op, !transform.any_op
+    %first, %second = transform.split_handle %parts : (!transform.any_op) -> (!transform.any_op, !transform.any_op)
+    %a:2 = transform.structured.tile_using_for %first tile_sizes [%low]
+      : (!transform.any_op, !transform.any_op) -> (!transform.any_op, !transform.any_op)
+    %b:2 = transform.structured.tile_using_for %second tile_sizes [%high]
+      : (!transform.any_op, !transform.any_op) -> (!transform.any_op, !transform.any_op)
+    transform.yield
+  }
+}
+
+// -----
+
+// hoisted_tile: Upstream takes the slice before the inner loop, which runs only if the slice is in bounds.
+// CHECK-LABEL: @hoisted_tile
+// CHECK: scf.for
+// CHECK-NOT: tensor.extract_slice
+// CHECK: scf.for
+// CHECK: tensor.extract_slice
+!v = tensor<2xi32>
+func.func @hoisted_tile(%a: tensor<5xi32>, %b: !v) -> !v {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c5 = arith.constant 5 : index
+  %rows = scf.for %i = %c0 to %c5 step %c1 iter_args(%outer = %b) -> !v {
+    %left = affine.apply affine_map<(i) -> (4 - i)>(%i)
+    %steps = scf.for %j = %c0 to %left step %c1 iter_args(%inner = %outer) -> !v {
+      %pair = tensor.extract_slice %a[%i] [2] [1] : tensor<5xi32> to !v
+      %sum = linalg.add ins(%pair, %inner : !v, !v) outs(%inner : !v) -> !v
+      scf.yield %sum : !v
+    }
+    scf.yield %steps : !v
+  }
+  return %rows : !v
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %op = transform.structured.match ops{["func.func"]} in %root : (!transform.any_op) -> !transform.any_op
+    %fused = transform.apply_registered_pass "test-linalg-greedy-fusion" to %op : (!transform.any_op) -> !transform.any_op
+    transform.yield
+  }
+}

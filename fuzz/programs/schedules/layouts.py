@@ -3,7 +3,6 @@
 from programs.schedules.draft import HANDLE
 from programs.writer import commas
 from pyopt.dialects import linalg, tensor
-from pyopt.ir.affine_expr import Add, Mul
 from pyopt.ir.types import DYNAMIC, FloatType, IntegerType
 from pyopt.transforms.layouts.packing import check_packing
 from pyopt.transforms.refusal import RefusalError
@@ -79,18 +78,8 @@ def pad(d):
     d.step(f"structured.pad {d.handle(op)} {options} {{{commas(attributes)}}}", 3)
 
 
-def _may_break_promise(op):
-    """Whether a dynamic axis has windows in steps of 1. `pad_to_sizes` takes them to reach its end."""
-    axes = [
-        pair
-        for value, read in zip(op.operands, op.maps, strict=True)
-        for pair in zip(value.type.shape, read.results, strict=True)
-    ]
-    return any(size == DYNAMIC and isinstance(expr, Add) and Mul not in map(type, expr.walk()) for size, expr in axes)
-
-
 def pad_to_sizes(d):
-    if not (op := _structured(d)) or _may_break_promise(op):
+    if not (op := _structured(d)):
         return
     if d.chance(0.6):
         options = f"{[d.pick(0, 0, 2, 3, 4) for _ in op.iterators]} pad_to_multiple_of"

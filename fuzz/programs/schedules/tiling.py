@@ -3,7 +3,6 @@
 from programs.schedules.draft import HANDLE
 from pyopt.dialects import linalg
 from pyopt.ir.effects import is_effect_free
-from pyopt.ir.types import DYNAMIC
 from pyopt.transforms.tiling.interface import tileable
 
 
@@ -103,13 +102,11 @@ def split(d):
     if not (op := d.choose(_is_structured)):
         return
     handle, loop = d.handle(op), f"dimension = {d.rng.randrange(op.loop_count)}"
-    is_dynamic = DYNAMIC in op.static_loop_sizes
     if d.chance(0.6):
         d.line(f"transform.structured.split {handle} after {d.pick(1, 2, 3)} {{{loop}}} : {HANDLE}", 1)
         return
     kind, target = d.pick(HANDLE, "!transform.param<i64>"), f"target_size = {d.pick(2, 3, 5)}"
-    # multitile_sizes needs a loop that is not empty, which a dynamic one may be.
-    name, count = ("continuous_tile_sizes", 2) if is_dynamic or d.chance(0.5) else ("multitile_sizes", 3)
+    name, count = ("continuous_tile_sizes", 2) if d.chance(0.5) else ("multitile_sizes", 3)
     *_, points = d.line(f"transform.structured.{name} {handle} {{{loop}, {target}}} : ({HANDLE}) -> {kind}", count)
     d.line(f"transform.structured.split {handle} after {points} {{{loop}, multiway}} : {HANDLE}, {kind}", 1)
 

@@ -5,18 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from pyopt.analysis.bounds import Bounds
-from pyopt.analysis.extents import same_extent
+from pyopt.analysis.extents import Extent, same_extent
 from pyopt.analysis.largest_sizes import largest_extent
+from pyopt.analysis.size_bounds import SizeBounds, is_positive
 from pyopt.analysis.size_conflicts import SIZE_CONFLICT, has_size_conflict
-from pyopt.dialects import affine, tensor
+from pyopt.dialects import affine, arith, scf, tensor
 from pyopt.dialects.linalg import Generic, Structured
+from pyopt.dialects.linalg.loops import loop_sources
 from pyopt.dialects.linalg.structured import scalar_type
 from pyopt.interfaces.results import DestinationStyle
 from pyopt.ir.affine_expr import Add, AffineExpr, Const, Dim, Mul, Symbol
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import POISON, Attribute
-from pyopt.ir.core import Op, Value
+from pyopt.ir.core import Block, Op, Region, Value
 from pyopt.ir.mixed import Mixed, as_mixed, constant_int
 from pyopt.ir.types import DYNAMIC
 from pyopt.rewrite.builder import Builder
@@ -112,13 +113,12 @@ def pad_to_sizes(
 ) -> Padded:
     """Pad each loop to its size, or with `as_multiples` to a multiple of that. A size of 0 leaves a loop as it is.
 
-    Legal when the added steps change no result. The caller promises that a dynamic loop fits in its size, and that a
-    dynamic axis whose windows move in steps of 1 ends where the last window does.
+    Legal when the added steps change no result. The caller promises that a loop of unknown length fits in its size.
     """
     sizes = [*map(as_mixed, sizes[: op.loop_count]), *[0] * (op.loop_count - len(sizes))]
     longer = []
     for loop, (size, length) in enumerate(zip(sizes, op.known_loop_sizes, strict=True)):
-        if isinstance(size, int) and size and size < (0 if as_multiples or length == DYNAMIC else length):
+        if isinstance(size, int) and size and size < (0 if as_multiples else _most_steps(op, loop)):
             raise RefusalError(f"loop {loop} does not fit in a size of {size}", op)
         if size != 0 and not (divides(size, length) if as_multiples else size == length):
             longer.append(loop)
@@ -127,6 +127,7 @@ def pad_to_sizes(
         raise RefusalError("an operand has no padding value", op)
 
     rewriter.before(op)
+    images = {place: rewriter.size(op.operands[place[0]], place[1]) for place in _axes_to_crop(op, longer)}
     lengths = op.loop_sizes(rewriter)
     rounding = [size or 1 if as_multiples else 1 for size in sizes]
     if not as_multiples:
@@ -138,13 +139,66 @@ def pad_to_sizes(
             terms = _terms(expr)
             if isinstance(expr, Dim) or (terms and not expr.dims.isdisjoint(longer)):
                 extents[axis] = _extent(rewriter, expr, lengths, rounding)
-                is_exact = operand.type.shape[axis] == DYNAMIC and terms is not None and set(terms.values()) == {1}
-                if not (isinstance(expr, Dim) or is_exact):
+                if (position, axis) in images:
+                    operand = _cropped(operand, axis, images[position, axis], extents[axis], rewriter)
+                elif not (isinstance(expr, Dim) or _ends_with_last_window(op, position, axis)):
                     extents[axis] = _at_least(rewriter.size(operand, axis), extents[axis], rewriter)
         scalar = padding_scalar(rewriter, values[position], operand.type.element)
         earlier = _earlier_padded(op, position, extents, longer, values)
         operands[position] = earlier or pad_high(rewriter, operand, extents, scalar)
     return _replace_on(op, operands, rewriter, None)
+
+
+def _loop_extent(op: Structured, loop: int) -> Extent:
+    position, axis = (loop_sources(op.maps) or ())[loop]
+    return op.operands[position], axis
+
+
+def _most_steps(op: Structured, loop: int) -> int:
+    """0 where no bound is known."""
+    known = op.known_loop_sizes[loop]
+    return largest_extent(_loop_extent(op, loop)) or 0 if known == DYNAMIC else known
+
+
+def _has_dense_windows(op: Structured, position: int, axis: int) -> bool:
+    """Whether the axis is dynamic, and its subscript a sum of loops, as under a convolution without strides."""
+    expr = op.maps[position].results[axis]
+    is_sum = not isinstance(expr, Dim) and set((_terms(expr) or {}).values()) == {1}
+    return is_sum and op.operands[position].type.shape[axis] == DYNAMIC
+
+
+def _ends_with_last_window(op: Structured, position: int, axis: int) -> bool:
+    if not _has_dense_windows(op, position, axis):
+        return False
+    bounds = SizeBounds()
+    lasts = [bounds.defined(_loop_extent(op, loop)) - 1 for loop in range(op.loop_count)]
+    reach = op.maps[position].results[axis].substitute(lasts, []) + 1
+    return bounds.proves(bounds.defined((op.operands[position], axis)), reach)
+
+
+def _axes_to_crop(op: Structured, longer: Sequence[int]) -> list[tuple[int, int]]:
+    """The inputs' axes that may go on beyond their last window. With two empty loops, that would end before 0."""
+    return [
+        (position, axis)
+        for position, map in enumerate(op.maps[: op.input_count])
+        for axis, expr in enumerate(map.results)
+        if not expr.dims.isdisjoint(longer)
+        and _has_dense_windows(op, position, axis)
+        and not _ends_with_last_window(op, position, axis)
+        and sum(not is_positive(_loop_extent(op, loop)) for loop in expr.dims) <= 1
+    ]
+
+
+def _cropped(source: Value, axis: int, size: Mixed, most: Mixed, builder: Builder) -> Value:
+    """Drop what lies beyond `most` on an axis of the given size, since padding cannot be negative."""
+    is_longer = builder.add(arith.CmpI.build("sgt", builder.index(size), builder.index(most)))
+    choice = builder.insert(scf.If.build([source.type], is_longer, Region(Block()), Region(Block())))
+    with builder.inside(choice.body):
+        sizes = [most if at == axis else builder.size(source, at) for at in range(source.type.rank)]
+        builder.insert(scf.Yield.build([tensor.cast_to(builder, leading_slice(builder, source, sizes), source.type)]))
+    with builder.inside(choice.regions[1].blocks[0]):
+        builder.insert(scf.Yield.build([source]))
+    return choice.result
 
 
 def _grows(operand: Value, sizes: Mapping[int, int]) -> bool:
@@ -213,11 +267,9 @@ def _at_least(size: Mixed, extent: Mixed, builder: Builder) -> Mixed:
 def _is_one_tile(length: Mixed, multiple: Mixed) -> bool:
     """Whether the length is `min(multiple, ...)` and positive, as that of a tile is."""
     minimum, number = None if isinstance(length, int) else length.producer, constant_int(multiple)
-    if not isinstance(minimum, affine.Min) or number is None or Const(number) not in minimum.map.results:
+    if not isinstance(minimum, affine.Min) or number is None:
         return False
-    bounds = Bounds()
-    bounds.assume_definitions(minimum.operands)
-    return all(bounds.proves(Const(1), term) for term in bounds.results(minimum.map, minimum.operands))
+    return Const(number) in minimum.map.results and is_positive(length)
 
 
 def _static_sizes(op: Structured, position: int, multiples: Mapping[int, int], keep_dynamic: bool) -> dict[int, int]:

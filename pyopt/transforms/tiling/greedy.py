@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 from pyopt.analysis.bodies import may_access_memory
+from pyopt.analysis.loop_ranges import is_loop
+from pyopt.analysis.size_bounds import SizeBounds
 from pyopt.analysis.size_conflicts import has_size_conflict
-from pyopt.dialects import affine, linalg, tensor
+from pyopt.dialects import affine, linalg, scf, tensor
 from pyopt.dialects.linalg.loops import loop_sources
 from pyopt.families.reassociation import groups_without
 from pyopt.families.slicing import static_sizes
-from pyopt.ir.affine_expr import AffineExpr
+from pyopt.ir.affine_expr import AffineExpr, Const
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Op, Value
 from pyopt.ir.mixed import Mixed, constant_int
 from pyopt.ir.types import DYNAMIC
 from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.loops.edits import spans_at_least
 from pyopt.transforms.tiling.indices import D0, D1, D2
 from pyopt.transforms.tiling.interface import Box, has_empty_operand, whole
 from pyopt.transforms.tiling.structured import Reached, StructuredTiles, follows_loop
@@ -74,11 +77,42 @@ def _fuse_input(consumer: linalg.Structured, position: int, rewriter: Rewriter) 
 
 
 def is_tile_operand(op: Op) -> bool:
-    """Whether it is a slice that a loop moves and only structured ops read.
-
-    Upstream hoists those out of the loops inside that one, even if they may not run.
-    """
+    """Whether it is a slice that a loop moves and only structured ops read."""
     return isinstance(op, tensor.ExtractSlice) and any(map(follows_loop, op.offsets)) and _only_tiles_read(op.result)
+
+
+def may_hoist_tiles(root: Op) -> bool:
+    """Whether slices may leave loops that may not run, and so may those that fusing their producers will take.
+
+    Legal if each axis that its innermost loop does not move is in bounds even then. As upstream, a tile of fixed size
+    that starts inside a dynamic axis is trusted to end inside it.
+    """
+    for slice in root.walk():
+        if not isinstance(slice, tensor.ExtractSlice):
+            continue
+        loops = [op for op in slice.ancestors() if is_loop(op)]
+        if all(isinstance(loop, scf.For) and spans_at_least(loop, 1) for loop in loops):
+            continue
+        if slice.source.producer is None and loops[0].defines(slice.source):
+            continue
+        for axis, items in enumerate(zip(*slice.window, strict=True)):
+            if not _varies(items[0], loops[0]) and not _is_in_bounds(slice, axis):
+                return False
+    return True
+
+
+def _varies(item: Mixed, loop: Op) -> bool:
+    if isinstance(item, int) or not loop.defines(item):
+        return False
+    return item.producer is None or any(_varies(operand, loop) for operand in item.producer.operands)
+
+
+def _is_in_bounds(slice: tensor.ExtractSlice, axis: int) -> bool:
+    bounds = SizeBounds()
+    offset, size, stride = (bounds.defined(items[axis]) for items in slice.window)
+    is_trusted = isinstance(size, Const) and slice.source.type.shape[axis] == DYNAMIC
+    last = offset if is_trusted else offset + (size - 1) * stride
+    return bounds.proves(Const(0), offset) and bounds.proves(last + 1, bounds.defined((slice.source, axis)))
 
 
 def _only_tiles_read(value: Value) -> bool:

@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from pyopt.dialects import affine, arith, tensor
+from pyopt.analysis.size_bounds import is_positive
+from pyopt.dialects import affine, arith, scf, tensor
 from pyopt.dialects.linalg import Structured
 from pyopt.ir.affine_expr import AffineExpr
 from pyopt.ir.attributes import StringAttr
-from pyopt.ir.core import Op, Value
+from pyopt.ir.core import Block, Op, Region, Value
 from pyopt.ir.dominance import is_available
 from pyopt.ir.mixed import Mixed, constant_int
+from pyopt.ir.types import INDEX
 from pyopt.registry import op_class
 from pyopt.rewrite.builder import Builder
 from pyopt.rewrite.rewriter import Rewriter
@@ -84,10 +86,24 @@ def _apply(builder: Builder, expr: AffineExpr, *operands: Value) -> Value:
 def two_sizes(op: Structured, loop: int, target: int, divisor: int, builder: Builder) -> TwoSizes:
     """Insert the ops that compute `two_static_sizes` at run time, and assert that there is an answer.
 
-    There is none for an empty loop, where they divide by zero.
+    They would divide by zero for an empty loop, so they are skipped for one. Any sizes cover that.
     """
     wanted, unit = builder.index(target), builder.index(divisor)
     extent = builder.index(loop_sizes(builder, op, op.operands)[loop])
+    if is_positive(extent):
+        return _two_sizes_of(extent, wanted, unit, builder)
+    zero = builder.index(0)
+    has_steps = builder.add(arith.CmpI.build("ne", extent, zero))
+    choice = builder.insert(scf.If.build([INDEX] * 3, has_steps, Region(Block()), Region(Block())))
+    with builder.inside(choice.body):
+        builder.insert(scf.Yield.build([*map(builder.index, _two_sizes_of(extent, wanted, unit, builder))]))
+    with builder.inside(choice.regions[1].blocks[0]):
+        builder.insert(scf.Yield.build([unit, unit, zero]))
+    # A handle needs an op of its own for each size.
+    return TwoSizes(*[_apply(builder, S0, size) for size in choice.results])
+
+
+def _two_sizes_of(extent: Value, wanted: Value, unit: Value, builder: Builder) -> TwoSizes:
     units = _apply(builder, S0 // S1, extent, unit)
     count = _apply(builder, (S0 + S1 - 1) // S1, units, _apply(builder, (S0 + S1 - 1) // S1, wanted, unit))
     low = _apply(builder, S0 // S1 * S2, units, count, unit)
