@@ -45,7 +45,9 @@ __all__ = [
     "named_op",
 ]
 
-_MODULES = [f"{__name__}.{name}" for name in ("matmul", "map_reduce", "packing", "softmax", "legacy", "winograd")]
+_MODULES = [
+    f"{__name__}.{name}" for name in ("matmul", "map_reduce", "packing", "softmax", "legacy", "winograd", "scaled")
+]
 """Loaded on first use, the commonest first."""
 
 if TYPE_CHECKING:

@@ -7,7 +7,7 @@ from collections import Counter
 from pyopt.dialects.linalg.generic import holds_maps
 from pyopt.dialects.linalg.indexed import Contraction, notation_maps
 from pyopt.dialects.linalg.loops import Maps
-from pyopt.dialects.linalg.named import Signature, as_maps, cast_field, write_maps
+from pyopt.dialects.linalg.named import Named, Signature, as_maps, cast_field, write_maps
 from pyopt.dialects.linalg.structured import GRAMMAR, PARALLEL, REDUCTION
 from pyopt.ir import field
 from pyopt.ir.affine_map import AffineMap
@@ -19,14 +19,14 @@ from pyopt.syntax.parser import Parser, merged
 from pyopt.syntax.printer import Printer
 
 
-def _maps_field(notation: str | None = None) -> ArrayAttr:
+def maps_field(notation: str | None = None) -> ArrayAttr:
     default = ArrayAttr(notation_maps(notation)) if notation else None
     return field.attribute(ArrayAttr, default=default, where=holds_maps, description="AffineMap array attribute")
 
 
 class MappedContraction(Contraction):
     syntax = GRAMMAR.rule("matmul_op")
-    indexing_maps = _maps_field()
+    indexing_maps = maps_field()
     cast = cast_field()
 
     @property
@@ -63,7 +63,7 @@ def _picks_from(map: AffineMap, default: AffineMap) -> bool:
 
 class Matmul(MappedContraction, name="linalg.matmul"):
     notation = "mnk: mk,kn,mn"
-    indexing_maps = _maps_field(notation)
+    indexing_maps = maps_field(notation)
 
     def verify_maps(self) -> None:
         for map, default in zip(self.maps[:2], notation_maps(self.notation), strict=False):
@@ -100,12 +100,16 @@ class BatchedMatmul(MappedContraction):
 
 class BatchMatmul(BatchedMatmul, name="linalg.batch_matmul"):
     notation = "bmnk: bmk,bkn,bmn"
-    indexing_maps = _maps_field(notation)
+    indexing_maps = maps_field(notation)
 
 
 class BatchReduceMatmul(BatchedMatmul, name="linalg.batch_reduce_matmul"):
     notation = "bmnk: bmk,bkn,mn"
-    indexing_maps = _maps_field(notation)
+    indexing_maps = maps_field(notation)
+
+
+def iterators_for(output: AffineMap) -> tuple[str, ...]:
+    return tuple([PARALLEL if loop in output.used_dims else REDUCTION for loop in range(output.dim_count)])
 
 
 class Contract(MappedContraction, name="linalg.contract"):
@@ -115,8 +119,7 @@ class Contract(MappedContraction, name="linalg.contract"):
 
     @property
     def iterators(self) -> tuple[str, ...]:
-        output = self.maps[-1]
-        return tuple([PARALLEL if loop in output.used_dims else REDUCTION for loop in range(output.dim_count)])
+        return iterators_for(self.maps[-1])
 
     def verify_maps(self) -> None:
         maps = self.maps
@@ -134,14 +137,19 @@ class Contract(MappedContraction, name="linalg.contract"):
                 f"expected the number of indexing_map ({len(maps)}) "
                 "to be equal to the number of input/output operands (3)"
             )
-        readers = Counter(maps[0].bare_dims + maps[1].bare_dims)
-        reductions = [loop for loop, iterator in enumerate(self.iterators) if iterator == REDUCTION]
-        for loop in reductions:
-            if readers[loop] == 0:
-                raise self.plain_error(f"iteration space dim at index {loop} not used to access any operand")
-            if readers[loop] == 1:
-                raise self.plain_error(
-                    f"iteration space dim at index {loop} is neither a contracting dim nor of parallel iteration type"
-                )
-        if not reductions:
-            raise self.plain_error("'indexing_maps' do not specify a contracting dimension")
+        verify_summed_loops(self, maps[0], maps[1])
+
+
+def verify_summed_loops(op: Named, first: AffineMap, second: AffineMap) -> None:
+    """Both factors, which have these maps, must follow each loop that the result lacks."""
+    readers = Counter(first.bare_dims + second.bare_dims)
+    reductions = [loop for loop, iterator in enumerate(op.iterators) if iterator == REDUCTION]
+    for loop in reductions:
+        if readers[loop] == 0:
+            raise op.plain_error(f"iteration space dim at index {loop} not used to access any operand")
+        if readers[loop] == 1:
+            raise op.plain_error(
+                f"iteration space dim at index {loop} is neither a contracting dim nor of parallel iteration type"
+            )
+    if not reductions:
+        raise op.plain_error("'indexing_maps' do not specify a contracting dimension")
