@@ -162,7 +162,13 @@ class Reader(Parser):
         if dot and (found := registry.find_dialect(dialect)):
             if lack := found.why_lacking(name):
                 return lack
-            advice = _GENERIC_FORM_ADVICE * (found.is_partial or found.allows_unknown_ops)
+            if found.is_partial:
+                # Only what follows the dialect counts: a long prefix would make any two of its ops look alike.
+                own = [op.partition(".")[2] for op in registry.op_names(dialect)]
+                hint = did_you_mean(name.partition(".")[2], own, f"{dialect}.")
+                lack = f"pyopt has only a part of '{dialect}', and lacks this op"
+                return f"custom op '{name}' is unknown: {lack}{hint or _GENERIC_FORM_ADVICE}"
+            advice = _GENERIC_FORM_ADVICE if found.allows_unknown_ops else ""
             return f"custom op '{name}' is unknown{did_you_mean(name, registry.op_names(dialect)) or advice}"
         if dot:
             # A longer name that holds a known one, such as tm_tensor, is another dialect and not a slip.

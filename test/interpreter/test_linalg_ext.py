@@ -137,6 +137,23 @@ def test_attention_with_a_transposed_value_and_a_body_that_reads_its_position(st
     np.testing.assert_allclose(found, value @ weights.T, atol=1e-6)
 
 
+@both_strategies
+def test_online_attention_over_two_halves_of_the_keys_is_attention(strategy):
+    maps = [f"affine_map<(m, k, l, n) -> ({loops})>" for loops in ("m, k", "l, k", "l, n", "", "l", "n, m", "m", "m")]
+    op = f"""{EXT}.online_attention <indexing_maps = [{", ".join(maps)}]> ins(q k v scale mask) outs(o max sum) {{
+      ^bb0(%score: f32): {EXT}.yield %score : f32 }}"""
+    types = {"q": "tensor<2x4xf32>", "k": "tensor<3x4xf32>", "v": "tensor<3x5xf32>", "scale": "f32"}
+    types |= {"mask": "tensor<3xf32>", "o": "tensor<5x2xf32>", "max": "tensor<2xf32>", "sum": "tensor<2xf32>"}
+    function = main_of(program(op, **types))
+    query, key, value, mask = floats(2, 4), floats(6, 4, seed=1), floats(6, 5), np.arange(6, dtype="f")
+    state = np.zeros((5, 2), "f"), np.full(2, -1e30, "f"), np.zeros(2, "f")
+    for half in slice(3), slice(3, 6):
+        state = execute(function, query, key[half], value[half], 0.5, mask[half], *state, strategy=strategy)
+    (total, highest, weight), scores = state, query @ key.T * 0.5 + mask
+    np.testing.assert_allclose((total / weight).T, softmax(scores) @ value, atol=1e-6)
+    np.testing.assert_allclose(highest, scores.max(1) / np.log(2), rtol=1e-6)
+
+
 def test_torch_attention_scales_by_the_depth_and_adds_a_float_mask():
     types = dict.fromkeys("qkv", "tensor<2x3x4xf32>")
     function = main_of(program("tm_tensor.attention ins(q k v mask) outs(q)", **types, mask="tensor<2x3x3xf32>"))

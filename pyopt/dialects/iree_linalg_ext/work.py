@@ -46,15 +46,15 @@ def attention_work(scores: int, key_products: int, value_products: int) -> Work:
     return Work(body_runs=scores, light=2 * (key_products + value_products) + 4 * scores, heavy=2 * scores)
 
 
-@kernel_work.of(attention.Attention)
-def _attending(op: attention.Attention, shape_of: ShapeOf) -> Work:
+@kernel_work.of(attention.Attending)
+def _attending(op: attention.Attending, shape_of: ShapeOf) -> Work:
     maps = [loops_of(map) for map in op.maps]
     sizes = {
         loop: size
         for loops, operand in zip(maps, op.operands, strict=True)
         for loop, size in zip(loops, shape_of(operand), strict=True)
     }
-    query, key, value, *_, output = map(set, maps)
+    query, key, value, output = op.operand_loops
     scores = (query | key) & (value | output)
     return attention_work(
         *[math.prod(map(sizes.__getitem__, loops)) for loops in (scores, query | key, scores | value)]

@@ -57,28 +57,56 @@ def _contract(first: Array, second: Array, summed: set[int]) -> Array:
     return Array(data.reshape(shape), either(masks))
 
 
-def _attend(op: Op, scores: Array, mask: Sequence[Array], value: Array, keys: set[int]) -> Array:
+def _masked(scores: Array, mask: Sequence[Array]) -> Array:
     """A boolean mask says which scores count, and any other is added to them."""
     data = scores.data
     for bias in mask:
         data = data + (bias.data if bias.data.dtype.kind == "f" else np.where(bias.data, 0.0, -np.inf))
-    powers = np.exp(data - data.max(tuple(keys), keepdims=True, initial=-np.inf))
-    undefined = either([scores.undefined, *[bias.undefined for bias in mask]])
-    total = _contract(Array(powers / powers.sum(tuple(keys), keepdims=True), undefined), value, keys)
+    return Array(data, either([scores.undefined, *[bias.undefined for bias in mask]]))
+
+
+def _attend(op: Op, scores: Array, value: Array, keys: set[int]) -> Array:
+    powers = np.exp(scores.data - scores.data.max(tuple(keys), keepdims=True, initial=-np.inf))
+    total = _contract(Array(powers / powers.sum(tuple(keys), keepdims=True), scores.undefined), value, keys)
     return Array(floats_of(op.operands[-1].type).fit(total.data), total.undefined)
 
 
-@computes(attention.Attention)
-def attention_op(op: attention.Attention, frame: Frame, *operands: Array) -> list[Array]:
-    maps = _loops(op)
-    query, key, value, scale, *mask, output = _spread(op, operands, maps)
-    in_query, in_key, in_value, *_, in_output = map(set, maps)
+def _scores(op: attention.Attending, frame: Frame, query: Array, key: Array, scale: Array, mask: list[Array]) -> Array:
+    in_query, in_key, in_value, in_output = op.operand_loops
     products = _contract(query, key, (in_query & in_key) - in_value - in_output)
     scaled = floats_of(op.body.argument_types[0]).fit(products.data * scale.data)
     positions = np.indices(scaled.shape, sparse=True)
     scores = Array(scaled, either([products.undefined, scale.undefined]))
-    scores = apply_body(op, frame, scores, loops=positions.__getitem__)
-    return [_as_output(_attend(op, scores, mask, value, in_value - in_output), output, maps[-1])]
+    return _masked(apply_body(op, frame, scores, loops=positions.__getitem__), mask)
+
+
+@computes(attention.Attention)
+def attention_op(op: attention.Attention, frame: Frame, *operands: Array) -> list[Array]:
+    maps, (*_, in_value, in_output) = _loops(op), op.operand_loops
+    query, key, value, scale, *mask, output = _spread(op, operands, maps)
+    scores = _scores(op, frame, query, key, scale, mask)
+    return [_as_output(_attend(op, scores, value, in_value - in_output), output, maps[-1])]
+
+
+@computes(attention.OnlineAttention)
+def online_attention(op: attention.OnlineAttention, frame: Frame, *operands: Array) -> list[Array]:
+    maps, (*_, in_value, in_output) = _loops(op), op.operand_loops
+    query, key, value, scale, *mask, output, old_max, old_sum = _spread(op, operands, maps)
+    scores, keys = _scores(op, frame, query, key, scale, mask), tuple(in_value - in_output)
+    exponents = scores.data.astype(np.float64) * math.log2(math.e)
+    highest = np.maximum(old_max.data, exponents.max(keys, keepdims=True, initial=-np.inf))
+    powers, kept = np.exp2(exponents - highest), np.exp2(old_max.data - highest)
+    gained = _contract(Array(powers, scores.undefined), value, set(keys))
+    rows = either([old_max.undefined, None if scores.undefined is None else scores.undefined.any(keys, keepdims=True)])
+    results = [
+        (output, output.data * kept + gained.data, either([rows, output.undefined, gained.undefined])),
+        (old_max, highest, rows),
+        (old_sum, old_sum.data * kept + powers.sum(keys, keepdims=True), either([rows, old_sum.undefined])),
+    ]
+    return [
+        _as_output(Array(floats_of(init.type).fit(data), undefined), old, loops)
+        for (old, data, undefined), init, loops in zip(results, op.inits, maps[-3:], strict=True)
+    ]
 
 
 @evaluates(attention.Index, lanewise=True)
@@ -99,7 +127,7 @@ def torch_attention(op: tm_tensor.Attention, frame: Frame, *operands: Array) -> 
         require_equal(op, "mask", bias.shape, expected)
     scale = op.scale.value if op.scale else 1 / math.sqrt(query.shape[depth] or 1)
     scores = Array(products.data * scale, products.undefined)
-    return [_as_output(_attend(op, scores, mask, value, {column}), output, maps[-1])]
+    return [_as_output(_attend(op, _masked(scores, mask), value, {column}), output, maps[-1])]
 
 
 def _integers(array: Array, type: Type, is_unsigned: bool) -> Data:
