@@ -87,6 +87,7 @@ def main(
         supply_weights(weights, root)
         expected = read_arrays(expect) if expect else None
         machine = Machine("reference" if reference else "fast")
+        machine.short_circuits = True
         try:
             if inputs is None:
                 trial = Inputs(function, machine, seed).run(0)

@@ -154,6 +154,9 @@ class Machine:
     def __init__(self, strategy: Strategy = "fast", max_steps: int | None = None) -> None:
         self.strategy = strategy
         self.max_steps = self.step_limit = max_steps
+        self.short_circuits = False
+        """Whether `x or true` and `x and false` are defined though x is not. That is true of an uninitialised x, and
+        is one allowed value for poison. A check must leave it off, since it would hide a rewrite that adds poison."""
         self.steps = 0
         self.work = 0
         """Roughly how many elements the structured ops of this run have computed."""

@@ -30,7 +30,7 @@ from pyopt.interpreter.rounding import TOWARD_ZERO, exactly, round_to
 from pyopt.interpreter.values import Array, choose, constant, either
 from pyopt.ir.attributes import Attribute, IntegerAttr
 from pyopt.ir.core import Op
-from pyopt.ir.types import BufferType, FloatType, Type
+from pyopt.ir.types import I1, BufferType, FloatType, Type
 
 
 def maximum(a: Data, b: Data) -> Data:
@@ -46,7 +46,7 @@ def _ignoring_nan(pick: Kernel) -> Kernel:
     return lambda a, b: np.where(a != a, b, np.where(b != b, a, pick(a, b)))
 
 
-define("arith", stored, {"andi": operator.and_, "ori": operator.or_, "xori": operator.xor})
+define("arith", stored, {"xori": operator.xor})
 define("arith", signed, {"maxsi": np.maximum, "minsi": np.minimum, "extsi": np.asarray, "index_cast": np.asarray})
 define("arith", unsigned, {"maxui": np.maximum, "minui": np.minimum})
 define("arith", signed, {"sitofp": np.asarray})
@@ -65,6 +65,16 @@ define(
         "minimumnumf": _ignoring_nan(minimum),
     },
 )
+
+
+@evaluates("arith.andi", "arith.ori", lanewise=True)
+def connective(op: Op, frame: Frame, *operands: Array) -> Array:
+    is_or, (a, b) = isinstance(op, arith.OrI), read(op, operands, stored)
+    result = finish(op, operands, a | b if is_or else a & b)
+    if result.undefined is None or not frame.machine.short_circuits or op.result.type.element is not I1:
+        return result
+    first, second = ((operand.data.astype(bool) == is_or) & ~operand.mask for operand in operands)
+    return Array(result.data, result.undefined & ~(first | second))
 
 
 def _arithmetic(kernel: Kernel, op: Op, frame: Frame, *operands: Array) -> Array:
