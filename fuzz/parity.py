@@ -22,6 +22,7 @@ _PYOPT_ONLY = (
     "linalg-fuse-into-readers",
     "linalg-generalize-for-fusion",
     "linalg-hoist-invariants",
+    "linalg-raise-attention",
     "linalg-raise-rotations",
     "linalg-raise-softmax",
     "linalg-reassociate",

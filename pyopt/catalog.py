@@ -3,6 +3,7 @@
 PASS_GROUPS = {
     "Make a model faster": {
         "optimize": "passes.optimize:optimize",
+        "linalg-raise-attention": "passes.optimize:raise_attention",
     },
     "Clean up": {
         "canonicalize": "passes.canonicalize:canonicalize",

@@ -9,6 +9,7 @@ from pyopt.dialects.linalg.matmul import MappedContraction
 from pyopt.ir.core import Op
 from pyopt.passes.fusion import CLEANUP_PATTERNS
 from pyopt.rewrite.driver import apply_greedily, apply_once
+from pyopt.rewrite.observers import accept
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.fusion.by_cost import reading_patterns
@@ -62,8 +63,10 @@ def optimize(*, target: Literal["any", "cpu"] = "any", reassociate: bool = False
 @pattern(Structured)
 def generalize_unless_known(op: Structured, rewriter: Rewriter) -> bool:
     """A matmul gets its name back afterwards. The other contractions, convolutions and poolings would not."""
-    keeps_name = isinstance(op, (SlidingWindow, Contraction)) and not isinstance(op, MappedContraction)
-    return not keeps_name and generalize_named_op.rewrite(op, rewriter)
+    if isinstance(op, (SlidingWindow, Contraction)) and not isinstance(op, MappedContraction):
+        accept("name", "it keeps the name by which back ends know it", op)
+        return False
+    return generalize_named_op.rewrite(op, rewriter)
 
 
 def generalize_for_fusion(root: Op) -> None:
@@ -89,6 +92,16 @@ def fuse_into_readers(root: Op, *, split_sums: bool = False, max_rows: int = 1) 
 def raise_softmax(root: Op) -> None:
     """Turn the generics that compute a softmax along the last axis into `linalg.softmax`."""
     apply_greedily(root, [graph_to_softmax])
+
+
+def raise_attention(root: Op) -> None:
+    """Turn two contractions around a `linalg.softmax` into `iree_linalg_ext.attention`, which rounds differently.
+
+    It is meant to follow --optimize, and acts only where the file already has an op of that dialect.
+    """
+    from pyopt.transforms.raising.attention import attention_raising
+
+    apply_greedily(root, [attention_raising(root)])
 
 
 def evaluate_constants(root: Op, *, max_elements: int = -1) -> None:

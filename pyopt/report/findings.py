@@ -20,6 +20,8 @@ TOPICS = (
     "evaluate",
     "arrange",
     "reassociate",
+    "hoist",
+    "name",
     "bufferize",
 )
 

@@ -9,6 +9,9 @@ from xml.etree import ElementTree
 
 import pytest
 
+from pyopt.catalog import PASS_GROUPS
+from pyopt.passes.optimize import optimize
+
 EXAMPLE = Path(__file__).parents[2] / "examples" / "feed_forward.mlir"
 EDGES = "square sum, sum mean, mean scale, scale normed, normed up, w1_t up, up biased, biased gelu, gelu down"
 EDGES += ", w2_t down, down y"
@@ -20,7 +23,7 @@ def remarks(pyopt, *flags):
 
 @pytest.mark.parametrize("flags", [["--optimize"], ["--linalg-fuse-elementwise", "--optimize", "--optimize"]])
 def test_each_edge_has_one_remark_at_its_consumer(pyopt, flags):
-    found = remarks(pyopt, *flags)
+    found = remarks(pyopt, *flags, "--explain=fuse")
     ends = [f"{remark['producer']['value'][1:]} {remark['at']['value'][1:]}" for remark in found["remarks"]]
     assert ends == EDGES.split(", ")
     lines = EXAMPLE.read_text("utf-8").splitlines()
@@ -30,9 +33,23 @@ def test_each_edge_has_one_remark_at_its_consumer(pyopt, flags):
     assert (gelu["applied"], gelu["reason"]) == (False, "would evaluate math.erf 256 times over")
 
 
+@pytest.mark.parametrize("step", PASS_GROUPS["Steps of --optimize"])
+def test_each_step_of_optimize_runs_alone_and_speaks(pyopt, step):
+    example = EXAMPLE.parent / "passes" / f"{step}.mlir"
+    flags = example.read_text("utf-8").splitlines()[0].split()[2:]
+    found = json.loads(pyopt(example, *flags, "--explain-json=-", "-o", "/dev/null").stdout)
+    assert any(remark["pass"] == step and remark["applied"] for remark in found["remarks"])
+
+
+def test_optimize_has_no_step_but_those_and_the_general_passes():
+    steps = {step.partition("{")[0] for step in optimize(target="cpu", reassociate=True).split(", ")}
+    general = {"canonicalize", "cse", "linalg-fold-unit-extent-dims", "linalg-fuse-elementwise"}
+    assert steps == {*PASS_GROUPS["Steps of --optimize"], *general}
+
+
 @pytest.mark.parametrize(
     ("filter", "consumers"),
-    [("applied,matmul", ["%up", "%down"]), ("fuse,missed,erf", ["%down"]), (":29:", ["%sum"]), ("raise", [])],
+    [("fuse,applied,matmul", ["%up", "%down"]), ("fuse,missed,erf", ["%down"]), (":29:", ["%sum"]), ("raise", [])],
 )
 def test_filters(pyopt, filter, consumers):
     *lines, _ = re.split(r"\n(?=\S)", pyopt(EXAMPLE, "--optimize", f"--explain={filter}").stderr)

@@ -8,9 +8,10 @@ from pyopt.dialects.linalg import PARALLEL, REDUCTION, Generic
 from pyopt.families.reassociation import groups_of_lengths
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.core import Value
+from pyopt.rewrite.observers import accept, decline
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
-from pyopt.transforms.named_ops.specialize import specialize_generic
+from pyopt.transforms.named_ops.specialize import named_form, specialize_generic
 
 
 def _is_matmul_without_rows(op: Generic) -> bool:
@@ -44,7 +45,14 @@ def _with_one_row(op: Generic, rewriter: Rewriter) -> Generic:
 @pattern(Generic)
 def restore_name(op: Generic, rewriter: Rewriter) -> bool:
     """`specialize_generic` says when a name fits. A matmul whose one row was folded away gets it back first."""
-    if is_contraction(op) and _is_matmul_without_rows(op):
-        specialize_generic.rewrite(_with_one_row(op, rewriter), rewriter)
+    if not is_contraction(op):
+        return only_moves_data(op) and specialize_generic.rewrite(op, rewriter)
+    lacks_rows = _is_matmul_without_rows(op)
+    if lacks_rows:
+        op = _with_one_row(op, rewriter)
+    if named := named_form(op):
+        accept("name", f"a plain contraction, as {named.name}", op)
+        rewriter.replace(op, named)
         return True
-    return (only_moves_data(op) or is_contraction(op)) and specialize_generic.rewrite(op, rewriter)
+    decline("name", "no named op has this contraction's loops and body", op)
+    return lacks_rows

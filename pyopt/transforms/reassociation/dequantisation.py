@@ -89,6 +89,7 @@ def convert_scales_first(op: Generic, rewriter: Rewriter) -> bool:
             continue
         source, wide = op.operands[element.index], cast.result.type
         if isinstance(source.type, RankedTensorType):
+            accept("reassociate", "a scale converted once, before the sum", op)
             reads, sizes = [(source, AffineMap.identity(source.type.rank))], tensor.sizes_of(rewriter, source)
             converted = pointwise(rewriter, reads, sizes, wide, _converting(cast))
             rewriter.set_operand(op, element.index, converted)

@@ -14,7 +14,7 @@ from pyopt.ir.attributes import FloatAttr
 from pyopt.ir.core import Op, Value
 from pyopt.ir.types import F32, F64
 from pyopt.rewrite.builder import Builder
-from pyopt.rewrite.observers import accept
+from pyopt.rewrite.observers import accept, decline
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.pointwise import Formula, Read, body_of, pointwise
@@ -82,10 +82,12 @@ def fold_scales_into_weights(op: Structured, rewriter: Rewriter) -> bool:
     steps: list[_Step] = []
     while step := _next_step(steps[-1].op.result if steps else op.result, set(channels)):
         steps.append(step)
-    if not any(step.kind in _SCALINGS for step in steps) or len(weight.uses) > 1:
+    if not any(step.kind in _SCALINGS for step in steps) or not is_weight(weight):
         return False
-    if not is_weight(weight) or is_dequantised(weight):
-        return False
+    if len(weight.uses) > 1:
+        return decline("reassociate", "the weights have other uses, so scaling them would copy them", steps[-1].op, op)
+    if is_dequantised(weight):
+        return decline("reassociate", "the weights are quantised, and so take no scales", steps[-1].op, op)
     accept("reassociate", "constant scales folded into the weights", steps[-1].op, op)
     rewriter.before(steps[-1].op)
     weight_axes = [weight_map.bare_dims.index(result_map.bare_dims[axis]) for axis in channels]
