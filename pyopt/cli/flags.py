@@ -56,7 +56,8 @@ _FILTER_HELP = (
     "A remark is shown if it matches each of FILTER's comma-separated terms:",
     "  applied, missed                     what came of it",
     "  fuse, collapse, raise, preprocess   what was tried",
-    "  evaluate, arrange, reassociate      likewise, in --optimize",
+    "  evaluate, arrange, reassociate,",
+    "  hoist, name                         likewise, in --optimize",
     "  anything else                       text in its line, such as matmul, %12 or :340:",
 )
 _SIZES_HELP = (

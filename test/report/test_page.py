@@ -131,12 +131,12 @@ def test_searches_ignore_case_and_show_a_count(visit, page):
     }
     """
     assert visit(page, script) == {
-        "Times Over": ["6 found: 3 before, 3 after", "3 of 11"],
-        "missed": ["12 found: 6 before, 6 after", "6 of 11"],
-        "math.erf": ["4 found: 2 before, 2 after", "2 of 11"],
-        ":68": ["2 found: 1 before, 1 after", "2 of 11"],
-        "%gelu": ["2 found: 1 before, 1 after", "2 of 11"],
-        "%gel": ["0 found: 0 before, 0 after", "0 of 11"],
+        "Times Over": ["6 found: 3 before, 3 after", "3 of 13"],
+        "missed": ["12 found: 6 before, 6 after", "6 of 13"],
+        "math.erf": ["4 found: 2 before, 2 after", "2 of 13"],
+        ":68": ["2 found: 1 before, 1 after", "2 of 13"],
+        "%gelu": ["2 found: 1 before, 1 after", "2 of 13"],
+        "%gel": ["0 found: 0 before, 0 after", "0 of 13"],
     }
 
 

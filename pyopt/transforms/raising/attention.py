@@ -87,9 +87,11 @@ def _find_scores(weights: Value, user: Op) -> _Scores:
     assert isinstance(softmax, Softmax)
     if softmax.dimension.value != softmax.input.type.rank - 1:
         raise _NearMissError("the softmax does not run along the last axis")
-    product, adjustment = source_of(softmax.input), None
+    product = source_of(softmax.input)
+    adjustment: Structured | None = None
     if isinstance(product, Structured) and product.is_all_parallel and (position := _score_position(product)) >= 0:
-        product, adjustment = source_of(product.operands[position]), product
+        adjustment = product
+        product = source_of(adjustment.operands[position])
     if not (isinstance(product, Structured) and _is_plain_contraction(product)):
         raise _NearMissError("the scores are not a plain contraction, with at most one op to scale and mask it")
     return _Scores(product, adjustment, shapes)
@@ -108,7 +110,8 @@ def _other_operand(op: Op, value: Value) -> Value:
 def _read_adjustment(op: Structured) -> _Adjustment:
     """The body must be score * c or score / c, then + mask or select(mask, score, -inf). Either may be missing."""
     position, steps = _score_position(op), op.body.ops[:-1]
-    score, inputs = op.body.arguments[position], op.body.arguments[: op.input_count]
+    inputs = op.body.arguments[: op.input_count]
+    score: Value = inputs[position]
     found = _Adjustment()
     if steps and isinstance(step := steps[0], (arith.MulF, arith.DivF)):
         amount = _other_operand(step, score)
