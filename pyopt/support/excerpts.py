@@ -69,7 +69,12 @@ class HexDigits(Excerpt):
         return self[:]
 
     def __hash__(self) -> int:
-        return hash(Excerpt(str(self)))
+        """That of an `Excerpt` with these digits. A long one is sampled without being spelled."""
+        if len(self) <= _CHUNK:
+            return hash(Excerpt(str(self)))
+        return hash("".join([self[at : at + 1] for at in range(0, len(self), len(self) // _SAMPLES | 1)]))
 
     def repeats(self, unit: str) -> bool:
-        return Excerpt(str(self)).repeats(unit)
+        """The unit must be whole bytes."""
+        element = bytes.fromhex(unit)
+        return self._data.endswith(element) and self._data.count(element) * len(element) == len(self._data)

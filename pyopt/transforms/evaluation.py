@@ -83,7 +83,7 @@ def _attribute(known: _Known, type: Type) -> Attribute:
     if not isinstance(type, RankedTensorType):
         return scalar_from_bits(int(bits[0]), type)
     if known.resource is None or type.element is I1 or bits.nbytes <= _FREE_BYTES:
-        return DenseElements.from_bytes(type, bits.tobytes())
+        return DenseElements(type, HexDigits(bits.tobytes()))
     resource = Resource(f"{known.resource}_{hashlib.sha256(bits.data).hexdigest()[:12]}")
     resource.hex = HexDigits(bits.itemsize.to_bytes(4, "little") + bits.data)
     return ResourceElements(type, resource)
@@ -139,7 +139,8 @@ class Evaluator:
         shares_data = isinstance(op, Reshape) and isinstance(first.attribute, ResourceElements)
         growth = 0 if shares_data or size <= _FREE_BYTES else size - freed
         if size > max(stored, _FREE_BYTES):
-            decline("evaluate", f"the result would take {size} bytes, and its sources take {stored}", op)
+            if stored or not isinstance(op, Reshape):  # To reshape a fill or an empty tensor costs nothing.
+                decline("evaluate", f"the result would take {size} bytes, and its sources take {stored}", op)
         elif growth > 0 and _takes_bits_apart(op):
             decline("evaluate", "its sources are needed too, so it would unpack quantised weights", op)
         elif growth > self.room:
@@ -189,7 +190,7 @@ class Evaluator:
         """Last op first, so that a value which only evaluated ops used is never stored."""
         rewriter = Rewriter()
         for op in reversed(self.evaluated):
-            accept("evaluate", "it reads only constants", op)
+            accept("evaluate", "its work on constants alone", op)
             rewriter.before(op)
             rewriter.location = op.location
             for result in op.results:

@@ -1,6 +1,8 @@
+import random
+
 import pytest
 
-from pyopt.support.excerpts import Excerpt
+from pyopt.support.excerpts import Excerpt, HexDigits
 
 
 def test_it_reads_as_its_own_characters():
@@ -19,3 +21,12 @@ def test_equality_looks_at_every_character():
 @pytest.mark.parametrize(("text", "repeats"), [("ABAB", True), ("ABBAAB", False), ("BABAB", False), ("ABAC", False)])
 def test_repeats(text, repeats):
     assert Excerpt(f"AB{text}AB", 2, 2 + len(text)).repeats("AB") is repeats
+
+
+@pytest.mark.parametrize("size", [4, 5000, 100_000])
+@pytest.mark.parametrize("is_splat", [False, True])
+def test_bytes_and_their_text_are_one_key(size, is_splat):
+    data = b"\xab\x01" * (size // 2) if is_splat else random.Random(size).randbytes(size)
+    digits, text = HexDigits(data), Excerpt(data.hex().upper())
+    assert {digits: "found"}[text] == "found"
+    assert digits.repeats(digits[:4]) == text.repeats(text[:4]) == is_splat
