@@ -14,6 +14,7 @@ TOPICS = (
     "fuse",
     "tile",
     "tile-fuse",
+    "pack",
     "collapse",
     "raise",
     "preprocess",

@@ -72,8 +72,8 @@ def slice_after_generic(op: Generic, rewriter: Rewriter) -> bool:
     if slice is None or parts is None or len(op.results) != 1 or reads_by_position(op):
         return False
     if obstacle := padding_obstacle(op, parts, [POISON] * len(op.operands)):
-        return decline("sink", obstacle, op, slice)
-    accept("sink", "the slice moved below its consumer", op, slice)
+        return decline("arrange", obstacle, op, slice)
+    accept("arrange", "the slice moved below its consumer", op, slice)
     inputs = [
         slice.source
         if at == position
