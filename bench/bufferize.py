@@ -41,11 +41,31 @@ LAYERS = {
 }
 
 
-def stack(layer: str, count: int) -> str:
-    lines = [f"func.func @main(%v0: {ROW}, %zero: f32, %flag: i1) -> {ROW} {{", f"  %empty = tensor.empty() : {ROW}"]
-    lines += [f"  %c{number} = arith.constant {number} : index" for number in (0, 8, 64)]
+# What holds the layers: the text before them, which defines %v0, and after them, where %last is their result.
+FRAMES = {
+    "an `scf.while`": (
+        f"""%r = scf.while (%w = %v) : ({ROW}) -> {ROW} {{
+    scf.condition(%flag) %w : {ROW}
+  }} do {{
+  ^bb0(%v0: {ROW}):""",
+        f"scf.yield %last : {ROW} }} return %r : {ROW}",
+    ),
+    "a second block": (f"cf.br ^next(%v : {ROW}) ^next(%v0: {ROW}):", f"return %last : {ROW}"),
+}
+UPDATE = f"%y = linalg.exp ins(%x : {ROW}) outs(%x : {ROW}) -> {ROW}"
+LAYERS["blocks that update one tensor"] = f"{UPDATE} cf.br ^after# ^after#:"
+
+
+def stack(layer: str, count: int, frame: tuple[str, str] | None = None) -> str:
+    start, end = frame or ("", f"return %last : {ROW}")
+    first = "%v" if frame else "%v0"
+    lines = [
+        f"func.func @main({first}: {ROW}, %zero: f32, %flag: i1) -> {ROW} {{",
+        f"  %empty = tensor.empty() : {ROW}",
+    ]
+    lines += [f"  %c{number} = arith.constant {number} : index" for number in (0, 8, 64)] + [start]
     lines += [layer.replace("%x", f"%v{n}").replace("%y", f"%v{n + 1}").replace("#", str(n)) for n in range(count)]
-    return "\n".join([*lines, f"  return %v{count} : {ROW}", "}"])
+    return "\n".join([*lines, end.replace("%last", f"%v{count}"), "}"])
 
 
 def seconds(tool: str, path: str, rounds: int) -> float:
@@ -64,10 +84,12 @@ def seconds(tool: str, path: str, rounds: int) -> float:
 def workloads(inputs: Inputs) -> dict[str, list[str]]:
     """For each kind of layer, a file with some and a file with ten times as many."""
     found = {"20 and 200 `full_bert_ffn` layers": [inputs.layers("full_bert_ffn", count) for count in (20, 200)]}
-    for number, (name, layer) in enumerate(LAYERS.items()):
+    kinds = [(name, layer, None) for name, layer in LAYERS.items()]
+    kinds += [(f"updates of one tensor in {name}", UPDATE, frame) for name, frame in FRAMES.items()]
+    for number, (name, layer, frame) in enumerate(kinds):
         paths = {count: inputs.scratch / f"{number}-{count}.mlir" for count in (200, 2000)}
         for count, path in paths.items():
-            path.write_text(stack(layer, count))
+            path.write_text(stack(layer, count, frame))
         found[f"200 and 2000 {name}"] = list(map(str, paths.values()))
     return found
 

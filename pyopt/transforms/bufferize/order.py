@@ -52,6 +52,31 @@ def _is_unordered(region: Region) -> bool:
     return len(region.blocks) > 1 or (op is not None and len(op.regions) > 1 and not _chooses_a_region(op))
 
 
+class _Layout:
+    """How far the order in which a region's blocks are written is that of execution."""
+
+    def __init__(self, region: Region) -> None:
+        self.blocks = blocks = list(region.blocks)
+        self.positions = {block: position for position, block in enumerate(blocks)}
+        self.dominated = dominated = dominated_spans(region)
+        self.is_forward = len(dominated) == len(blocks) and all(
+            self.positions[successor] > position
+            for position, block in enumerate(blocks)
+            for successor in block.successors
+        )
+        """Every block is reached, and every branch goes to a later one."""
+        self.leaders: set[Block] = set()
+        """The blocks that dominate all later ones."""
+        lowest, highest = len(blocks), 0
+        for block in reversed(blocks) if self.is_forward else ():
+            span = dominated[block]
+            lowest, highest = min(lowest, span.start), max(highest, span.start)
+            if lowest in span and highest in span:
+                self.leaders.add(block)
+        self.chain_length = next((at for at, block in enumerate(blocks) if block not in self.leaders), len(blocks))
+        """So many blocks at the start are leaders."""
+
+
 class Order:
     """Numbers the ops as they are written. An op's span holds its own number and those of the ops inside it."""
 
@@ -59,7 +84,7 @@ class Order:
         self.root = root
         self.flow = flow
         self.spans: dict[Op, range] = {}
-        self._dominated = Memo(dominated_spans)
+        self._layouts = Memo(_Layout)
         self._repeats = Memo(flow.repeats)
         ops = root.walk()
         for number, op in zip(count(len(ops) - 1, -1), reversed(ops)):
@@ -84,7 +109,7 @@ class Order:
                 if other.block is op.block:
                     return op.is_before(other)
                 if other.block and other.block.region is op.block.region:
-                    if block_dominates(self._dominated[op.block.region], op.block, other.block):
+                    if block_dominates(self._layouts[op.block.region].dominated, op.block, other.block):
                         return True
                     break
         return False
@@ -121,7 +146,8 @@ class Order:
             if loops and (loops[-1] is write or self.holds(loops[-1], write)):
                 return True
             for here in blocks_around(read.block):
-                if here.successors and (there := block_in(here.region, write.block)):
+                may_cycle = here.successors and here.region and not self._layouts[here.region].is_forward
+                if may_cycle and (there := block_in(here.region, write.block)):
                     home = block_in(here.region, definition.block)
                     if reaches(here, there, home) and reaches(there, here, home):
                         return True
@@ -143,7 +169,9 @@ class Order:
         start = min([self.span(owner_of(definition)).start for definition in definitions])
         found = [range(start, self.spans[read].stop)]
         around_read = list(regions_around(read.block))
-        found += [self.span(op) for region in around_read if (op := region.parent) and _is_unordered(region)]
+        for block in blocks_around(read.block):
+            if block.region and _is_unordered(block.region):
+                found += self._out_of_order(block, definitions)
         for definition in definitions:
             if definition.block is not read.block:
                 found += map(self.span, self._loops_without(read, definition))
@@ -153,4 +181,23 @@ class Order:
                     found += [self.spans[op][:1]] if op.operands else []
                     is_left = region not in around_read and (len(op.regions) > 1 or len(region.blocks) > 1)
                     found += [self.spans[op]] if is_left else []
-        return list(dict.fromkeys(found))
+        return list(dict.fromkeys(filter(None, found)))
+
+    def _out_of_order(self, block: Block, definitions: Sequence[Value]) -> list[range]:
+        """Where, in the op that holds the block, a write may come between the definitions and a read in the block."""
+        region = block.region
+        assert region is not None and region.parent is not None
+        whole, homes = self.span(region.parent), [block_in(region, value.block) for value in definitions]
+        if region.parent not in self.spans:
+            return [whole]
+        layout, first, last = self._layouts[region], block, block
+        if layout.is_forward and None not in homes:
+            position = min(layout.positions[home] for home in (block, *homes) if home)
+            if len(set(homes)) > 1 and layout.blocks[position] not in layout.leaders:
+                position += 1  # What precedes one definition there need not precede the others.
+            first = layout.blocks[0 if position <= layout.chain_length else position]
+            last = layout.blocks[-1] if block in layout.leaders else block
+        elif any(home is not block for home in homes):
+            return [whole]
+        assert first.first is not None and last.last is not None
+        return [range(whole.start, self.spans[first.first].start), range(self.spans[last.last].stop, whole.stop)]

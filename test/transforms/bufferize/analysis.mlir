@@ -125,3 +125,31 @@ func.func @scratch_of_each_thread(%t: !row, %x: f32) -> !row {
   }
   return %r : !row
 }
+
+// CHECK-LABEL: @blocks_in_order
+// CHECK-COUNT-2: tensor.insert {{.*}} ["none", "true", "none"]
+func.func @blocks_in_order(%t: !row, %x: f32, %i: index) -> (!row, f32) {
+  %first = tensor.insert %x into %t[%i] : !row
+  cf.br ^read
+^read:
+  %e = tensor.extract %first[%i] : !row
+  cf.br ^write
+^write:
+  %second = tensor.insert %e into %first[%i] : !row
+  return %second, %e : !row, f32
+}
+
+// The write stands after the read, and runs before it.
+// CHECK-LABEL: @blocks_out_of_order
+// CHECK: tensor.insert {{.*}} ["none", "true", "none"]
+// CHECK: tensor.insert {{.*}} ["none", "false", "none"]
+func.func @blocks_out_of_order(%t: !row, %x: f32, %y: f32, %i: index) -> (!row, f32) {
+  %first = tensor.insert %x into %t[%i] : !row
+  cf.br ^write
+^read:
+  %e = tensor.extract %first[%i] : !row
+  return %second, %e : !row, f32
+^write:
+  %second = tensor.insert %y into %first[%i] : !row
+  cf.br ^read
+}
