@@ -27,6 +27,8 @@ from pyopt.transforms.bufferize.one_shot import bufferize
 from pyopt.transforms.bufferize.options import Layout, Options
 from pyopt.transforms.bufferize.to_allocation import Placement, bufferize_to_allocation
 from pyopt.transforms.deallocation.hoisting import hoist_allocations_from_loops
+from pyopt.transforms.lowering.linalg_loops import spell_out_loops
+from pyopt.transforms.tiling.structured import loop_sizes
 
 GRAMMAR = Grammar("transform_buffers.lark")
 
@@ -206,6 +208,24 @@ class BufferizeToAllocation(TransformOp, name="transform.structured.bufferize_to
                     raise self.silenceable("failed to bufferize operation").note("target payload op", target.place())
                 buffers.append(buffer)
         return [buffers, list(new.ops)]
+
+
+class ConvertToLoops(TransformOp, name="transform.structured.convert_to_loops"):
+    consumes = ("target",)
+    target, loops = field.operand(AN_OP_HANDLE), field.result(AN_OP_HANDLE)
+
+    def apply(self, rewriter: Rewriter, state: State) -> Results:
+        loops = []
+        for op in state.ops(self.target):
+            if not isinstance(op, linalg.Structured):
+                raise self.silenceable("expected the payload to be a structured op").note("payload op", op.place())
+            if not op.on_buffers:
+                failure = self.plain_error("failed to apply: only an op on buffers is a nest of loops")
+                raise failure.note("attempted to apply to this op", op.place())
+            rewriter.before(op)
+            rewriter.location = op.location
+            loops += spell_out_loops(op, loop_sizes(rewriter, op, op.operands), rewriter)
+        return [loops]
 
 
 class CopyToMemref(EachOp, name="transform.structured.linalg_copy_to_memref"):

@@ -61,7 +61,8 @@ class State:
         attributes = self.params(handle)
         for attribute in attributes:
             if not isinstance(attribute, IntegerAttr):
-                raise Silenceable(f"expected an integer parameter, got {attribute}", self._steps[-1].op.place())
+                message = f"expected the parameter to be associated with an integer attribute, got {attribute}"
+                raise Silenceable(message, self._steps[-1].op.place())
         return [attribute.value for attribute in cast("list[IntegerAttr]", attributes)]
 
     def is_erased(self, entity: Entity) -> bool:

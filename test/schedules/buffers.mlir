@@ -96,3 +96,40 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// CHECK-LABEL: @to_loops
+// CHECK-COUNT-2: scf.for
+// CHECK-COUNT-3: memref.load
+// CHECK: memref.store
+// CHECK-NOT: linalg.matvec ins
+// CHECK-COUNT-2: } {made}
+func.func @to_loops(%a: memref<?x3xf32>, %x: memref<3xf32>, %y: memref<?xf32>) {
+  linalg.matvec ins(%a, %x : memref<?x3xf32>, memref<3xf32>) outs(%y : memref<?xf32>)
+  return
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %op = transform.structured.match ops{["linalg.matvec"]} in %root : (!transform.any_op) -> !transform.any_op
+    %loops = transform.structured.convert_to_loops %op : (!transform.any_op) -> !transform.any_op
+    transform.annotate %loops "made" : !transform.any_op
+    transform.yield
+  }
+}
+
+// -----
+
+func.func @tensors_to_loops(%x: tensor<3xf32>) -> tensor<3xf32> {
+  // expected-note @below {{attempted to apply to this op}}
+  %r = linalg.exp ins(%x : tensor<3xf32>) outs(%x : tensor<3xf32>) -> tensor<3xf32>
+  return %r : tensor<3xf32>
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %op = transform.structured.match ops{["linalg.exp"]} in %root : (!transform.any_op) -> !transform.any_op
+    // expected-error @below {{only an op on buffers}}
+    %loops = transform.structured.convert_to_loops %op : (!transform.any_op) -> !transform.any_op
+    transform.yield
+  }
+}

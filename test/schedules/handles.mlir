@@ -134,3 +134,20 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+func.func @text_as_size(%x: tensor<4xf32>) -> tensor<4xf32> {
+  %r = linalg.exp ins(%x : tensor<4xf32>) outs(%x : tensor<4xf32>) -> tensor<4xf32>
+  return %r : tensor<4xf32>
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %op = transform.structured.match ops{["linalg.exp"]} in %root : (!transform.any_op) -> !transform.any_op
+    %size = transform.param.constant "two" -> !transform.any_param
+    // expected-error @below {{expected the parameter to be associated with an integer attribute}}
+    %tile, %loop = transform.structured.tile_using_forall %op tile_sizes *(%size)
+      : (!transform.any_op, !transform.any_param) -> (!transform.any_op, !transform.any_op)
+    transform.yield
+  }
+}

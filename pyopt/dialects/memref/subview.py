@@ -41,12 +41,18 @@ def _dropped_axes(full: Type, reduced: Type) -> list[int] | None:
     if not left and all(full.shape[axis] == 1 for axis in dropped):
         return dropped
     # Upstream also accepts a type whose sizes leave out other axes than its strides do.
+    dropped = _surplus_unit_axes(full.shape, strides, wanted)
+    return dropped if without_axes(strides, dropped) == list(wanted) else None
+
+
+def _surplus_unit_axes(shape: Sequence[int], strides: Sequence[int], wanted: Sequence[int]) -> list[int]:
+    """The first unit axes whose strides occur more often than they are wanted."""
     surplus, dropped = Counter(strides) - Counter(wanted), []
     for axis, stride in enumerate(strides):
-        if full.shape[axis] == 1 and surplus[stride]:
+        if shape[axis] == 1 and surplus[stride]:
             surplus[stride] -= 1
             dropped.append(axis)
-    return dropped if without_axes(strides, dropped) == list(wanted) else None
+    return dropped
 
 
 class SubView(SliceForm, FinishedByBuilder, name="memref.subview"):
@@ -72,7 +78,14 @@ class SubView(SliceForm, FinishedByBuilder, name="memref.subview"):
 
     @property
     def dropped_axes(self) -> list[int]:
-        return _dropped_axes(window_type(self.source.type, self.window), self.view.type) or []
+        """Where several choices give the result's type, this is upstream's, which goes by the source's strides."""
+        source, type = self.source.type, self.view.type
+        if type.rank == source.rank:
+            return []
+        full, wanted = window_type(source, self.window), strided(type).strides
+        dropped = _surplus_unit_axes(full.shape, strided(source).strides, wanted)
+        kept = without_axes(zip(full.shape, strided(full).strides, strict=True), dropped)
+        return dropped if kept == list(zip(type.shape, wanted, strict=True)) else _dropped_axes(full, type) or []
 
     @property
     def mixed_result_sizes(self) -> list[Mixed]:

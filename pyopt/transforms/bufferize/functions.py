@@ -7,7 +7,7 @@ from pyopt.dialects.func import Call, Func, Return
 from pyopt.ir.attributes import ArrayAttr, Attribute, DictionaryAttr, IntegerAttr, StringAttr, TypeAttr
 from pyopt.ir.core import Op, Value
 from pyopt.ir.symbols import SymbolTables
-from pyopt.ir.types import I64, FunctionType, TensorType
+from pyopt.ir.types import I1, I64, FunctionType, TensorType
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.bufferize.alias_sets import AliasSet
 from pyopt.transforms.bufferize.analysis import Analysis
@@ -21,6 +21,28 @@ _ACCESSES = ("none", "read", "write", "read-write")
 def argument_attribute(function: Func, index: int, name: str) -> Attribute | None:
     entries = function.arg_attrs.items[index] if function.arg_attrs else None
     return entries.entries.get(name) if isinstance(entries, DictionaryAttr) else None
+
+
+def check_argument_attributes(function: Func) -> None:
+    """A misspelt promise about an argument must not pass for another one."""
+    for entry in function.arg_attrs.items if function.arg_attrs else ():
+        for name, value in entry.entries.items() if isinstance(entry, DictionaryAttr) else ():
+            if fault := _attribute_fault(function, name, value):
+                raise function.plain_error(fault)
+
+
+def _attribute_fault(function: Func, name: str, value: Attribute) -> str | None:
+    if name == ACCESS:
+        if not isinstance(value, StringAttr):
+            return f"'{name}' is expected to be a string attribute"
+        return None if value.value in _ACCESSES else f"invalid value for '{name}'"
+    if name == WRITABLE:
+        if value.value_type is not I1:
+            return f"'{name}' is expected to be a boolean attribute"
+        return f"'{name}' is invalid on external functions" if function.is_declaration else None
+    if name.startswith("bufferization.") and name != LAYOUT:
+        return f"attribute '{name}' not supported as a region arg attribute by the bufferization dialect"
+    return None
 
 
 def set_argument_attributes(function: Func, name: str, values: dict[int, Attribute]) -> None:

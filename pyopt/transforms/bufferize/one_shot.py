@@ -20,6 +20,9 @@ def bufferize(root: Op, options: Options) -> None:
     """Put the tensors inside `root` into buffers. Every op must have a rule, or be left out by the options."""
     if fault := options.fault():
         raise root.plain_error(fault)
+    for part in _parts(root, options):
+        if isinstance(part, Func):
+            functions.check_argument_attributes(part)
     analysis = None if options.copy_before_write else analyze(root, options)
     if analysis and options.test_analysis_only:
         return _annotate(root, analysis)

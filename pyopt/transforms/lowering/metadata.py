@@ -6,7 +6,6 @@ import math
 from collections.abc import Sequence
 from itertools import chain
 
-from pyopt.analysis.buffer_origins import view_source
 from pyopt.dialects import affine, arith, memref
 from pyopt.dialects.memref.layout import is_strided, strided
 from pyopt.dialects.memref.metadata import stated_window
@@ -164,11 +163,11 @@ def metadata_of_producer(op: Metadata, rewriter: Rewriter) -> bool:
 
 @pattern(memref.ExtractAlignedPointer)
 def pointer_of_view(op: memref.ExtractAlignedPointer, rewriter: Rewriter) -> bool:
-    """A view has its source's pointer, unless it is a `memref.view`, which shifts it."""
-    source = view_source(op.source)
-    if source is None or isinstance(op.source.producer, memref.View):
+    """A subview or a `reinterpret_cast` has its source's pointer."""
+    view = op.source.producer
+    if not isinstance(view, (memref.SubView, memref.ReinterpretCast)):
         return False
-    rewriter.set_operand(op, 0, source)
+    rewriter.set_operand(op, 0, view.source)
     return True
 
 

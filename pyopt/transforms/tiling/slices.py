@@ -107,7 +107,9 @@ def _spread(offset: Mixed, size: Mixed, shape: Sequence[int]) -> Box | None:
             return None
         return Box([0 if extent == 1 else offset for extent in shape], [1 if extent == 1 else size for extent in shape])
     offsets, sizes, is_cut = [], [], False
-    for extent in reversed(shape):
+    for axis, extent in reversed(list(enumerate(shape))):
+        if extent == DYNAMIC and is_cut and (offset == 0 or axis == 0):
+            extent = offset + 1  # Nothing carries over to the next axis, whatever the size is.
         if extent <= 0:
             return None
         offset, start = divmod(offset, extent)

@@ -43,3 +43,22 @@ func.func @yields_another_buffer(%s: tensor<2xf32>, %t: tensor<2xf32>, %n: index
   }
   return %r : tensor<2xf32>
 }
+
+// -----
+
+// expected-error @below {{invalid value for 'bufferization.access'}}
+func.func private @misspelt_access(tensor<2xf32> {bufferization.access = "wirte"})
+
+// -----
+
+// expected-error @below {{'bufferization.writable' is expected to be a boolean attribute}}
+func.func @number_as_flag(%t: tensor<2xf32> {bufferization.writable = 0}) {
+  return
+}
+
+// -----
+
+// expected-error @below {{attribute 'bufferization.writeable' not supported}}
+func.func @misspelt_name(%t: tensor<2xf32> {bufferization.writeable = false}) {
+  return
+}

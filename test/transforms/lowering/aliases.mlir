@@ -32,3 +32,14 @@ func.func @masked_transfer(%a: memref<4x6xf32>, %v: vector<2xf32>, %m: vector<2x
   } : vector<2xi1>
   return
 }
+
+// Either of the last two axes could be the dropped one. Upstream keeps the one whose stride is dynamic in the source.
+// CHECK-LABEL: @which_unit_axis
+// CHECK: memref.load %arg0[%arg1, %{{[0-9]+}}, %c0]
+!view = memref<2x1xf32, strided<[?, ?], offset: ?>>
+func.func @which_unit_axis(%a: memref<?x?x?xf32>, %i: index, %j: index) -> f32 {
+  %step = arith.constant 1 : index
+  %part = memref.subview %a[0, 1, 0] [2, 1, 1] [1, 1, %step] : memref<?x?x?xf32> to !view
+  %x = memref.load %part[%i, %j] : !view
+  return %x : f32
+}

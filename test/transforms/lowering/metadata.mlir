@@ -32,3 +32,15 @@ func.func @new_buffers(%a: memref<?xf32>) -> (index, index) {
   %s:4 = memref.extract_strided_metadata %spread : memref<2xf32, strided<[?]>> -> memref<f32>, index, index, index
   return %p#4, %s#3 : index, index
 }
+
+// CHECK-LABEL: @pointer_of_cast
+// CHECK: memref.extract_aligned_pointer_as_index %cast
+// CHECK: memref.extract_aligned_pointer_as_index %arg0
+func.func @pointer_of_cast(%a: memref<4xf32>) -> i1 {
+  %cast = memref.cast %a : memref<4xf32> to memref<?xf32>
+  %part = memref.subview %a[1] [2] [1] : memref<4xf32> to memref<2xf32, strided<[1], offset: 1>>
+  %p = memref.extract_aligned_pointer_as_index %cast : memref<?xf32> -> index
+  %q = memref.extract_aligned_pointer_as_index %part : memref<2xf32, strided<[1], offset: 1>> -> index
+  %same = arith.cmpi eq, %p, %q : index
+  return %same : i1
+}

@@ -106,3 +106,23 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// The second run starts in a row that depends on the dynamic size.
+// CHECK-LABEL: func @collapsed_dynamic_axis
+// CHECK-DAG: tensor.extract_slice %arg0[0, 0, 1] [1, 1, 1]
+// CHECK-DAG: tensor.extract_slice %{{collapsed.*}}[3] [1] [1]
+func.func @collapsed_dynamic_axis(%a: tensor<5x?x3xi32>) -> (tensor<1xi32>, tensor<1xi32>) {
+  %flat = tensor.collapse_shape %a [[0, 1, 2]] : tensor<5x?x3xi32> into tensor<?xi32>
+  %near = tensor.extract_slice %flat[1] [1] [1] : tensor<?xi32> to tensor<1xi32>
+  %far = tensor.extract_slice %flat[3] [1] [1] : tensor<?xi32> to tensor<1xi32>
+  return %near, %far : tensor<1xi32>, tensor<1xi32>
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %op = transform.structured.match ops{["func.func"]} in %root : (!transform.any_op) -> !transform.any_op
+    transform.apply_patterns to %op { transform.apply_patterns.tensor.bubble_up_extract_slice } : !transform.any_op
+    transform.yield
+  }
+}
