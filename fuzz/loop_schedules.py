@@ -18,6 +18,7 @@ from programs.checking import SOUND, Subject
 OP = "!transform.any_op"
 FOR = '!transform.op<"scf.for">'
 _SLICE = "[{}] [2] [1]"
+_NEST_BOUNDS = {"lower": [0, 0, 1, 2], "upper": [0, 3, 4, 4], "step": [1, 1, 2]}
 _WINDOWS = {
     "conv_2d": "yx HW hw",
     "conv_2d_nhwc_hwcf": "nyxc HWcf nhwf",
@@ -67,6 +68,30 @@ def loop_program(seed):
     text += "".join(_loop(rng, name, [f"%{bound}" for bound in numbers]) for name in "pq")
     text += "  return %p#0, %p#1, %q#0, %q#1 : index, tensor<6xindex>, index, tensor<6xindex>\n}\n"
     return programs.Program(seed, "loops", text, [(None, numbers[name]) for name in dynamic])
+
+
+def nest_program(seed):
+    """Three nested loops, any of which may be empty or reversed, that update a buffer in an order that shows."""
+    rng = random.Random(seed)
+    numbers = {f"{part}{at}": rng.choice(choices) for at in range(3) for part, choices in _NEST_BOUNDS.items()}
+    dynamic = [name for name in numbers if not name.endswith("0") and rng.random() < 0.3]
+    text = f"func.func @main({', '.join(f'%{name}: index' for name in dynamic)}) -> tensor<4x4xindex> {{\n"
+    text += "".join(f"  %{name} = arith.constant {numbers[name]} : index\n" for name in numbers if name not in dynamic)
+    heads = [f"scf.for %i{at} = %lower{at} to %upper{at} step %step{at} {{" for at in range(3)]
+    read, written = (rng.choice(["%i0, %i1", "%i0, %i2", "%i0, %i2", "%i2, %i0"]) for _ in range(2))
+    text += f"""  %ones = arith.constant dense<1> : tensor<4x4xindex>
+  %m = memref.alloc() : memref<4x4xindex>
+  bufferization.materialize_in_destination %ones in writable %m : (tensor<4x4xindex>, memref<4x4xindex>) -> ()
+  {" ".join(heads)}
+    %old = memref.load %m[{read}] : memref<4x4xindex>
+    %new = affine.apply affine_map<(x, i, j, k) -> ((x * 3 + i + j * 5 + k * 7) mod 1009)>(%old, %i0, %i1, %i2)
+    memref.store %new, %m[{written}] : memref<4x4xindex>
+  }} }} }} {{outer}}
+  %r = bufferization.to_tensor %m restrict : memref<4x4xindex> to tensor<4x4xindex>
+  return %r : tensor<4x4xindex>
+}}
+"""
+    return programs.Program(seed, "nests", text, [(None, numbers[name]) for name in dynamic])
 
 
 def window_program(seed):
@@ -132,6 +157,10 @@ LOOP_SCHEDULES = {
     "fuse down": _schedule(_LOOPS, _fuse(0, 1), each=False),
     "fuse up": _schedule(_LOOPS, _fuse(1, 0), each=False),
 }
+NEST_SCHEDULES = {
+    "coalesce": _schedule("attributes {outer}", f"transform.loop.coalesce %op : ({OP}) -> {OP}"),
+    "jam": _schedule("attributes {outer}", f"transform.loop.unroll_and_jam %op {{factor = 2}} : {OP}"),
+}
 STRUCTURED_SCHEDULES = {
     "there and back": _restate("generalize {}", "specialize {}"),
     "swap two": _restate("generalize {}", "interchange {} iterator_interchange = [1, 0]"),
@@ -143,6 +172,7 @@ WINDOW_SCHEDULES = {"decompose": _restate("decompose {}")}
 def subjects_for(seed):
     kinds = (
         (loop_program, LOOP_SCHEDULES),
+        (nest_program, NEST_SCHEDULES),
         (programs.generate, STRUCTURED_SCHEDULES),
         (window_program, WINDOW_SCHEDULES),
     )

@@ -40,7 +40,7 @@ _LACKING = {
     "sharding": "shard. mesh.",
     "dialect conversion": "apply_conversion_patterns type_conversion.",
     "PDL": "pdl_match with_pdl_patterns",
-    "this loop transformation": "loop.coalesce loop.pipeline loop.unroll_and_jam",
+    "loop pipelining": "loop.pipeline",
     "this extension": "affine. dlti. func. irdl. iree. memref. smt. sparse_tensor. tensor. test tune. "
     "apply_patterns.iree. apply_patterns.memref.alloc_to_alloca apply_patterns.memref.expand_ops "
     "apply_patterns.memref.extract_address",

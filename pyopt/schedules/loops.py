@@ -18,7 +18,8 @@ from pyopt.schedules.base import GRAMMAR, EachOp, TransformOp
 from pyopt.schedules.failures import Silenceable
 from pyopt.schedules.state import State
 from pyopt.schedules.types import AN_OP_HANDLE, Results, op_handle_to
-from pyopt.transforms.loops import edits, forall, outlining, peeling, siblings, subsets, unrolling
+from pyopt.transforms.loops import coalescing, edits, forall, jamming, outlining, peeling, siblings, subsets, unrolling
+from pyopt.transforms.refusal import RefusalError
 
 
 class Peel(EachOp, name="transform.loop.peel"):
@@ -41,17 +42,40 @@ class _OnLoops(EachOp):
     target = field.operand(AN_OP_HANDLE)
 
 
-class Unroll(_OnLoops, name="transform.loop.unroll"):
+class _ByFactor(_OnLoops):
     factor = field.integer(
         where=lambda factor: factor > 0, description="64-bit signless integer attribute whose value is positive"
     )
 
+
+class Unroll(_ByFactor, name="transform.loop.unroll"):
     def apply_to(self, loop: Op, rewriter: Rewriter, state: State) -> None:
         if not isinstance(loop, scf.For):
             advice = "; pyopt unrolls only scf.for" if is_loop(loop) else ""
             raise self.silenceable(f"failed to unroll, incorrect type of payload{advice}")
         if not unrolling.unroll(loop, self.factor.value, rewriter):
             raise self.silenceable("failed to unroll")
+
+
+class UnrollAndJam(_ByFactor, name="transform.loop.unroll_and_jam"):
+    def apply_to(self, loop: Op, rewriter: Rewriter, state: State) -> None:
+        if not isinstance(loop, scf.For):
+            advice = "; pyopt unrolls only scf.for" if is_loop(loop) else ""
+            raise self.silenceable(f"failed to unroll and jam, incorrect type of payload{advice}")
+        try:
+            jamming.unroll_and_jam(loop, self.factor.value, rewriter)
+        except RefusalError as refused:
+            raise self.silenceable(f"failed to unroll and jam: {refused.message}") from None
+
+
+class Coalesce(EachOp, name="transform.loop.coalesce"):
+    reports_lost_handles = False
+    target, transformed = field.operand(AN_OP_HANDLE), field.result(AN_OP_HANDLE)
+
+    def apply_to(self, loop: Op, rewriter: Rewriter, state: State) -> list[Op]:
+        if not (isinstance(loop, scf.For) and coalescing.coalesce(loop, rewriter)):
+            raise self.silenceable("failed to coalesce: it needs a perfect nest of scf.for loops over an index")
+        return [loop]
 
 
 class PromoteIfOneIteration(_OnLoops, name="transform.loop.promote_if_one_iteration"):

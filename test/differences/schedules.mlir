@@ -229,3 +229,57 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// coalesce_negative_ranges: Upstream runs the body 4 times for %n = -2.
+// CHECK-LABEL: @coalesce_negative_ranges
+// CHECK-COUNT-2: affine.max
+// CHECK: scf.for
+// CHECK-NOT: scf.for
+// CHECK: return
+func.func @coalesce_negative_ranges(%n: index) -> index {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %r = scf.for %i = %c0 to %n step %c1 iter_args(%x = %c0) -> index {
+    %s = scf.for %j = %c0 to %n step %c1 iter_args(%y = %x) -> index {
+      %next = arith.addi %y, %c1 : index
+      scf.yield %next : index
+    }
+    scf.yield %s : index
+  } {outer}
+  return %r : index
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %op = transform.structured.match attributes {outer} in %root : (!transform.any_op) -> !transform.any_op
+    %loop = transform.loop.coalesce %op : (!transform.any_op) -> !transform.any_op
+    transform.yield
+  }
+}
+
+// -----
+
+// jam_dependent_iterations: Upstream lets a row read the last element of the row above before that is written.
+func.func @jam_dependent_iterations(%m: memref<3x3xi32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %c3 = arith.constant 3 : index
+  scf.for %i = %c1 to %c3 step %c1 {
+    scf.for %j = %c0 to %c3 step %c1 {
+      %above = arith.subi %i, %c1 : index
+      %x = memref.load %m[%above, %c2] : memref<3x3xi32>
+      memref.store %x, %m[%i, %j] : memref<3x3xi32>
+    }
+  } {outer}
+  return
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %op = transform.structured.match attributes {outer} in %root : (!transform.any_op) -> !transform.any_op
+    // expected-error @below {{another iteration may write what this op touches}}
+    transform.loop.unroll_and_jam %op {factor = 2} : !transform.any_op
+    transform.yield
+  }
+}

@@ -338,3 +338,89 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// CHECK-LABEL: @coalesced
+// CHECK: scf.for
+// CHECK-NEXT: affine.delinearize_index %{{.*}} into (4, 3)
+// CHECK-NOT: scf.for
+// CHECK: return
+func.func @coalesced(%m: memref<4x6xindex>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %c4 = arith.constant 4 : index
+  %c6 = arith.constant 6 : index
+  scf.for %i = %c0 to %c4 step %c1 {
+    scf.for %j = %c1 to %c6 step %c2 {
+      %x = arith.muli %i, %j : index
+      memref.store %x, %m[%i, %j] : memref<4x6xindex>
+    }
+  } {outer}
+  return
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %op = transform.structured.match attributes {outer} in %root : (!transform.any_op) -> !transform.any_op
+    %loop = transform.loop.coalesce %op : (!transform.any_op) -> !transform.any_op
+    transform.yield
+  }
+}
+
+// -----
+
+func.func @triangle(%m: memref<4x6xindex>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %c4 = arith.constant 4 : index
+  %c6 = arith.constant 6 : index
+  scf.for %i = %c0 to %c4 step %c1 {
+    scf.for %j = %i to %c6 step %c2 {
+      %x = arith.muli %i, %j : index
+      memref.store %x, %m[%i, %j] : memref<4x6xindex>
+    }
+  } {outer}
+  return
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %op = transform.structured.match attributes {outer} in %root : (!transform.any_op) -> !transform.any_op
+    // expected-error @below {{failed to coalesce}}
+    %loop = transform.loop.coalesce %op : (!transform.any_op) -> !transform.any_op
+    transform.yield
+  }
+}
+
+// -----
+
+// CHECK-LABEL: @jammed
+// CHECK: scf.for
+// CHECK: scf.for {{.*}} -> (index, index)
+// CHECK-COUNT-2: memref.load
+// CHECK: scf.yield
+// CHECK-COUNT-2: memref.store
+func.func @jammed(%m: memref<4x6xindex>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %c4 = arith.constant 4 : index
+  %c6 = arith.constant 6 : index
+  scf.for %i = %c0 to %c4 step %c1 {
+    %sum = scf.for %j = %c0 to %c6 step %c1 iter_args(%total = %i) -> index {
+      %x = memref.load %m[%i, %j] : memref<4x6xindex>
+      %next = arith.addi %total, %x : index
+      scf.yield %next : index
+    }
+    memref.store %sum, %m[%i, %c0] : memref<4x6xindex>
+  } {outer}
+  return
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op {transform.readonly}) {
+    %op = transform.structured.match attributes {outer} in %root : (!transform.any_op) -> !transform.any_op
+    transform.loop.unroll_and_jam %op {factor = 2} : !transform.any_op
+    transform.yield
+  }
+}

@@ -55,7 +55,7 @@ def _have_same_range(target: Op, source: Op) -> bool:
     return False
 
 
-def _accesses(root: Op) -> Iterator[tuple[Op, str, Value]]:
+def buffer_accesses(root: Op) -> Iterator[tuple[Op, str, Value]]:
     """Each op that is known to touch a buffer, how it does, and the buffer behind any views."""
     for op in root.walk():
         for effect, value in op.effects() or ():
@@ -69,11 +69,11 @@ def _broken_access(target: Op, source: Op) -> Refusal | None:
     """Finds the dependences that show in the IR. That different buffers do not overlap is the caller's promise."""
     assert source.block is not None
     first, last = (target, source) if target.is_before(source) else (source, target)
-    moved = list(_accesses(target))
+    moved = list(buffer_accesses(target))
     for passed in source.block.ops if moved else ():
         if passed is target or passed.is_before(first) or last.is_before(passed):
             continue
-        for theirs, their_effect, buffer in _accesses(passed):
+        for theirs, their_effect, buffer in buffer_accesses(passed):
             for ours, effect, our_buffer in moved:
                 if buffer is not our_buffer or effect == their_effect == Effect.READ:
                     continue
