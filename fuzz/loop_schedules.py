@@ -94,6 +94,32 @@ def nest_program(seed):
     return programs.Program(seed, "nests", text, [(None, numbers[name]) for name in dynamic])
 
 
+def tile_program(seed):
+    """An inner loop reads a slice that the outer one moves. Where the slice is out of bounds, it does not run."""
+    rng = random.Random(seed)
+    length, size, shift = rng.randint(3, 6), rng.randint(1, 3), rng.choice([0, 0, 1])
+    whole, part = f"tensor<{length}xi32>", f"tensor<{size}xi32>"
+    text = f"""func.func @main(%a: {whole}, %start: {part}) -> {part} {{
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %end = arith.constant {rng.randint(1, length + 1)} : index
+  %twice = linalg.add ins(%a, %a : {whole}, {whole}) outs(%a : {whole}) -> {whole}
+  %r = scf.for %i = %c0 to %end step %c1 iter_args(%outer = %start) -> {part} {{
+    %at = affine.apply affine_map<(i) -> (i + {shift})>(%i)
+    %room = affine.apply affine_map<(i) -> ({length - size + 1} - i)>(%at)
+    %s = scf.for %j = %c0 to %room step %c1 iter_args(%inner = %outer) -> {part} {{
+      %tile = tensor.extract_slice {rng.choice(["%a", "%twice"])}[%at] [{size}] [1] : {whole} to {part}
+      %sum = linalg.add ins(%tile, %inner : {part}, {part}) outs(%inner : {part}) -> {part}
+      scf.yield %sum : {part}
+    }}
+    scf.yield %s : {part}
+  }}
+  return %r : {part}
+}}
+"""
+    return programs.Program(seed, "tiles", text, [(SimpleNamespace(shape=[each]), None) for each in (length, size)])
+
+
 def window_program(seed):
     """A 2-D convolution or pooling with small sizes, many of them 1, whose image may be larger than it needs."""
     rng = random.Random(seed)
@@ -161,6 +187,8 @@ NEST_SCHEDULES = {
     "coalesce": _schedule("attributes {outer}", f"transform.loop.coalesce %op : ({OP}) -> {OP}"),
     "jam": _schedule("attributes {outer}", f"transform.loop.unroll_and_jam %op {{factor = 2}} : {OP}"),
 }
+_GREEDY = f'transform.apply_registered_pass "test-linalg-greedy-fusion" to %op : ({OP}) -> {OP}'
+TILE_SCHEDULES = {"fuse greedily": _schedule('ops{["func.func"]}', _GREEDY)}
 STRUCTURED_SCHEDULES = {
     "there and back": _restate("generalize {}", "specialize {}"),
     "swap two": _restate("generalize {}", "interchange {} iterator_interchange = [1, 0]"),
@@ -173,6 +201,7 @@ def subjects_for(seed):
     kinds = (
         (loop_program, LOOP_SCHEDULES),
         (nest_program, NEST_SCHEDULES),
+        (tile_program, TILE_SCHEDULES),
         (programs.generate, STRUCTURED_SCHEDULES),
         (window_program, WINDOW_SCHEDULES),
     )

@@ -91,7 +91,8 @@ def _share(inner: scf.For, variable: Value, copies: dict[int, CloneMap], rewrite
     def in_copy(value: Value, offset: int) -> Value:
         if value is variable:
             return rewriter.add(arith.AddI.build(variable, rewriter.index(offset)))
-        return copies[offset].get(value, value)
+        copy: Value = copies[offset].get(value, value)
+        return copy
 
     for mapping in copies.values():
         mapping.update({value: inner.body.add_argument(value.type, inner.location) for value in carried})
