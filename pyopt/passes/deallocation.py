@@ -8,7 +8,6 @@ from pyopt.ir.core import Op
 from pyopt.ir.symbols import SymbolTables
 from pyopt.passes.options import spell_value
 from pyopt.patterns.bufferization.ownership import DEALLOC_PATTERNS
-from pyopt.patterns.memref.metadata import stated_metadata
 from pyopt.rewrite.driver import apply_greedily
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.deallocation.hoisting import hoist_allocations_from_loops
@@ -55,7 +54,7 @@ def ownership_based_buffer_deallocation(root: Op, *, private_function_dynamic_ow
 
 def buffer_deallocation_simplification(root: Op) -> None:
     """Split and shorten each `bufferization.dealloc` where it is known which of its buffers are the same."""
-    apply_greedily(root, [stated_metadata, *simplifications(BufferFlow(root)), *DEALLOC_PATTERNS], simplify="normal")
+    apply_greedily(root, [*simplifications(BufferFlow(root)), *DEALLOC_PATTERNS], simplify="normal")
 
 
 def lower_deallocations(root: Op) -> None:

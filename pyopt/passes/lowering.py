@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from pyopt.ir.core import Op
 from pyopt.patterns import affine, tensor
-from pyopt.patterns.memref.metadata import stated_metadata
 from pyopt.patterns.memref.reshapes import dim_of_reshape
 from pyopt.rewrite.driver import apply_greedily
 from pyopt.rewrite.pattern import deferred
@@ -15,7 +14,7 @@ _PACKAGE = "pyopt.transforms.lowering"
 
 
 def _to_loops(root: Op, style: linalg_loops.LoopStyle) -> None:
-    sizes = [stated_metadata, dim_of_reshape, *tensor.DIM_PATTERNS, *affine.APPLY_PATTERNS]
+    sizes = [dim_of_reshape, *tensor.DIM_PATTERNS, *affine.APPLY_PATTERNS]
     apply_greedily(root, [linalg_loops.to_loops(style), *sizes])
 
 
@@ -36,12 +35,12 @@ def convert_linalg_to_parallel_loops(root: Op) -> None:
 
 def fold_memref_alias_ops(root: Op) -> None:
     """Make loads, stores and subviews address the buffer behind a subview, `expand_shape` or `collapse_shape`."""
-    apply_greedily(root, [stated_metadata, deferred(f"{_PACKAGE}.aliases:PATTERNS", Op)])
+    apply_greedily(root, [deferred(f"{_PACKAGE}.aliases:PATTERNS", Op)])
 
 
 def expand_strided_metadata(root: Op) -> None:
     """Write each subview and reshape of a memref as arithmetic on offsets and strides, and a `reinterpret_cast`."""
-    apply_greedily(root, [stated_metadata, deferred(f"{_PACKAGE}.metadata:PATTERNS", Op)])
+    apply_greedily(root, [deferred(f"{_PACKAGE}.metadata:PATTERNS", Op)])
 
 
 def lower_affine(root: Op) -> None:

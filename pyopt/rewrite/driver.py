@@ -15,7 +15,7 @@ from pyopt.rewrite.constants import ConstantPool
 from pyopt.rewrite.observers import listeners, rewritten
 from pyopt.rewrite.pattern import Pattern, PatternSet
 from pyopt.rewrite.regions import erase_unreachable_blocks, simplify_regions
-from pyopt.rewrite.rewriter import Rewriter
+from pyopt.rewrite.rewriter import FoldedByRewriter, Rewriter
 from pyopt.support.diagnostics import Error, InternalError
 
 Simplify = Literal["disabled", "normal", "aggressive"]
@@ -227,10 +227,13 @@ class _Driver(_Signer):
         if top_down:
             self.worklist = dict.fromkeys(reversed(self.worklist), self.depth)
 
+    def plan(self, kind: type[Op]) -> tuple[bool, list[Pattern]]:
+        """Whether ops of this class have a plain fold, and what to try after it."""
+        own = [Pattern("fold", (kind,), kind.fold_with)] if issubclass(kind, FoldedByRewriter) else []
+        return folding.has_fold(kind), own + self.patterns[kind]
+
     def drain(self, max_rewrites: int) -> bool:
-        worklist, changed = self.worklist, False
-        plans: Memo[type[Op], tuple[bool, list[Pattern]]]
-        plans = Memo(lambda kind: (folding.has_fold(kind), self.patterns[kind]))
+        worklist, changed, plans = self.worklist, False, Memo(self.plan)
         while worklist and max_rewrites:
             op, depth = worklist.popitem()
             self.depth = depth + 1

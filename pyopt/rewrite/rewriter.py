@@ -26,6 +26,14 @@ def _locate_new_ops(values: Sequence[Value], location: Location) -> None:
                 pending += op.operands
 
 
+class FoldedByRewriter(Op):
+    """An op whose fold settles only some of its results, and so builds ops. Every greedy rewrite applies it."""
+
+    def fold_with(self, rewriter: Rewriter) -> bool:
+        """Answers as a pattern does."""
+        raise NotImplementedError
+
+
 class Rewriter(Builder):
     """Tells the run's listeners of each edit. A driver extends `inserted`, `modified` and `erased`."""
 

@@ -252,6 +252,5 @@ def _why_no_memref_copy(op: Op) -> str | None:
     return None
 
 
-_METADATA = "pyopt.patterns.memref.metadata:stated_metadata"
-pattern_set("memref.expand_strided_metadata", _METADATA, "pyopt.transforms.lowering.metadata:PATTERNS")
-pattern_set("memref.fold_memref_alias_ops", _METADATA, "pyopt.transforms.lowering.aliases:PATTERNS")
+pattern_set("memref.expand_strided_metadata", "pyopt.transforms.lowering.metadata:PATTERNS")
+pattern_set("memref.fold_memref_alias_ops", "pyopt.transforms.lowering.aliases:PATTERNS")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TypeVar
 from pyopt.dialects.affine.spelling import GRAMMAR, DimsAndSymbols, spell_operands
 from pyopt.dialects.affine.validity import is_index_arithmetic, is_valid_dim, is_valid_symbol, scope_of
 from pyopt.ir import field
-from pyopt.ir.affine_expr import AffineExpr, Binary, CeilDiv, Const, Dim, FloorDiv, Mod, Symbol, Variable
+from pyopt.ir.affine_expr import AffineExpr, Binary, CeilDiv, Const, Dim, FloorDiv, Mod, Variable
 from pyopt.ir.affine_map import AffineMap
 from pyopt.ir.attributes import POISON, Attribute, Attributes, IntegerAttr
 from pyopt.ir.constraints import AN_INDEX
@@ -120,8 +120,8 @@ class Extremum(MapOp):
 
     def fold(self) -> Folded:
         results = fold_results(self.map, self.operands)
-        if results == [Symbol(0)] and self.map.symbol_count == 1:
-            return self.operands[-1]
+        if results == [Dim(0)] and self.map.symbol_count == 1:  # Upstream leaves other lone operands to a pattern.
+            return self.operands[0]
         numbers = [expr.value for expr in results if isinstance(expr, Const)]
         if len(numbers) == len(results):
             return IntegerAttr(self.choose(numbers), INDEX)

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import chain
 
 from pyopt.dialects.memref.casts import Cast
 from pyopt.dialects.memref.common import A_STRIDED_MEMREF, GRAMMAR
 from pyopt.dialects.memref.layout import is_strided, relaid, space_of, strided
 from pyopt.dialects.memref.subview import SubView
+from pyopt.families.buffers import absorb_casts
 from pyopt.families.slicing import SliceForm, Window, static_sizes, window_fields
 from pyopt.ir import field
 from pyopt.ir.attributes import StridedLayout
@@ -17,6 +19,7 @@ from pyopt.ir.inference import TypeRule
 from pyopt.ir.mixed import Mixed, as_mixed
 from pyopt.ir.traits import Trait
 from pyopt.ir.types import DYNAMIC, INDEX, Type, spell_size
+from pyopt.rewrite.rewriter import FoldedByRewriter, Rewriter
 from pyopt.syntax.forms import CustomOp
 
 _ONE_AN_AXIS = TypeRule(lambda source: [INDEX] * source.rank, "source")
@@ -49,7 +52,7 @@ class ExtractAlignedPointer(Extraction, name="memref.extract_aligned_pointer_as_
     source, pointer = field.operand(A_BUFFER), field.result(AN_INDEX)
 
 
-class ExtractStridedMetadata(Extraction, name="memref.extract_strided_metadata"):
+class ExtractStridedMetadata(Extraction, FoldedByRewriter, name="memref.extract_strided_metadata"):
     source = field.operand(A_STRIDED_MEMREF)
     base = field.result(_A_BASE, default=TypeRule(lambda source: relaid(source, (), None), "source"))
     offset = field.result(AN_INDEX)
@@ -58,6 +61,17 @@ class ExtractStridedMetadata(Extraction, name="memref.extract_strided_metadata")
     @property
     def known_window(self) -> Window:
         return refined(Window([self.offset], self.sizes, self.strides), self.source.type)
+
+    def fold_with(self, rewriter: Rewriter) -> bool:
+        """What the source's type states is a constant; and a cast changes none of the metadata."""
+        known = zip(self.results[1:], chain(*self.known_window), strict=True)
+        stated = [(result, number) for result, number in known if isinstance(number, int) and result.uses]
+        for result, number in stated:
+            rewriter.replace_uses(result, rewriter.index(number))
+        if not absorb_casts(self) and not stated:
+            return False
+        rewriter.modified(self)
+        return True
 
     def result_names(self) -> Sequence[str | None]:
         others = [None] * (len(self.sizes) - 1)

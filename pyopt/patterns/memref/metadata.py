@@ -2,26 +2,10 @@
 
 from __future__ import annotations
 
-from itertools import chain
-
 from pyopt.dialects.memref import Cast, ExtractStridedMetadata, ReinterpretCast, can_cast, cast_to
-from pyopt.families.buffers import absorb_casts
 from pyopt.families.slicing import Window, fold_constants
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
-
-
-@pattern(ExtractStridedMetadata)
-def stated_metadata(op: ExtractStridedMetadata, rewriter: Rewriter) -> bool:
-    """What the source's type states is a constant; and a cast changes none of the metadata."""
-    known = zip(op.results[1:], chain(*op.known_window), strict=True)
-    stated = [(result, number) for result, number in known if isinstance(number, int) and result.uses]
-    for result, number in stated:
-        rewriter.replace_uses(result, rewriter.index(number))
-    if not absorb_casts(op) and not stated:
-        return False
-    rewriter.modified(op)
-    return True
 
 
 @pattern(ReinterpretCast)
@@ -49,4 +33,4 @@ def constants_into_reinterpret_cast(op: ReinterpretCast, rewriter: Rewriter) -> 
     return True
 
 
-METADATA_PATTERNS = [stated_metadata, reinterpret_of_base, constants_into_reinterpret_cast]
+METADATA_PATTERNS = [reinterpret_of_base, constants_into_reinterpret_cast]
