@@ -1,5 +1,6 @@
 // RUN: pyopt %s --split-input-file --canonicalize --verify-semantics | FileCheck %s --check-prefixes=CHECK,CANONICALIZE
 // RUN: pyopt %s --split-input-file --convert-linalg-to-affine-loops --verify-semantics | FileCheck %s --check-prefixes=CHECK,AFFINE
+// RUN: pyopt %s --split-input-file --lower-affine --verify-semantics | FileCheck %s --check-prefixes=CHECK,LOWER
 // RUN: pyopt %s --split-input-file --fold-memref-alias-ops --verify-semantics | FileCheck %s --check-prefixes=CHECK,ALIAS
 // RUN: pyopt %s --split-input-file --expand-strided-metadata --verify-semantics | FileCheck %s --check-prefixes=CHECK,METADATA
 // RUN: pyopt %s --split-input-file --buffer-loop-hoisting | FileCheck %s --check-prefixes=CHECK,HOIST
@@ -317,4 +318,17 @@ func.func @conflict_numbers(%x: f32, %i: index) -> (!v, f32) {
   %new = tensor.insert %x into %t[%i] : !v
   %old = tensor.extract %t[%i] : !v
   return %new, %old : !v, f32
+}
+
+// -----
+
+// parallel_without_loops: Upstream makes an scf.parallel with no loops, which is invalid.
+// CHECK-LABEL: @parallel_without_loops
+// LOWER: scf.parallel (%{{.*}}) = (%c0) to (%c1)
+func.func @parallel_without_loops(%m: memref<2xi32>) -> i32 {
+  %sum = affine.parallel () = () to () reduce ("addi") -> i32 {
+    %x = affine.load %m[1] : memref<2xi32>
+    affine.yield %x : i32
+  }
+  return %sum : i32
 }

@@ -352,3 +352,31 @@ func.func @greedy_fusion_slice(%t: tensor<?xf32>, %start: tensor<2xf32>, %turns:
   }
   return %r : tensor<2xf32>
 }
+
+// -----
+
+// analysed_metadata: Upstream's analysis runs a fold that edits the function, and so returns a constant.
+// CHECK-LABEL: @analysed_metadata
+// SCCP: return %sizes
+func.func @analysed_metadata(%m: memref<5xf32>) -> index {
+  %base, %offset, %size, %stride = memref.extract_strided_metadata %m
+      : memref<5xf32> -> memref<f32>, index, index, index
+  return %size : index
+}
+
+// -----
+
+// tidied_further: Upstream goes on to turn the select into an xori.
+// CHECK-LABEL: @tidied_further
+// DEAD: arith.select
+func.func @tidied_further(%c: i1) -> i1 {
+  %true = arith.constant true
+  %false = arith.constant false
+  %r = scf.if %c -> i1 {
+    "some.effect"() : () -> ()
+    scf.yield %false : i1
+  } else {
+    scf.yield %true : i1
+  }
+  return %r : i1
+}

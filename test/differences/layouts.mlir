@@ -458,3 +458,22 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// packed_complex: Upstream cannot build a complex zero to pad with, and crashes.
+// CHECK-LABEL: @packed_complex
+// CHECK: %[[ZERO:.*]] = complex.constant [0.000000e+00 : f32, 0.000000e+00 : f32]
+// CHECK: linalg.pack %arg0 padding_value(%[[ZERO]]
+!c = complex<f32>
+func.func @packed_complex(%a: tensor<3x5x!c>, %b: tensor<5x2x!c>, %sum: tensor<3x2x!c>) -> tensor<3x2x!c> {
+  %r = linalg.matmul ins(%a, %b : tensor<3x5x!c>, tensor<5x2x!c>) outs(%sum : tensor<3x2x!c>) -> tensor<3x2x!c>
+  return %r : tensor<3x2x!c>
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op) {
+    %op = transform.structured.match ops{["linalg.matmul"]} in %root : (!transform.any_op) -> !transform.any_op
+    transform.structured.pack %op packed_sizes = [2, 0, 2] : (!transform.any_op) -> !transform.any_op
+    transform.yield
+  }
+}

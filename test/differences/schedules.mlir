@@ -283,3 +283,25 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// forall_with_outputs: Upstream makes a loop that inserts nothing.
+// expected-note @below {{target op}}
+func.func @forall_with_outputs(%part: tensor<1xf32>, %whole: tensor<3xf32>) {
+  // expected-error @below {{has shared outputs, so it cannot be lowered}}
+  %r = scf.forall (%i) in (3) shared_outs(%out = %whole) -> tensor<3xf32> {
+    scf.forall.in_parallel {
+      tensor.parallel_insert_slice %part into %out[%i] [1] [1] : tensor<1xf32> into tensor<3xf32>
+    }
+  }
+  return
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op) {
+    %op = transform.structured.match ops{["func.func"]} in %root : (!transform.any_op) -> !transform.any_op
+    // expected-error @below {{pass pipeline failed}}
+    transform.apply_registered_pass "scf-forall-to-for" to %op : (!transform.any_op) -> !transform.any_op
+    transform.yield
+  }
+}

@@ -56,8 +56,8 @@ def _depth_first(region: Region) -> list[Block]:
 
 
 def _blocks_inside(op: Op) -> Iterable[Block]:
-    """A block comes after those nested in it."""
-    for region in op.regions:
+    """A block comes after those nested in it. The body of an op such as a mask owns nothing, and takes no more ops."""
+    for region in () if op.traits & Trait.QUALIFIES_BODY else op.regions:
         for block in _depth_first(region):
             for inner in block.ops:
                 yield from _blocks_inside(inner)

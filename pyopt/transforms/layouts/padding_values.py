@@ -61,7 +61,7 @@ def _candidates(type: Type) -> list[Attribute]:
             sign = 1 << max((type.width if isinstance(type, IntegerType) else 64) - 1, 0)
             return [IntegerAttr(number, type) for number in (0, 1, -sign, sign - 1, -1)]
         case ComplexType():
-            return [ArrayAttr([zero_of(type.element)] * 2)]
+            return [ArrayAttr([zero_of(type.part)] * 2)]
     return [POISON]
 
 

@@ -12,6 +12,7 @@ from pyopt.dialects.affine.operands import Applied
 from pyopt.ir.attributes import TRUE, IntegerAttr
 from pyopt.ir.core import Op, Region, Value
 from pyopt.ir.elements import DenseElements
+from pyopt.ir.types import INDEX
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
 from pyopt.transforms.lowering import index_arithmetic
@@ -91,6 +92,9 @@ def lower_parallel(op: parallel.Parallel, rewriter: Rewriter) -> bool:
         lower.append(extremum(rewriter, arith.MaxSI, *low))
         upper.append(extremum(rewriter, arith.MinSI, *high))
     steps = [rewriter.index(step) for step in op.steps.value]
+    if not steps:  # The body runs once, and scf needs a loop to say so.
+        lower, upper, steps = ([rewriter.index(bound)] for bound in (0, 1, 1))
+        op.body.add_argument(INDEX)
     starts = [
         rewriter.constant(_REDUCTIONS[kind][1], type) for kind, type in zip(op.kinds, op.result_types, strict=True)
     ]
