@@ -8,6 +8,7 @@ from typing import ClassVar
 from pyopt.analysis.bodies import is_elementwise
 from pyopt.dialects import affine, tensor
 from pyopt.dialects.linalg import BatchMatmul, Broadcast, Matmul, Structured, Transpose
+from pyopt.dialects.linalg.indexed import Indexed
 from pyopt.interfaces.results import DestinationStyle
 from pyopt.ir import field
 from pyopt.ir.core import Op
@@ -72,8 +73,8 @@ class Flatten(OneToOne, name="transform.structured.flatten_elementwise"):
         if obstacle := collapse_obstacle(op, range(op.loop_count)):
             raise Silenceable(f"attempted to flatten, but failed: {obstacle}", op.place())
         names_axes = isinstance(op, Transpose) or (isinstance(op, Broadcast) and op.dimensions)
-        if names_axes or "indexing_maps" in op.attributes:
-            op = generalize(op, rewriter)  # Its attributes count the loops.
+        if names_axes or "indexing_maps" in op.attributes or isinstance(op, Indexed):
+            op = generalize(op, rewriter)  # Its name or its attributes count the loops.
         return [collapse_loops(op, [range(op.loop_count)], rewriter)]
 
 

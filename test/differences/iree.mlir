@@ -1,6 +1,7 @@
 // RUN: pyopt %s --split-input-file --verify-diagnostics --iree-global-opt-raise-special-ops --verify-semantics | FileCheck %s --check-prefixes=CHECK,RAISE
 // RUN: pyopt %s --split-input-file --verify-diagnostics --iree-dispatch-creation-fusion-preprocessing --verify-semantics | FileCheck %s --check-prefixes=CHECK,PREPROCESS
 // RUN: pyopt %s --split-input-file --verify-diagnostics --canonicalize | FileCheck %s --check-prefixes=CHECK,CANONICALIZE
+// RUN: pyopt %s --split-input-file --verify-diagnostics --iree-flow-canonicalize | FileCheck %s --check-prefixes=CHECK,FLOW
 
 // extension_signedness: Upstream folds the signed extension into a matmul that extends as unsigned.
 // CHECK-LABEL: @extension_signedness
@@ -218,4 +219,19 @@ util.func @constant_order(%x: tensor<?x?x?xf32>, %y: !d) -> (!d, f32, index) {
 util.func @iree_folds(%x: !v) -> !v {
   %r = flow.tensor.reshape %x : !v -> !v
   util.return %r : !v
+}
+
+// -----
+
+// affine_subscript: IREE turns the subscript into an arith.addi, which an affine.store may not take.
+// CHECK-LABEL: @affine_subscript
+// FLOW: arith.muli
+// FLOW: affine.store %{{.*}}[%{{.*}} + 1]
+func.func @affine_subscript(%m: memref<8xindex>, %n: index) {
+  %triple = affine.apply affine_map<()[n] -> (n * 3)>()[%n]
+  affine.for %i = 0 to 7 {
+    %next = affine.apply affine_map<(i) -> (i + 1)>(%i)
+    affine.store %triple, %m[%next] : memref<8xindex>
+  }
+  return
 }

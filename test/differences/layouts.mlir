@@ -477,3 +477,20 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// flattened_fixed_rank: Upstream gives linalg.fill_rng_2d an operand with one axis.
+// CHECK-LABEL: @flattened_fixed_rank
+// CHECK: linalg.generic {{.*}} outs(%{{.*}} : tensor<6xf32>)
+func.func @flattened_fixed_rank(%low: f64, %high: f64, %seed: i32, %t: tensor<2x3xf32>) -> tensor<2x3xf32> {
+  %r = linalg.fill_rng_2d ins(%low, %high, %seed : f64, f64, i32) outs(%t : tensor<2x3xf32>) -> tensor<2x3xf32>
+  return %r : tensor<2x3xf32>
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op) {
+    %op = transform.structured.match ops{["linalg.fill_rng_2d"]} in %root : (!transform.any_op) -> !transform.any_op
+    transform.structured.flatten_elementwise %op : (!transform.any_op) -> !transform.any_op
+    transform.yield
+  }
+}

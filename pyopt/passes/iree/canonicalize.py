@@ -24,7 +24,7 @@ _EXTRAS = [
     deferred("pyopt.transforms.slices.subsets:slice_of_slice", "tensor.extract_slice"),
     deferred("pyopt.transforms.slices.subsets:insert_of_insert", "tensor.insert_slice", "tensor.parallel_insert_slice"),
     deferred("pyopt.transforms.slices.subsets:insert_over_everything", "tensor.insert_slice"),
-    deferred("pyopt.transforms.lowering.index_arithmetic:lower_map_op", "affine.apply"),
+    deferred("pyopt.transforms.lowering.index_arithmetic:lower_free_apply", "affine.apply"),
     deferred("pyopt.patterns.arith.later:PATTERNS", Scalar),
 ]
 

@@ -8,6 +8,7 @@ from functools import reduce
 from pyopt.analysis.loop_ranges import is_loop
 from pyopt.dialects import affine, arith
 from pyopt.dialects.affine.indexing import Delinearize, Linearize, RadixOp
+from pyopt.dialects.affine.validity import is_valid_dim, is_valid_symbol
 from pyopt.dialects.arith.flags import OVERFLOW
 from pyopt.ir.affine_expr import Add, AffineExpr, Binary, CeilDiv, Const, Dim, FloorDiv, Mod, Mul, Symbol
 from pyopt.ir.affine_map import AffineMap
@@ -90,6 +91,12 @@ def lower_map_op(op: affine.MapOp, rewriter: Rewriter) -> bool:
     kind = arith.MinSI if isinstance(op, affine.Min) else arith.MaxSI
     rewriter.replace(op, extremum(rewriter, kind, op.map, op.operands))
     return True
+
+
+@pattern(affine.Apply)
+def lower_free_apply(op: affine.Apply, rewriter: Rewriter) -> bool:
+    """Where affine ops stay, one that follows an affine loop stays too: arithmetic would not be a valid dim."""
+    return (is_valid_symbol(op.result) or not is_valid_dim(op.result)) and lower_map_op.rewrite(op, rewriter)
 
 
 def _place_values(op: RadixOp, flags: Attribute, builder: Builder) -> list[Value]:
