@@ -89,6 +89,10 @@ def test_a_valid_change_agrees(name, seed):
 
 
 FOREIGN = scalar("i32", '%r = "other.op"() : () -> T')
+BUFFER_CASTS = [
+    function("%m: memref<2xi32>", f"%r = arith.{cast} %m : memref<2xi32> to memref<2x{type}>", f"memref<2x{type}>")
+    for cast, type in [("index_cast", "index"), ("index_castui", "index"), ("bitcast", "f32")]
+]
 ENDLESS = "func.func @main(%a: i32, %b: i32) -> i32 {\ncf.br ^again\n^again:\ncf.br ^again }"
 
 
@@ -97,6 +101,7 @@ ENDLESS = "func.func @main(%a: i32, %b: i32) -> i32 {\ncf.br ^again\n^again:\ncf
     [
         (FOREIGN, ADDS, "'other.op' cannot be executed"),
         (ADDS, FOREIGN, "'other.op' cannot be executed"),
+        *[(cast, cast, "cannot be executed on a memref") for cast in BUFFER_CASTS],
         (ENDLESS, ENDLESS, "still running after 100 steps"),
         (ADDS, ENDLESS, "still running after 100 steps"),
         (ALWAYS_FAILS, ALWAYS_FAILS, "no inputs were found for which it is defined"),

@@ -47,7 +47,7 @@ def _ignoring_nan(pick: Kernel) -> Kernel:
 
 
 define("arith", stored, {"xori": operator.xor})
-define("arith", signed, {"maxsi": np.maximum, "minsi": np.minimum, "extsi": np.asarray, "index_cast": np.asarray})
+define("arith", signed, {"maxsi": np.maximum, "minsi": np.minimum, "extsi": np.asarray})
 define("arith", unsigned, {"maxui": np.maximum, "minui": np.minimum})
 define("arith", signed, {"sitofp": np.asarray})
 define(
@@ -89,9 +89,23 @@ for _op, _kernel in ("addf", operator.add), ("subf", operator.sub), ("mulf", ope
     evaluates(f"arith.{_op}", lanewise=True, rounds=True)(partial(_arithmetic, _kernel))
 
 
+def _cast_source(op: Op) -> Type:
+    """Some casts take a memref, and nothing says whether the result is then a view or a copy."""
+    type = op.operands[0].type
+    if isinstance(type, BufferType):
+        raise Unsupported(f"'{op.name}' cannot be executed on a memref", op.place())
+    return type
+
+
+@evaluates("arith.index_cast", lanewise=True)
+def index_cast(op: Op, frame: Frame, operand: Array) -> Array:
+    type = _cast_source(op)
+    return finish(op, [operand], signed(operand.data, type))
+
+
 @evaluates("arith.extui", "arith.index_castui", "arith.uitofp", lanewise=True)
 def from_unsigned(op: Op, frame: Frame, operand: Array) -> Array:
-    type = op.operands[0].type
+    type = _cast_source(op)
     poison = signed(operand.data, type) < 0 if "nonNeg" in op.attributes else None
     return finish(op, [operand], unsigned(operand.data, type), poison)
 
@@ -320,10 +334,8 @@ def scaling_truncf(op: Op, frame: Frame, *operands: Array) -> Array:
 
 @evaluates("arith.bitcast", lanewise=True)
 def bitcast(op: Op, frame: Frame, operand: Array) -> Array:
-    source, target = format_of(op.operands[0].type), format_of(op.result.type)
-    if not (
-        isinstance(operand, Array) and isinstance(source, (Integers, Floats)) and isinstance(target, (Integers, Floats))
-    ):
+    source, target = format_of(_cast_source(op)), format_of(op.result.type)
+    if not (isinstance(source, (Integers, Floats)) and isinstance(target, (Integers, Floats))):
         raise Unsupported(f"a bitcast of '{op.operands[0].type}' cannot be executed")
     return Array(target.from_bits(source.to_bits(operand.data)), operand.undefined)
 
