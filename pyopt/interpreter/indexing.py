@@ -44,7 +44,9 @@ def _value(op: Op, frame: Frame, expr: AffineExpr, inputs: Sequence[Any], dim_co
     assert isinstance(expr, Binary)
     lhs, rhs = _value(op, frame, expr.lhs, inputs, dim_count), _value(op, frame, expr.rhs, inputs, dim_count)
     if not isinstance(expr, (Add, Mul)):
-        frame.forbid(op, rhs <= 0 if isinstance(expr, Mod) else rhs == 0, f"has an invalid divisor in '{expr.keyword}'")
+        # Upstream folds a quotient by a negative number, but its lowering takes a symbol to be positive.
+        may_be_negative = isinstance(expr.rhs, Const) and not isinstance(expr, Mod)
+        frame.forbid(op, rhs == 0 if may_be_negative else rhs <= 0, f"has an invalid divisor in '{expr.keyword}'")
     return _OPERATORS[type(expr)](lhs, rhs)
 
 

@@ -235,5 +235,6 @@ def floats_of(type: Type) -> Floats:
     """For a complex type, the format of its parts."""
     format = format_of(type)
     format = format.part if isinstance(format, Complexes) else format
-    assert isinstance(format, Floats)
+    if not isinstance(format, Floats):
+        raise Unsupported(f"arithmetic on floats cannot be executed on '{type}'")
     return format

@@ -526,3 +526,22 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 }
+
+// -----
+
+// extremum_of_small_floats: The type has no infinity, so upstream's partial maxima start from NaN.
+// CHECK-LABEL: @extremum_of_small_floats
+// CHECK: arith.constant -4.480000e+02 : f8E4M3FN
+!f = f8E4M3FN
+func.func @extremum_of_small_floats(%t: tensor<6x!f>, %top: tensor<!f>) -> tensor<!f> {
+  %r = linalg.reduce { arith.maximumf } ins(%t : tensor<6x!f>) outs(%top : tensor<!f>) dimensions = [0]
+  return %r : tensor<!f>
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op) {
+    %op = transform.structured.match ops{["linalg.reduce"]} in %root : (!transform.any_op) -> !transform.any_op
+    %r:4 = transform.structured.split_reduction %op {split_factor = 2}
+        : (!transform.any_op) -> (!transform.any_op, !transform.any_op, !transform.any_op, !transform.any_op)
+    transform.yield
+  }
+}

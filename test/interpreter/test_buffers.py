@@ -5,7 +5,7 @@ import pytest
 from interpreter.running import main_of, run
 
 from pyopt.interpreter import Array, Machine
-from pyopt.interpreter.errors import UndefinedBehaviour
+from pyopt.interpreter.errors import UndefinedBehaviour, Unsupported
 
 CONSTANTS = "\n".join([f"%c{number} = arith.constant {number} : index" for number in range(9)])
 
@@ -126,3 +126,23 @@ def test_an_unused_poison_may_have_a_dynamic_size(type):
     body = f"""%bad = ub.poison : {type}
         return %a : i32"""
     assert run(program("%a: i32", body, "i32"), np.int32(3)) == [3]
+
+
+def test_a_layout_that_is_a_map_gives_its_offset_and_strides():
+    type = "memref<2x3xf32, affine_map<(i, j) -> (i * 8 + j * 2 + 5)>>"
+    body = f"""%m = memref.alloc() : {type}
+        %base, %offset, %sizes:2, %strides:2 = memref.extract_strided_metadata %m
+          : {type} -> memref<f32>, index, index, index, index, index
+        return %offset, %strides#0, %strides#1 : index, index, index"""
+    assert run(program("", body, "index, index, index")) == [5, 8, 2]
+
+
+def test_a_structured_op_runs_only_on_views_of_bytes_that_are_apart():
+    body = """%a = memref.view %bytes[%c0][] : memref<4xi8> to memref<2xi8>
+        %b = memref.view %bytes[%cSTART][] : memref<4xi8> to memref<2xi8>
+        linalg.copy ins(%a : memref<2xi8>) outs(%b : memref<2xi8>)
+        return"""
+    text, bytes = program("%bytes: memref<4xi8>", body), np.int8([1, 2, 3, 4])
+    assert run(text.replace("START", "2"), bytes) == [[1, 2, 1, 2]]
+    with pytest.raises(Unsupported, match="overlapping views"):
+        run(text.replace("START", "1"), bytes)

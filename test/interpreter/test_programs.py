@@ -273,3 +273,24 @@ def test_a_fault_is_an_error_at_its_op(message, strategy):
 def test_what_cannot_be_executed_is_no_fault_of_the_program(body, rest, message):
     with pytest.raises(Unsupported, match=message):
         run_body("i32", body, rest)
+
+
+def test_one_condition_selects_between_tensors_of_different_sizes():
+    type = "tensor<?xi32>"
+    text = function(f"%c: i1, %a: {type}, %b: {type}", f"%r = arith.select %c, %a, %b : {type}", type)
+    assert [run(text, flag, np.int32([1]), np.int32([2, 3])) for flag in (True, False)] == [[[1]], [[2, 3]]]
+
+
+def test_a_symbol_that_divides_must_be_positive():
+    body = "%r = affine.apply affine_map<(i)[n] -> (i floordiv n)>(%i)[%n]"
+    text = function("%i: index, %n: index", body, "index")
+    assert run(text, -7, 2) == [-4]
+    with pytest.raises(UndefinedBehaviour, match="invalid divisor"):
+        run(text, 7, -2)
+
+
+def test_a_softmax_of_integers_is_not_executed():
+    type = "tensor<2xi32>"
+    body = f"%r = linalg.softmax dimension(0) ins(%t : {type}) outs(%t : {type}) -> {type}"
+    with pytest.raises(Unsupported, match="cannot be executed on 'tensor<2xi32>'"):
+        run(function(f"%t: {type}", body, type), np.int32([1, 2]))

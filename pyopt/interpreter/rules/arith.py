@@ -127,7 +127,9 @@ def constant_op(op: Op, frame: Frame) -> Any:
 
 @evaluates("arith.select", lanewise=True)
 def select(op: Op, frame: Frame, *operands: Array) -> Array:
-    if isinstance(op.result.type, BufferType):
+    type = op.result.type
+    takes_whole = type.element is not type and op.operands[0].type is I1  # The two need not have one shape then.
+    if isinstance(type, BufferType) or (takes_whole and operands[1].shape != operands[2].shape):
         return operands[1 if frame.integer(op, op.operands[0]) else 2]
     require_same_shapes(op, operands)
     return choose(*operands)

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import reduce
 
 import numpy as np
 
 from pyopt.dialects import linalg
-from pyopt.interpreter.errors import UndefinedBehaviour, require_equal
+from pyopt.interpreter.errors import UndefinedBehaviour, Unsupported, require_equal
 from pyopt.interpreter.indexing import readable, writable
 from pyopt.interpreter.machine import Frame, evaluates, is_lanewise, no_rule
 from pyopt.interpreter.numbers import Data, Floats, floats_of
@@ -24,6 +25,7 @@ from pyopt.ir.mixed import merge_mixed
 def structured(op: Op, frame: Frame, *operands: Array | Buffer) -> list[Array]:
     if not isinstance(op, linalg.Structured):
         no_rule(op)
+    _require_views_apart(op, operands)
     inputs = [readable(op, operand) for operand in operands[: op.input_count]]
     inits = [writable(op, init) if isinstance(init, Buffer) else init for init in operands[op.input_count :]]
     nest, machine = Nest(op, frame, inputs + inits), frame.machine
@@ -38,6 +40,14 @@ def structured(op: Op, frame: Frame, *operands: Array | Buffer) -> list[Array]:
         for init, output in zip(inits, [output.copy() for output in outputs], strict=True):
             init[...] = output
     return outputs
+
+
+def _require_views_apart(op: linalg.Structured, operands: Sequence[Array | Buffer]) -> None:
+    """Two `memref.view` ops of the same bytes keep their own cells, and see each other's writes only between ops."""
+    allocations = {at: operand.allocation for at, operand in enumerate(operands) if isinstance(operand, Buffer)}
+    for written in [allocations[at] for at in op.init_positions if at in allocations]:
+        if any(other is not written and other.overlaps(written) for other in allocations.values()):
+            raise Unsupported(f"'{op.name}' cannot be executed on overlapping views of bytes", op.place())
 
 
 def _has_aliasing(nest: Nest) -> bool:

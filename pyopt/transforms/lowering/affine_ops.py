@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Sequence
 from itertools import islice
 
@@ -15,6 +14,7 @@ from pyopt.ir.elements import DenseElements
 from pyopt.ir.types import INDEX
 from pyopt.rewrite.pattern import pattern
 from pyopt.rewrite.rewriter import Rewriter
+from pyopt.transforms.identities import identity_element
 from pyopt.transforms.lowering import index_arithmetic
 from pyopt.transforms.lowering.index_arithmetic import expand_expr, expand_map, extremum
 
@@ -25,17 +25,17 @@ _ACCESSES: dict[type[Op], type[Op]] = {
     accesses.VectorStore: vector.Store,
     accesses.Prefetch: memref.Prefetch,
 }
-_REDUCTIONS: dict[str, tuple[type[Op], float]] = {
-    "addf": (arith.AddF, 0.0),
-    "mulf": (arith.MulF, 1.0),
-    "maximumf": (arith.MaximumF, -math.inf),
-    "minimumf": (arith.MinimumF, math.inf),
-    "addi": (arith.AddI, 0),
-    "muli": (arith.MulI, 1),
-    "andi": (arith.AndI, -1),
-    "ori": (arith.OrI, 0),
+_REDUCTIONS: dict[str, type[Op]] = {
+    "addf": arith.AddF,
+    "mulf": arith.MulF,
+    "maximumf": arith.MaximumF,
+    "minimumf": arith.MinimumF,
+    "addi": arith.AddI,
+    "muli": arith.MulI,
+    "andi": arith.AndI,
+    "ori": arith.OrI,
 }
-"""The op and the starting value of each kind of reduction that `arith` can express."""
+"""The op for each kind of reduction that `arith` can express."""
 
 
 def _with_scf_yield(region: Region, rewriter: Rewriter) -> Region:
@@ -78,8 +78,15 @@ def _reduction(kinds: Sequence[str], values: Sequence[Value], rewriter: Rewriter
     reduce = rewriter.insert(scf.Reduce.build(values))
     for kind, region in zip(kinds, reduce.regions, strict=True):
         with rewriter.inside(region.blocks[0]) as pair:
-            rewriter.insert(scf.ReduceReturn([rewriter.add(_REDUCTIONS[kind][0].build(*pair))]))
+            rewriter.insert(scf.ReduceReturn([rewriter.add(_REDUCTIONS[kind].build(*pair))]))
     return reduce
+
+
+def _start(step: Op, rewriter: Rewriter) -> Value:
+    identity, type = identity_element(step), step.result.type
+    if identity is None:
+        raise step.error(f"has no identity in '{type}', from which a reduction could start")
+    return rewriter.constant(identity)
 
 
 @pattern(parallel.Parallel)
@@ -95,13 +102,11 @@ def lower_parallel(op: parallel.Parallel, rewriter: Rewriter) -> bool:
     if not steps:  # The body runs once, and scf needs a loop to say so.
         lower, upper, steps = ([rewriter.index(bound)] for bound in (0, 1, 1))
         op.body.add_argument(INDEX)
-    starts = [
-        rewriter.constant(_REDUCTIONS[kind][1], type) for kind, type in zip(op.kinds, op.result_types, strict=True)
-    ]
     with rewriter.inside(op.body):
         end = op.body.terminator
-        _reduction(op.kinds, end.operands, rewriter)
+        reduction = _reduction(op.kinds, end.operands, rewriter)
         rewriter.erase(end)
+    starts = [_start(region.blocks[0].ops[0], rewriter) for region in reduction.regions]
     groups = [lower, upper, steps, starts]
     rewriter.replace(op, scf.Parallel.from_groups(groups, op.result_types, None, [op.regions[0].take()]))
     return True

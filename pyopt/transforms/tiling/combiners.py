@@ -1,61 +1,16 @@
-"""The op by which a structured op accumulates, and the value that leaves a partial result as it is."""
+"""The op by which a structured op accumulates, and how partial results start and are merged."""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from pyopt.dialects import arith, linalg
-from pyopt.interfaces import interface
+from pyopt.dialects import linalg
 from pyopt.interfaces.scalars import ScalarKind, scalar_kind
-from pyopt.ir.attributes import Attribute, FloatAttr, IntegerAttr
 from pyopt.ir.core import Block, Op, Region, Value
 from pyopt.ir.effects import is_effect_free
-from pyopt.ir.types import INDEX, FloatType, IndexType, IntegerType
 from pyopt.rewrite.builder import Builder
+from pyopt.transforms.identities import identity_element
 from pyopt.transforms.refusal import RefusalError
-
-
-@interface
-def identity_element(op: Op) -> Attribute | None:
-    """For an associative and commutative op of two scalars, the operand that gives the other back."""
-    return None
-
-
-def _float_identity(number: float) -> Callable[[arith.FloatBinary], Attribute | None]:
-    def identity(op: arith.FloatBinary) -> Attribute | None:
-        type = op.result.type
-        if not isinstance(type, FloatType):
-            return None
-        attribute = FloatAttr(number, type)
-        if math.isinf(number) and "ninf" in arith.FASTMATH.members(op.fastmath):
-            return FloatAttr.from_bits(attribute.bits - 1, type)  # The largest finite number comes just before.
-        return attribute
-
-    return identity
-
-
-def _integer_identity(of_width: Callable[[int], int]) -> Callable[[Op], Attribute | None]:
-    def identity(op: Op) -> Attribute | None:
-        type = op.result.type
-        if not isinstance(type, (IntegerType, IndexType)):
-            return None
-        return IntegerAttr(of_width(64 if type is INDEX else type.width), type)
-
-    return identity
-
-
-identity_element.of(arith.AddF)(_float_identity(0.0))
-identity_element.of(arith.MulF)(_float_identity(1.0))
-identity_element.of(arith.MaximumF)(_float_identity(-math.inf))
-identity_element.of(arith.MinimumF)(_float_identity(math.inf))
-identity_element.of(arith.MaxNumF)(_float_identity(-math.nan))
-identity_element.of(arith.MinNumF)(_float_identity(math.nan))
-identity_element.of(arith.AddI, arith.OrI, arith.XOrI, arith.MaxUI)(_integer_identity(lambda width: 0))
-identity_element.of(arith.MulI)(_integer_identity(lambda width: 1))
-identity_element.of(arith.AndI, arith.MinUI)(_integer_identity(lambda width: -1))
-identity_element.of(arith.MaxSI)(_integer_identity(lambda width: -(1 << width - 1)))
-identity_element.of(arith.MinSI)(_integer_identity(lambda width: (1 << width - 1) - 1))
 
 
 def _accumulation(op: linalg.Structured, result: int) -> Op | None:
