@@ -294,3 +294,10 @@ def test_a_softmax_of_integers_is_not_executed():
     body = f"%r = linalg.softmax dimension(0) ins(%t : {type}) outs(%t : {type}) -> {type}"
     with pytest.raises(Unsupported, match="cannot be executed on 'tensor<2xi32>'"):
         run(function(f"%t: {type}", body, type), np.int32([1, 2]))
+
+
+def test_an_outer_bound_excludes_negative_indices():
+    body = "%r, %low = affine.delinearize_index %i into (BASIS) : index, index"
+    bounded, free = (function("%i: index", body.replace("BASIS", basis), "index") for basis in ("2, 3", "3"))
+    assert [run(bounded, index) for index in (-1, 5, 6)] == [[None], [1], [None]]
+    assert run(free, -1) == [-1]

@@ -64,14 +64,14 @@ def _basis(op: Op, frame: Frame, dynamic: Sequence[Array]) -> list[Array]:
 
 @evaluates("affine.delinearize_index", lanewise=True)
 def delinearize_index(op: Op, frame: Frame, linear: Array, *dynamic: Array) -> list[Array]:
-    """An outer bound promises that the first result is below it."""
+    """An outer bound promises that the first result lies from 0 up to it."""
     masks, rest, digits = [array.undefined for array in (linear, *dynamic)], linear.data, []
     basis = _basis(op, frame, dynamic)
     for size in basis[::-1][: len(op.results) - 1]:
         rest, digit = np.divmod(rest, size.data)
         digits.append(digit)
     if len(basis) == len(op.results):
-        masks.append(rest >= basis[0].data)
+        masks.append((rest < 0) | (rest >= basis[0].data))
     return [Array(digit, either(masks)).settled() for digit in (rest, *reversed(digits))]
 
 
