@@ -215,3 +215,25 @@ func.func @pack_of_splat(%into: tensor<2x4xf32>, %x: f32) -> tensor<2x4xf32> {
   %r = linalg.pack %ones padding_value(%x : f32) inner_dims_pos = [0] inner_tiles = [4] into %into : tensor<7xf32> -> tensor<2x4xf32>
   return %r : tensor<2x4xf32>
 }
+
+// -----
+
+// impossible_tile: Once the tiles are constants, upstream's verifier refuses ops that only an untaken branch holds.
+// CHECK-LABEL: @impossible_tile
+// CHECK-NOT: pack
+// CHECK: return
+!p = tensor<?x?xf32>
+func.func @impossible_tile(%c: i1, %t: tensor<4xf32>, %p: !p) -> (!p, tensor<4xf32>) {
+  %c1 = arith.constant 1 : index
+  %c2 = arith.constant 2 : index
+  %three = arith.addi %c1, %c2 : index
+  %zero = arith.subi %c1, %c1 : index
+  %r:2 = scf.if %c -> (!p, tensor<4xf32>) {
+    %a = linalg.pack %t inner_dims_pos = [0] inner_tiles = [%three] into %p : tensor<4xf32> -> !p
+    %b = linalg.unpack %p inner_dims_pos = [0] inner_tiles = [%zero] into %t : !p -> tensor<4xf32>
+    scf.yield %a, %b : !p, tensor<4xf32>
+  } else {
+    scf.yield %p, %t : !p, tensor<4xf32>
+  }
+  return %r#0, %r#1 : !p, tensor<4xf32>
+}

@@ -161,7 +161,9 @@ class Relayout(CustomOp, DestinationStyle, ReifiesShapes):
         return [sizes_of(builder, self.dest)]
 
     def fold(self) -> Folded:
-        """A splat is the same in any layout."""
+        """A splat is the same in any layout. An op that a tile's folded size makes invalid never runs, so it goes."""
+        if self.inner_tiles and self.fault_with(self.source.type, self.dest.type, self.layout):
+            return self.dest
         data, type = self.source.constant, self.dest.type
         if not (isinstance(data, DenseElements) and data.splat and self.pads_only_with(data.splat)):
             return None
