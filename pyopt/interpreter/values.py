@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 from numpy.lib.stride_tricks import as_strided
 
-from pyopt.dialects.memref.layout import is_strided, strided
 from pyopt.interpreter.errors import OverLimit, Unsupported
 from pyopt.interpreter.numbers import Complexes, Data, Floats, format_of
 from pyopt.interpreter.weights import missing_name, stand_in
@@ -178,8 +177,10 @@ class Buffer:
     def allocate(shape: Sequence[int], type: Type) -> Buffer:
         """Uninitialised, with the strides and offset that the type's layout fixes."""
         layout = getattr(type, "layout", None)
-        if isinstance(layout, AffineMap) and is_strided(type):
-            layout = strided(type)
+        if isinstance(layout, AffineMap):
+            from pyopt.dialects.memref.layout import is_strided, strided  # A program on tensors never loads memref.
+
+            layout = strided(type) if is_strided(type) else layout
         fixed = getattr(layout, "strides", [DYNAMIC] * len(shape))
         offset = max(getattr(layout, "offset", 0), 0)
         strides, pairs = list(fixed), zip(shape, fixed, strict=True)
