@@ -20,6 +20,12 @@ def scalar(body, type="i32"):
     return function(f"%a: {type}, %b: {type}", body.replace("T", type).replace(";", "\n"), type)
 
 
+def wide_sum(mode):
+    """It cannot overflow. There the modes truly differ, and the verdict would depend on which inputs Z3 picks."""
+    widened = "%x = arith.extf %a : f16 to f32\n%y = arith.extf %b : f16 to f32"
+    return function("%a: f16, %b: f16", f"{widened}\n%r = arith.addf %x, %y {mode} : f32", "f32")
+
+
 def proved(before, after, seconds=60):
     (verdict,) = check_equivalence(pyopt.parse(before), pyopt.parse(after), trials=2, proof_seconds=seconds)
     return verdict
@@ -68,8 +74,8 @@ CASES = {
         "undecided",
     ),
     "another rounding mode": (
-        scalar("%r = arith.addf %a, %b : T", "f16"),
-        scalar("%r = arith.addf %a, %b upward : T", "f16"),
+        wide_sum(""),
+        wide_sum("upward"),
         "undecided",
     ),
     "one rounding mode": (
